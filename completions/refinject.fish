@@ -1,0 +1,31 @@
+complete -c refinject -s f -l format -d 'The layout' -r -f -a "text\t'Tagged blocks, then the prompt'
+markers\t'Each reference replaced by its files, as Gemini relays do'
+json\t'A chat-completions request body, with the injection as a message of its own'"
+complete -c refinject -l model -d 'Add a "model" field to the request body (json only)' -r -f
+complete -c refinject -s b -l budget -d 'Most to inject: 200k characters, or as in 50ktok' -r -f
+complete -c refinject -l max-file-size -d 'The file cap, in bytes' -r -f
+complete -c refinject -l dirs -d 'What a directory gives (default: tree, or contents with markers)' -r -f -a "tree\t'A listing of the names in it'
+contents\t'Every file in it'"
+complete -c refinject -l encoding -d 'The encoding of files and piped material that have no byte-order mark' -r -f
+complete -c refinject -l root -d 'The project root (default: the repository\'s top, else the current directory)' -r -f -a "(__fish_complete_directories)"
+complete -c refinject -l add-dir -d 'Also allow references into DIR (may be repeated)' -r -f -a "(__fish_complete_directories)"
+complete -c refinject -l exclude -d 'Never inject what this gitignore pattern matches' -r -F
+complete -c refinject -l ledger -d 'How to write the ledger on stderr' -r -f -a "text\t'Lines for people'
+json\t'One object that lists every source'"
+complete -c refinject -l tokens -d 'How to estimate tokens' -r -f -a "simple\t'One token a CJK character, and one for every four others'"
+complete -c refinject -l generate -d 'Print the manual or a completion script' -r -f -a "man\t''
+bash\t''
+zsh\t''
+fish\t''
+powershell\t''"
+complete -c refinject -l no-prompt -d 'Write only the injection, for a system prompt or a fragment file'
+complete -c refinject -l no-line-numbers -d 'Write files without line numbers'
+complete -c refinject -l no-ignore -d 'Let sweeps include git-ignored files and lock files'
+complete -c refinject -l untrusted -d 'A stranger wrote the prompt'
+complete -c refinject -l escape-at -d 'Write every @ as \\@, for a next tool that would expand references again'
+complete -c refinject -l strict -d 'Exit 1 unless everything asked for went in whole'
+complete -c refinject -s n -l dry-run -d 'Write the ledger only'
+complete -c refinject -s q -l quiet -d 'Write no ledger unless the run fails'
+complete -c refinject -s v -l verbose -d 'List every source in the ledger'
+complete -c refinject -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c refinject -s V -l version -d 'Print version'

@@ -1,0 +1,91 @@
+//! Bytes into text, and telling a binary from text.
+
+use encoding_rs::Encoding;
+
+#[derive(Clone, Debug)]
+pub struct Decoded {
+    pub text: String,
+    /// The encoding that was used, if some bytes did not fit it and became U+FFFD.
+    pub loss: Option<&'static Encoding>,
+}
+
+/// A byte-order mark decides the encoding; without one it is `unmarked`.
+pub fn decode(bytes: &[u8], unmarked: &'static Encoding) -> Decoded {
+    let (text, used, lossy) = unmarked.decode(bytes);
+    Decoded { text: text.into_owned(), loss: lossy.then_some(used) }
+}
+
+/// Decodes the start of something longer, less the character that the cut split. Also returns
+/// how many of the bytes that leaves.
+pub fn decode_start(bytes: &[u8], unmarked: &'static Encoding) -> (Decoded, usize) {
+    const LONGEST_CHARACTER: usize = 4;
+    (0..LONGEST_CHARACTER)
+        .filter_map(|split| bytes.len().checked_sub(split))
+        .map(|kept| (decode(&bytes[..kept], unmarked), kept))
+        .find(|(start, _)| start.loss.is_none() || !start.text.ends_with('\u{FFFD}'))
+        .unwrap_or_else(|| (decode(bytes, unmarked), bytes.len()))
+}
+
+/// What a binary file seems to be, which decides the advice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Binary {
+    Image,
+    Pdf,
+    /// Every other byte is a NUL, as in UTF-16 without a byte-order mark.
+    Wide,
+    Other,
+}
+
+/// Judges `bytes` by the `text` that they decode to: UTF-16 is full of NUL bytes, yet is text.
+pub fn binary(bytes: &[u8], text: &str) -> Option<Binary> {
+    if bytes.starts_with(b"%PDF-") {
+        return Some(Binary::Pdf);
+    }
+    memchr::memchr(0, text.as_bytes())?;
+    Some(match bytes {
+        _ if image_type(bytes).is_some() => Binary::Image,
+        [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..] => Binary::Wide,
+        _ => Binary::Other,
+    })
+}
+
+/// The media type of an image that chat endpoints take, by its signature.
+pub fn image_type(bytes: &[u8]) -> Option<&'static str> {
+    match bytes {
+        [0x89, b'P', b'N', b'G', b'\r', b'\n', 0x1A, b'\n', ..] => Some("image/png"),
+        [0xFF, 0xD8, 0xFF, ..] => Some("image/jpeg"),
+        [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => Some("image/gif"),
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Some("image/webp"),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use encoding_rs::UTF_8;
+
+    #[test]
+    fn a_cut_never_splits_a_character() {
+        let (start, kept) = decode_start(&"a😀".as_bytes()[..4], UTF_8);
+        assert_eq!((start.text.as_str(), start.loss, kept), ("a", None, 1));
+        let (start, kept) = decode_start(b"\xff\xfea\0\x3d\xd8\0", UTF_8);
+        assert_eq!((start.text.as_str(), start.loss, kept), ("a", None, 4));
+    }
+
+    #[test]
+    fn a_written_replacement_character_is_no_loss() {
+        let (start, kept) = decode_start("a\u{FFFD}".as_bytes(), UTF_8);
+        assert_eq!((start.loss, kept), (None, 4));
+    }
+
+    #[test]
+    fn kinds_of_binary() {
+        let judge = |bytes: &[u8]| binary(bytes, &decode(bytes, UTF_8).text);
+        assert_eq!(judge(b"\xff\xfea\0b\0"), None);
+        assert_eq!(judge(b"a\0b\0"), Some(Binary::Wide));
+        assert_eq!(judge(b"%PDF-1.7"), Some(Binary::Pdf));
+        assert_eq!(judge(b"GIF89a\x01\0"), Some(Binary::Image));
+        assert_eq!(judge(b"\x7fELF\x02\0"), Some(Binary::Other));
+    }
+}

@@ -1,0 +1,246 @@
+//! Gathering turns what the references name into candidates: it runs the sweeps, asks the
+//! filter, and sees that each file comes once. It reads no content.
+
+mod roster;
+mod suggest;
+
+use std::path::Path;
+
+use self::roster::Roster;
+use self::suggest::Suggester;
+use crate::cli::Dirs;
+use crate::decode::Decoded;
+use crate::exit::Fatal;
+use crate::filter::{Bar, Filter};
+use crate::glob::Glob;
+use crate::jail::{Jail, Shape};
+use crate::label::{self, Label};
+use crate::listing::Listing;
+use crate::outcome::{Miss, Problem};
+use crate::platform;
+use crate::resolve::{Hit, Meaning, Reading, Resolved, Wildcard};
+use crate::settings::Settings;
+use crate::source::{Candidate, Kind, Origin, Subject, Tier, Token};
+use crate::sweep::{Entry, Sweep};
+use crate::warning::{Caution, Warning};
+
+pub struct Gathered {
+    pub tokens: Vec<Token>,
+    /// In the order of the references, after any piped material.
+    pub candidates: Vec<Candidate>,
+    pub warnings: Vec<Warning>,
+}
+
+pub fn gather(
+    resolved: Vec<Resolved>,
+    piped: Option<Decoded>,
+    jail: &Jail,
+    settings: &Settings,
+) -> Result<Gathered, Fatal> {
+    let filter = Filter::new(jail, settings)?;
+    let mut gatherer = Gatherer {
+        jail,
+        filter: &filter,
+        settings,
+        suggester: Suggester::new(jail, &filter),
+        roster: Roster::new(settings.naming_wins),
+        tokens: Vec::new(),
+        warnings: Vec::new(),
+    };
+    if let Some(piped) = piped {
+        let origin = Ok(Origin::Piped(piped.into()));
+        gatherer
+            .roster
+            .enter("".into(), Candidate { subject: Subject::named("stdin", Kind::Stdin), origin });
+    }
+    resolved.into_iter().try_for_each(|reference| gatherer.add(reference))?;
+    let Gatherer { roster, tokens, warnings, .. } = gatherer;
+    Ok(Gathered { tokens, candidates: roster.into_candidates(), warnings })
+}
+
+struct Gatherer<'a> {
+    jail: &'a Jail,
+    filter: &'a Filter<'a>,
+    settings: &'a Settings,
+    suggester: Suggester<'a>,
+    roster: Roster,
+    tokens: Vec<Token>,
+    warnings: Vec<Warning>,
+}
+
+/// What a sweep met, or why it could not start.
+type Swept = Result<Vec<Entry>, Problem>;
+
+impl Gatherer<'_> {
+    fn add(&mut self, Resolved { globs, otherwise }: Resolved) -> Result<(), Fatal> {
+        // What the likeliest sweep skipped may be why nothing matched.
+        let mut fruitless = None;
+        for Reading { token, spelled, meaning: Wildcard { glob, starts } } in globs {
+            for start in starts {
+                let swept = self.sweep(&start, Some(&glob))?;
+                let is_match =
+                    |entry: &Entry| entry.shape == Shape::File || entry.shape == Shape::Special;
+                match swept {
+                    Ok(entries) if !entries.iter().any(is_match) => {
+                        fruitless = fruitless.or(Some((start, entries)))
+                    }
+                    swept => {
+                        let subject = self.begin(token, spelled, Kind::Glob, start.base);
+                        self.add_swept(subject, &start, swept);
+                        return Ok(());
+                    }
+                }
+            }
+        }
+        let is_miss =
+            !matches!(otherwise.meaning, Meaning::Path(_) | Meaning::Unusable(Problem::Mention));
+        self.add_settled(otherwise)?;
+        if let Some((start, entries)) = fruitless.filter(|_| is_miss) {
+            self.add_derived(&start, entries);
+        }
+        Ok(())
+    }
+
+    fn add_settled(
+        &mut self,
+        Reading { token, spelled, meaning }: Reading<Meaning>,
+    ) -> Result<(), Fatal> {
+        let problem = match meaning {
+            Meaning::Path(hit) if hit.found.shape == Shape::Directory => {
+                let subject = self.begin(token, spelled, Kind::Directory, hit.base);
+                return self.add_directory(subject, &hit);
+            }
+            Meaning::Path(hit) => {
+                let subject = self.begin(token, spelled, Kind::File, hit.base);
+                return self.add_file(subject, hit);
+            }
+            Meaning::Missing => {
+                let suggestion = self.suggester.suggest(&token.text);
+                Problem::NotFound(Miss { searched: self.jail.searched(), suggestion }.into())
+            }
+            Meaning::Unusable(problem) => problem,
+        };
+        let kind = Kind::of_unfound(&token.text);
+        let subject = self.begin(token, spelled, kind, None);
+        self.refuse(subject, problem);
+        Ok(())
+    }
+
+    /// Records the token that a reference turned out to be, and returns what it names.
+    fn begin(
+        &mut self,
+        token: Token,
+        spelled: Option<Label>,
+        kind: Kind,
+        base: Option<usize>,
+    ) -> Subject {
+        let subject =
+            Subject { token: Some(self.tokens.len()), base, ..Subject::named(&token.text, kind) };
+        let warn =
+            |found| Warning { label: subject.label.clone(), caution: Caution::Spelling(found) };
+        self.warnings.extend(spelled.map(warn));
+        self.tokens.push(token);
+        subject
+    }
+
+    fn refuse(&mut self, subject: Subject, problem: Problem) {
+        self.roster
+            .enter(subject.label.as_str().into(), Candidate { subject, origin: Err(problem) });
+    }
+
+    fn add_file(&mut self, subject: Subject, Hit { found, .. }: Hit) -> Result<(), Fatal> {
+        let special = (found.shape != Shape::File).then_some(Problem::NotRegular);
+        let (identity, origin) = match self.filter.judge_named(&found)?.or(special) {
+            // A refused link says nothing about its target, which may yet be named or swept.
+            Some(problem) => {
+                (found.alias.unwrap_or_else(|| found.place.path().into()), Err(problem))
+            }
+            None => (found.place.path().into(), Ok(Origin::File(found.place))),
+        };
+        self.roster.enter(identity.into(), Candidate { subject, origin });
+        Ok(())
+    }
+
+    fn add_directory(&mut self, subject: Subject, start: &Hit) -> Result<(), Fatal> {
+        if !self.roster.is_first_sweep_of(&start.found) {
+            return Ok(());
+        }
+        match (self.sweep(start, None)?, self.settings.dirs) {
+            (Ok(entries), Dirs::Tree) => self.add_listing(subject, start, entries),
+            (Ok(entries), Dirs::Contents)
+                if entries.iter().all(|entry| entry.is_open(Shape::Directory)) =>
+            {
+                self.refuse(subject, Problem::EmptyDirectory);
+            }
+            (swept, _) => self.add_swept(subject, start, swept),
+        }
+        Ok(())
+    }
+
+    fn add_listing(&mut self, subject: Subject, start: &Hit, mut entries: Vec<Entry>) {
+        let directory = start.found.place.path();
+        let is_shown = |entry: &mut Entry| {
+            matches!(entry.problem, None | Some(Problem::Barred(Bar::LockFile)))
+        };
+        let row = |entry: Entry| {
+            (label::relative(directory, entry.place.path()), entry.shape == Shape::Directory)
+        };
+        let listing = Listing::new(entries.extract_if(.., is_shown).map(row).collect());
+        self.roster
+            .enter(directory.into(), Candidate { subject, origin: Ok(Origin::Listing(listing)) });
+        self.add_derived(start, entries);
+    }
+
+    fn sweep(&self, start: &Hit, glob: Option<&Glob>) -> Result<Swept, Fatal> {
+        if let Some(problem) = self.filter.judge_named(&start.found)? {
+            return Ok(Err(problem));
+        }
+        let (jail, filter, start) = (self.jail, self.filter, &start.found.place);
+        let entries = Sweep { jail, filter, start, glob, most_directories: usize::MAX }.run()?;
+        let unreadable = entries.first().and_then(|start| start.problem.clone());
+        Ok(unreadable.map_or(Ok(entries), Err))
+    }
+
+    fn add_swept(&mut self, subject: Subject, start: &Hit, swept: Swept) {
+        match swept {
+            Ok(entries) => self.add_derived(start, entries),
+            Err(problem) => self.refuse(subject, problem),
+        }
+    }
+
+    /// Adds what a sweep met under the latest token.
+    fn add_derived(&mut self, start: &Hit, entries: Vec<Entry>) {
+        let bases = self.jail.bases();
+        let holder =
+            || bases.iter().position(|base| start.found.place.path().starts_with(&base.path));
+        let base = start.base.or_else(holder);
+        let base_path = base.map_or(self.jail.root().path(), |base| &bases[base].path);
+        let token = self.tokens.len().checked_sub(1);
+        for Entry { place, shape, problem } in entries {
+            let kind = match (shape, &problem) {
+                (Shape::Directory, None) => continue,
+                (Shape::Directory, Some(_)) => Kind::Directory,
+                _ => Kind::File,
+            };
+            let subject = Subject {
+                label: label_from(base_path, place.path()),
+                kind,
+                tier: Tier::Derived,
+                token,
+                base,
+            };
+            let identity = place.path().into();
+            self.roster.enter(
+                identity,
+                Candidate { subject, origin: problem.map_or(Ok(Origin::File(place)), Err) },
+            );
+        }
+    }
+}
+
+fn label_from(base: &Path, path: &Path) -> Label {
+    match label::below(base, path) {
+        Some(below) => Label::of_bytes(&platform::slashed_bytes(below)),
+        None => Label::of_path(&label::relative(base, path)),
+    }
+}

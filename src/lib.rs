@@ -1,0 +1,114 @@
+//! `refinject` expands the `@` references in a prompt on stdout, within a budget, and accounts
+//! for them on stderr. The command line is its interface; see the manual for what it does.
+//!
+//! # Architecture
+//!
+//! Data flows one way, and each stage knows only the one before it:
+//!
+//! ```text
+//! flags ─settings→ Settings
+//! prompt ─scan→ references ─resolve→ targets ─gather→ candidates ─format→ sources ─output→ stdout
+//!                            (jail)        (sweep, filter)     (load, budget)  └─ledger→ stderr
+//! ```
+//!
+//! - `scan`, `glob`, `budget`, `listing` and `tokens` are pure functions of text and numbers.
+//! - `jail` alone opens paths, and only as a `Place` that it made itself. `resolve` checks every
+//!   reference against it before anything is read.
+//! - `filter` is the one judge of what is excluded, secret or ignored, on every route.
+//! - The formats share all of that. `settings` says how a format tunes the earlier stages, and
+//!   `format` picks its budget policy and layout; no other module asks which format it is.
+//! - The policy calls `load` for one candidate at a time, so what cannot fit is never read.
+//! - `outcome` and `warning` hold every sentence of the ledger, beside its JSON `reason`.
+//! - Names from outside reach stdout and stderr only as a `Label`.
+
+mod budget;
+mod cjk;
+mod cli;
+mod decode;
+mod exit;
+mod filter;
+mod format;
+mod gather;
+mod generate;
+mod glob;
+mod input;
+mod jail;
+mod label;
+mod ledger;
+mod limits;
+mod listing;
+mod load;
+mod outcome;
+mod output;
+mod parallel;
+mod platform;
+mod resolve;
+mod scan;
+mod settings;
+mod size;
+mod source;
+mod sweep;
+mod tokens;
+mod warning;
+
+use std::process::ExitCode;
+
+use crate::cli::Flags;
+use crate::exit::{Exit, Fatal};
+use crate::gather::Gathered;
+use crate::input::Input;
+use crate::jail::Jail;
+use crate::ledger::Ledger;
+use crate::load::Loader;
+use crate::output::Delivery;
+use crate::settings::Settings;
+
+/// Runs the command on this process's arguments and standard streams.
+pub fn run() -> ExitCode {
+    let result = match Flags::from_command_line() {
+        Ok(Flags { generate: Some(document), .. }) => {
+            output::to_stdout(&[document.text().into()]).map(|_| Exit::Done)
+        }
+        Ok(flags) => Settings::new(flags).and_then(|settings| expand(&settings)),
+        Err(usage) => usage.exit(),
+    };
+    let exit = result.unwrap_or_else(|fatal| {
+        output::to_stderr(|stderr| writeln!(stderr, "refinject: {fatal}."));
+        Exit::Failed
+    });
+    exit.into()
+}
+
+fn expand(settings: &Settings) -> Result<Exit, Fatal> {
+    let jail = &Jail::new(&settings.roots)?;
+    let Input { prompt, piped, mut warnings } = input::read(settings)?;
+    let scan = scan::scan(&prompt)?;
+    let (injection, tokens) =
+        match resolve::resolve(&prompt, &scan.references, jail, settings.checks_every_at) {
+            Ok(resolved) => {
+                let Gathered { tokens, candidates, warnings: spellings } =
+                    gather::gather(resolved, piped, jail, settings)?;
+                warnings.extend(spellings.into_iter().chain(resolve::near_misses(&scan, jail)));
+                (format::admit(candidates, &Loader { jail, settings }), tokens)
+            }
+            Err(rejections) => ledger::of_rejections(rejections),
+        };
+    let ledger =
+        Ledger { injection: &injection, tokens: &tokens, warnings: &warnings, jail, settings };
+    let exit = ledger.exit();
+    if exit == Exit::Done && !settings.is_dry_run {
+        let pieces = format::lay_out(&prompt, &tokens, &injection, settings);
+        if output::to_stdout(&pieces)? == Delivery::ReaderLeft {
+            return Ok(exit);
+        }
+    }
+    ledger.write();
+    Ok(exit)
+}
+
+/// Property tests run the same cases every time, and leave no files behind.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}

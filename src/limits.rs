@@ -1,0 +1,10 @@
+//! The fixed limits that the manual states under LIMITS. They keep a stranger's prompt from
+//! costing more than time and memory in proportion to its length.
+
+pub const PROMPT_BYTES: usize = 64 << 20;
+pub const REFERENCES: usize = 100_000;
+pub const GLOBS: usize = 1_000;
+/// A longer target is prose: no file system takes such a path.
+pub const TARGET_BYTES: usize = 4096;
+pub const GLOB_CHARS: usize = 200;
+pub const GLOB_STARS: usize = 6;

@@ -1,0 +1,115 @@
+//! A source is one thing that may go in: a file, a listing, piped material. It starts as a
+//! [`Candidate`], and the budget turns it into a [`Source`], which is one row of the ledger.
+
+use std::ops::Range;
+
+use serde::Serialize;
+
+use crate::decode::Decoded;
+use crate::jail::Place;
+use crate::label::Label;
+use crate::listing::Listing;
+use crate::outcome::{Outcome, Problem};
+
+/// A reference as it was finally read.
+#[derive(Clone, Debug)]
+pub struct Token {
+    /// Its target, without quotes or peeled punctuation.
+    pub text: String,
+    /// Where it stands in the prompt, with its `@`.
+    pub span: Range<usize>,
+}
+
+/// Who a source is, whatever becomes of it.
+#[derive(Clone, Debug)]
+pub struct Subject {
+    pub label: Label,
+    pub kind: Kind,
+    pub tier: Tier,
+    /// The index of the token that brought it.
+    pub token: Option<usize>,
+    /// The index of the jail's base that its label starts from.
+    pub base: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    File,
+    Directory,
+    Glob,
+    Stdin,
+}
+
+impl Kind {
+    /// What a target that was not found looks like.
+    pub fn of_unfound(target: &str) -> Self {
+        match target {
+            _ if target.contains(['*', '?']) => Self::Glob,
+            _ if target.ends_with('/') => Self::Directory,
+            _ => Self::File,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Tier {
+    /// Written out by the user.
+    Named,
+    /// Swept in by a glob or a directory.
+    Derived,
+}
+
+#[derive(Debug)]
+pub struct Candidate {
+    pub subject: Subject,
+    /// Where its text comes from, or why it has none.
+    pub origin: Result<Origin, Problem>,
+}
+
+#[derive(Debug)]
+pub enum Origin {
+    File(Place),
+    Listing(Listing),
+    Piped(Box<Decoded>),
+}
+
+#[derive(Debug)]
+pub struct Source {
+    pub subject: Subject,
+    pub outcome: Outcome,
+}
+
+impl Subject {
+    pub fn named(label: &str, kind: Kind) -> Self {
+        Self { label: Label::new(label), kind, tier: Tier::Named, token: None, base: None }
+    }
+}
+
+impl Origin {
+    /// The file that it is read from.
+    pub fn place(&self) -> Option<&Place> {
+        match self {
+            Self::File(place) => Some(place),
+            Self::Listing(_) | Self::Piped(_) => None,
+        }
+    }
+}
+
+impl Candidate {
+    /// What becomes of it if it is never loaded.
+    pub fn unloaded_outcome(&self) -> Outcome {
+        match &self.origin {
+            Ok(_) => Outcome::Dropped,
+            Err(problem) => Outcome::of(problem.clone(), self.subject.tier),
+        }
+    }
+}
+
+impl Source {
+    pub fn zip(candidates: Vec<Candidate>, outcomes: Vec<Outcome>) -> Vec<Self> {
+        let source = |(Candidate { subject, .. }, outcome)| Self { subject, outcome };
+        candidates.into_iter().zip(outcomes).map(source).collect()
+    }
+}

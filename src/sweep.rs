@@ -1,0 +1,159 @@
+//! A sweep finds the files under a directory, depth first and in name order, and says what it
+//! passed over. It opens no file but the rule files.
+//!
+//! Directories are read and judged a level at a time, side by side. One thread then walks the
+//! result in order and follows the symlinks, so the order owes nothing to timing.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::path::Path;
+
+use crate::exit::Fatal;
+use crate::filter::{Filter, Rules};
+use crate::glob::Glob;
+use crate::jail::{Jail, Lookup, Place, Shape};
+use crate::outcome::Problem;
+use crate::{label, parallel, platform};
+
+/// Something that a sweep met.
+#[derive(Debug)]
+pub struct Entry {
+    pub place: Place,
+    pub shape: Shape,
+    /// Why it was passed over, if it was.
+    pub problem: Option<Problem>,
+}
+
+pub struct Sweep<'a> {
+    pub jail: &'a Jail,
+    pub filter: &'a Filter<'a>,
+    pub start: &'a Place,
+    pub glob: Option<&'a Glob>,
+    /// Directories past this many are left unread, the deepest first.
+    pub most_directories: usize,
+}
+
+/// The entries of each directory read so far. Walking a directory takes them, so that it is
+/// visited once however many links lead to it.
+type Survey = HashMap<OsString, Option<Result<Vec<Entry>, Problem>>>;
+
+impl Sweep<'_> {
+    /// The starting directory comes first. A file that links lead to may come more than once.
+    pub fn run(&self) -> Result<Vec<Entry>, Fatal> {
+        let (mut survey, mut met) = (Survey::new(), Vec::new());
+        let start = Entry { place: self.start.clone(), shape: Shape::Directory, problem: None };
+        let mut unfinished = vec![vec![start].into_iter()];
+        while let Some(directory) = unfinished.last_mut() {
+            let Some(mut entry) = directory.next() else {
+                unfinished.pop();
+                continue;
+            };
+            if entry.is_open(Shape::Symlink) {
+                let Some(target) = self.follow(entry.place)? else { continue };
+                entry = target;
+            }
+            if entry.is_open(Shape::Directory) {
+                self.survey(&entry.place, &mut survey)?;
+                match survey.get_mut(entry.place.path().as_os_str()).and_then(Option::take) {
+                    Some(Ok(entries)) => unfinished.push(entries.into_iter()),
+                    Some(Err(problem)) => entry.problem = Some(problem),
+                    None => continue,
+                }
+            }
+            met.push(entry);
+        }
+        Ok(met)
+    }
+
+    /// Reads `top` and all that lies below it, unless that has been done.
+    fn survey(&self, top: &Place, survey: &mut Survey) -> Result<(), Fatal> {
+        let mut level = vec![(top.clone(), None)];
+        while !level.is_empty() {
+            level.retain(|(directory, _)| !survey.contains_key(directory.path().as_os_str()));
+            level.truncate(self.most_directories.saturating_sub(survey.len()));
+            let read =
+                parallel::map(&level, |(directory, above)| self.read(directory, above.as_ref()));
+            for ((directory, _), read) in std::mem::take(&mut level).into_iter().zip(read) {
+                let entries = read?.map(|(entries, rules)| {
+                    let below = entries.iter().filter(|entry| entry.is_open(Shape::Directory));
+                    level.extend(below.map(|entry| (entry.place.clone(), Some(rules.clone()))));
+                    entries
+                });
+                survey.insert(directory.path().into(), Some(entries));
+            }
+        }
+        Ok(())
+    }
+
+    fn read(&self, directory: &Place, above: Option<&Rules>) -> Result<Reading, Fatal> {
+        let listed = match self.jail.list(directory) {
+            Ok(listed) => listed,
+            Err(error) => return Ok(Err(error.into())),
+        };
+        let rules = match above {
+            Some(above) => self.filter.rules_below(above, directory, &listed)?,
+            None => self.filter.rules_in(directory.path())?,
+        };
+        let judge = |(place, shape): (Place, Shape)| {
+            let is_wanted = self.wants(place.path(), shape);
+            // A link is matched by its target, so it may count whatever its own name.
+            if !is_wanted && shape != Shape::Symlink {
+                return None;
+            }
+            let bar = self.filter.judge_entry(&rules, place.path(), shape == Shape::Directory);
+            let special = (shape == Shape::Special).then_some(Problem::NotRegular);
+            let problem = bar.map(Problem::Barred).or(special);
+            (is_wanted || problem.is_none()).then_some(Entry { place, shape, problem })
+        };
+        Ok(Ok((listed.into_iter().filter_map(judge).collect(), rules)))
+    }
+
+    /// What the symlink at `link` stands for, or `None` if the glob has no use for it.
+    fn follow(&self, link: Place) -> Result<Option<Entry>, Fatal> {
+        let (Some(parent), Some(name)) = (link.path().parent(), link.path().file_name()) else {
+            return Ok(None);
+        };
+        let problem = match self.jail.locate(parent, Path::new(name)) {
+            Lookup::Found(target) if !self.wants(target.place.path(), target.shape) => {
+                return Ok(None);
+            }
+            Lookup::Found(target) => {
+                let bar = self.filter.judge_link(self.start, &target)?;
+                let special = (target.shape == Shape::Special).then_some(Problem::NotRegular);
+                let problem = bar.map(Problem::Barred).or(special);
+                return Ok(Some(Entry { place: target.place, shape: target.shape, problem }));
+            }
+            Lookup::Missing => Problem::NotRegular,
+            Lookup::Unusable(problem) => problem,
+            Lookup::Outside | Lookup::Escapes => Problem::OutsideRoot,
+        };
+        let is_wanted = self.wants(link.path(), Shape::Symlink);
+        Ok(is_wanted.then_some(Entry {
+            place: link,
+            shape: Shape::Symlink,
+            problem: Some(problem),
+        }))
+    }
+
+    fn wants(&self, path: &Path, shape: Shape) -> bool {
+        let Some(glob) = self.glob else { return true };
+        let Some(below) = label::below(self.start.path(), path) else { return false };
+        let below = platform::slashed_bytes(below);
+        let below = String::from_utf8_lossy(&below);
+        match shape {
+            Shape::File | Shape::Special => glob.matches(&below),
+            Shape::Directory => glob.may_enter(&below),
+            Shape::Symlink => glob.matches(&below) || glob.may_enter(&below),
+        }
+    }
+}
+
+/// A directory's judged entries and the rules in force there, or why it cannot be read.
+type Reading = Result<(Vec<Entry>, Rules), Problem>;
+
+impl Entry {
+    /// Whether it has this shape and nothing keeps it out.
+    pub fn is_open(&self, shape: Shape) -> bool {
+        self.shape == shape && self.problem.is_none()
+    }
+}

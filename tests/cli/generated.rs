@@ -1,0 +1,24 @@
+//! The committed manual and completions.
+
+use crate::project::*;
+
+const DOCUMENTS: [(&str, &str); 5] = [
+    ("man", "man/refinject.1"),
+    ("bash", "completions/refinject.bash"),
+    ("zsh", "completions/_refinject"),
+    ("fish", "completions/refinject.fish"),
+    ("powershell", "completions/_refinject.ps1"),
+];
+
+fn committed(path: &str) -> String {
+    format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))
+}
+
+#[test]
+fn none_is_stale() {
+    for (document, path) in DOCUMENTS {
+        let generated = Project::new().run("", &["--generate", document]).out;
+        let is_fresh = std::fs::read_to_string(committed(path)).unwrap() == generated;
+        assert!(is_fresh, "stale; run: cargo run -- --generate {document} > {path}");
+    }
+}

@@ -1,0 +1,16 @@
+//! Tests of the built command, from outside. Each gets a fresh project and a bare environment.
+
+#![cfg(unix)]
+#![allow(clippy::unwrap_used, clippy::panic, clippy::print_stderr)]
+
+mod budget;
+mod command;
+mod formats;
+mod generated;
+mod jail;
+mod ledger;
+mod markers;
+mod project;
+mod properties;
+mod references;
+mod sweeps;
