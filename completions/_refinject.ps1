@@ -39,6 +39,7 @@ Register-ArgumentCompleter -Native -CommandName 'refinject' -ScriptBlock {
             [CompletionResult]::new('--no-line-numbers', '--no-line-numbers', [CompletionResultType]::ParameterName, 'Write files without line numbers')
             [CompletionResult]::new('--no-ignore', '--no-ignore', [CompletionResultType]::ParameterName, 'Let sweeps include git-ignored files and lock files')
             [CompletionResult]::new('--untrusted', '--untrusted', [CompletionResultType]::ParameterName, 'A stranger wrote the prompt')
+            [CompletionResult]::new('--no-redact', '--no-redact', [CompletionResultType]::ParameterName, 'Leave credentials in swept files and piped material')
             [CompletionResult]::new('--escape-at', '--escape-at', [CompletionResultType]::ParameterName, 'Write every @ as \@, for a next tool that would expand references again')
             [CompletionResult]::new('--strict', '--strict', [CompletionResultType]::ParameterName, 'Exit 1 unless everything asked for went in whole')
             [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'Write the ledger only')

@@ -23,7 +23,7 @@ _refinject() {
 
     case "${cmd}" in
         refinject)
-            opts="-f -b -n -q -v -h -V --format --no-prompt --no-line-numbers --model --budget --max-file-size --dirs --no-ignore --encoding --root --add-dir --exclude --untrusted --escape-at --strict --dry-run --ledger --quiet --verbose --tokens --generate --help --version"
+            opts="-f -b -n -q -v -h -V --format --no-prompt --no-line-numbers --model --budget --max-file-size --dirs --no-ignore --encoding --root --add-dir --exclude --untrusted --no-redact --escape-at --strict --dry-run --ledger --quiet --verbose --tokens --generate --help --version"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

@@ -22,6 +22,7 @@ complete -c refinject -l no-prompt -d 'Write only the injection, for a system pr
 complete -c refinject -l no-line-numbers -d 'Write files without line numbers'
 complete -c refinject -l no-ignore -d 'Let sweeps include git-ignored files and lock files'
 complete -c refinject -l untrusted -d 'A stranger wrote the prompt'
+complete -c refinject -l no-redact -d 'Leave credentials in swept files and piped material'
 complete -c refinject -l escape-at -d 'Write every @ as \\@, for a next tool that would expand references again'
 complete -c refinject -l strict -d 'Exit 1 unless everything asked for went in whole'
 complete -c refinject -s n -l dry-run -d 'Write the ledger only'

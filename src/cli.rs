@@ -114,6 +114,10 @@ pub struct Flags {
     #[arg(long, help_heading = SAFETY)]
     pub untrusted: bool,
 
+    /// Leave credentials in swept files and piped material
+    #[arg(long, help_heading = SAFETY, hide_short_help = true)]
+    pub no_redact: bool,
+
     /// Write every @ as \@, for a next tool that would expand references again
     #[arg(long, help_heading = SAFETY, hide_short_help = true)]
     pub escape_at: bool,

@@ -11,7 +11,7 @@
 //!                            (jail)        (sweep, filter)     (load, budget)  └─ledger→ stderr
 //! ```
 //!
-//! - `scan`, `glob`, `budget`, `listing` and `tokens` are pure functions of text and numbers.
+//! - `scan`, `glob`, `budget`, `listing`, `redact` and `tokens` are pure functions of text and numbers.
 //! - `jail` alone opens paths, and only as a `Place` that it made itself. `resolve` checks every
 //!   reference against it before anything is read.
 //! - `filter` is the one judge of what is excluded, secret or ignored, on every route.
@@ -42,6 +42,7 @@ mod outcome;
 mod output;
 mod parallel;
 mod platform;
+mod redact;
 mod resolve;
 mod scan;
 mod settings;

@@ -27,6 +27,7 @@ pub struct Settings {
     pub excludes: Vec<String>,
     pub obeys_git: bool,
     pub is_untrusted: bool,
+    pub redacts: bool,
     pub dirs: Dirs,
     /// Whether a file that is both swept and named stands where it is named.
     pub naming_wins: bool,
@@ -72,6 +73,7 @@ impl Settings {
             excludes: flags.exclude,
             obeys_git: !flags.no_ignore,
             is_untrusted: flags.untrusted,
+            redacts: !flags.no_redact,
             dirs: flags.dirs.unwrap_or(if is_relay { Dirs::Contents } else { Dirs::Tree }),
             naming_wins: !is_relay,
             encoding: flags.encoding,

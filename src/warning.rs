@@ -15,6 +15,9 @@ pub struct Warning {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Caution {
     SecretName,
+    /// The kinds of credential in a source that went in as it is.
+    Credentials(Vec<&'static str>),
+    Redacted(Vec<&'static str>),
     Undecodable(&'static Encoding),
     MisreadPrompt,
     UnclosedQuote,
@@ -26,7 +29,8 @@ pub enum Caution {
 impl Caution {
     pub fn reason(&self) -> &'static str {
         match self {
-            Self::SecretName => "secret",
+            Self::SecretName | Self::Credentials(_) => "secret",
+            Self::Redacted(_) => "redacted",
             Self::Undecodable(_) | Self::MisreadPrompt => "encoding",
             Self::UnclosedQuote => "unclosed-quote",
             Self::MissingSpace => "missing-space",
@@ -45,6 +49,14 @@ impl fmt::Display for Caution {
         match self {
             Self::SecretName => {
                 f.write_str("may hold secrets, and went in because it was named. Check before you send it")
+            }
+            Self::Credentials(kinds) => write!(
+                f,
+                "holds credentials ({}), and went in as it is because it was named. Check before you send it",
+                kinds.join(", ")
+            ),
+            Self::Redacted(kinds) => {
+                write!(f, "had credentials redacted ({}). --no-redact keeps them", kinds.join(", "))
             }
             Self::Undecodable(encoding) => write!(
                 f,

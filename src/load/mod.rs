@@ -2,10 +2,11 @@
 //! in is never opened.
 
 mod read;
+mod vet;
 
 use self::read::Window;
+use self::vet::vet;
 use crate::decode::{self, Decoded};
-use crate::filter;
 use crate::jail::{Jail, Place};
 use crate::listing::Fold;
 use crate::outcome::{Excess, Problem};
@@ -50,7 +51,7 @@ impl Loader<'_> {
             Origin::Listing(listing) => Decoded { text: listing.text(Fold::None), loss: None },
             Origin::Piped(piped) => (**piped).clone(),
         };
-        Ok(self.vet(subject, origin, decoded))
+        Ok(vet(decoded, subject, origin, self.settings))
     }
 
     /// The text up to the file cap, or `None` if it is plainly more than `room` bytes.
@@ -86,7 +87,7 @@ impl Loader<'_> {
             false => (decode::decode(&bytes, self.settings.encoding), bytes.len()),
         };
         Ok(Some(Start {
-            text: self.vet(subject, origin, decoded),
+            text: vet(decoded, subject, origin, self.settings),
             shown: shown as u64,
             size: window.size,
             least,
@@ -118,17 +119,6 @@ impl Loader<'_> {
     fn refuse_binary(&self, head: &[u8], size: u64) -> Result<(), Problem> {
         let kind = decode::binary(head, &decode::decode(head, self.settings.encoding).text);
         kind.map_or(Ok(()), |kind| Err(Problem::Binary { size, kind }))
-    }
-
-    /// Notes what the user should know about a source's text.
-    fn vet(&self, subject: &Subject, origin: &Origin, decoded: Decoded) -> Text {
-        let mut cautions = Vec::from_iter(decoded.loss.map(Caution::Undecodable));
-        if subject.tier == Tier::Named
-            && origin.place().is_some_and(|place| filter::is_secret_path(place.path()))
-        {
-            cautions.push(Caution::SecretName);
-        }
-        Text { content: decoded.text, cautions }
     }
 
     /// A reference to `part` of the file at `place`, for advice.

@@ -158,6 +158,7 @@ pub fn pasteable(path: &str, part: &str) -> Option<String> {
     } else if let Some(quote) = ['"', '\''].into_iter().find(|&quote| !path.contains(quote)) {
         Some(format!("@{quote}{here}{path}{quote}{part}"))
     } else {
-        (bare_word(&escaped) == escaped).then(|| format!("@{here}{escaped}{part}"))
+        let is_whole = bare_word(&escaped) == escaped && !path.contains(['(', '[', '{']);
+        is_whole.then(|| format!("@{here}{escaped}{part}"))
     }
 }

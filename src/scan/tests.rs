@@ -1,4 +1,7 @@
+use proptest::prelude::*;
+
 use super::*;
+use crate::seeded;
 
 fn targets(prompt: &str) -> Vec<String> {
     scan(prompt).unwrap().references.iter().map(|r| r.target.spelling().text).collect()
@@ -109,4 +112,36 @@ fn pasteable_references() {
         assert_eq!(pasteable(path, ":1").as_deref(), Some(reference));
     }
     assert_eq!(pasteable("a\nb", ""), None);
+}
+
+proptest! {
+    #![proptest_config(seeded(3000))]
+
+    #[test]
+    fn any_prompt_gives_ordered_spans_on_character_boundaries(
+        pieces in prop::collection::vec(
+            r#"@| @|@@ -1,2 \+1 @@|```|~~~|[ \n\r\t"'\\.,/:#()*?+a-]|汉|。|\u{202F}|\u{A0}|😀"#,
+            0..40,
+        ),
+    ) {
+        let prompt = pieces.concat();
+        let mut taken = 0;
+        for Reference { at, target } in scan(&prompt).unwrap().references {
+            prop_assert!(at >= taken && prompt[at..].starts_with('@'));
+            prop_assert!(prompt[..at].chars().next_back().is_none_or(char::is_whitespace));
+            for spelling in target.other_spellings().into_iter().chain([target.spelling()]) {
+                prop_assert!(!spelling.text.is_empty() && prompt.is_char_boundary(at + 1 + spelling.length));
+                taken = taken.max(at + 1 + spelling.length);
+            }
+        }
+        prop_assert!(every_target(&prompt).all(|target| !target.contains(char::is_whitespace)));
+    }
+
+    #[test]
+    fn a_pasteable_reference_scans_back_to_its_path(path in r#"[a "'\\.,:#()@。汉]{1,8}"#) {
+        if let Some(reference) = pasteable(&path, ":1-2") {
+            let found = targets(&format!("(see {reference})."));
+            prop_assert!([format!("{path}:1-2"), format!("./{path}:1-2")].contains(&found[0]), "{found:?}");
+        }
+    }
 }
