@@ -1,0 +1,87 @@
+//! The tree is a page's elements and text in one flat list, in document order.
+//!
+//! A node's descendants are the nodes right after it, so a subtree is a range of indices. Every
+//! walk is then a loop, and no depth of nesting can overflow the stack.
+
+use std::iter::successors;
+use std::ops::Range;
+
+use super::marks::Marks;
+use super::tag::Tag;
+
+/// The node that holds all others. It is its own parent.
+pub const ROOT: usize = 0;
+
+/// Indices are 32 bits wide because a hostile page has a node for every two of its bytes.
+pub struct Node {
+    pub tag: Tag,
+    pub marks: Marks,
+    pub parent: u32,
+    /// The index after the last descendant.
+    pub end: u32,
+    /// Where the text of the whole subtree lies in [`Tree::text`].
+    pub text: Range<u32>,
+}
+
+pub struct Tree {
+    pub nodes: Vec<Node>,
+    pub text: String,
+    pub title: String,
+    pub has_script: bool,
+    /// The element that the URL's fragment names.
+    pub target: Option<usize>,
+}
+
+impl Tree {
+    pub fn tag(&self, node: usize) -> Tag {
+        self.nodes[node].tag
+    }
+
+    pub fn has(&self, node: usize, marks: Marks) -> bool {
+        self.nodes[node].marks.has(marks)
+    }
+
+    pub fn parent(&self, node: usize) -> usize {
+        self.nodes[node].parent as usize
+    }
+
+    pub fn end(&self, node: usize) -> usize {
+        self.nodes[node].end as usize
+    }
+
+    pub fn subtree(&self, node: usize) -> Range<usize> {
+        node..self.end(node)
+    }
+
+    pub fn descendants(&self, node: usize) -> Range<usize> {
+        node + 1..self.end(node)
+    }
+
+    /// All the text under `node`, hidden or not.
+    pub fn text_of(&self, node: usize) -> &str {
+        let Range { start, end } = self.nodes[node].text;
+        let text = self.text.get(start as usize..end as usize);
+        text.unwrap_or_default()
+    }
+
+    /// `node` itself, then its ancestors up to the root.
+    pub fn lineage(&self, node: usize) -> impl Iterator<Item = usize> {
+        successors(Some(node), |&node| {
+            (node != ROOT).then(|| self.parent(node))
+        })
+    }
+
+    pub fn children(&self, node: usize) -> impl Iterator<Item = usize> {
+        self.siblings_in(self.descendants(node))
+    }
+
+    pub fn later_siblings(&self, node: usize) -> impl Iterator<Item = usize> {
+        self.siblings_in(self.end(node)..self.end(self.parent(node)))
+    }
+
+    /// The outermost nodes of a range of whole subtrees.
+    fn siblings_in(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
+        let within = move |node| (node < range.end).then_some(node);
+        successors(within(range.start), move |&node| within(self.end(node)))
+    }
+}

@@ -1,0 +1,210 @@
+//! A view is a tree with some subtrees dropped, and the weight of what is left under each node.
+
+use std::ops::Range;
+
+use super::marks::Marks;
+use super::tag::Tag;
+use super::tree::{Node, ROOT, Tree};
+
+/// A block with this much unlinked text of its own is prose, and not a label.
+const SHORTEST_PROSE: u32 = 60;
+
+/// Amounts of text are in bytes other than whitespace, which weighs a CJK character as about the
+/// part of a word that it is.
+#[derive(Clone, Copy, Default)]
+pub struct Weight {
+    pub text: u32,
+    pub linked: u32,
+    pub code: u32,
+    pub prose: u32,
+    /// Unlinked text that no block has claimed yet.
+    loose: u32,
+    holds: u8,
+}
+
+/// What a subtree may hold, counting its top node.
+#[derive(Clone, Copy)]
+pub enum Holds {
+    Pre = 1,
+    Table = 2,
+    Heading = 4,
+    TopHeading = 8,
+    Main = 16,
+    Field = 32,
+    Body = 64,
+}
+
+impl Weight {
+    pub fn holds(&self, what: Holds) -> bool {
+        self.holds & what as u8 != 0
+    }
+
+    pub fn unlinked(&self) -> u32 {
+        self.text - self.linked
+    }
+
+    fn add(&mut self, child: Self) {
+        self.text += child.text;
+        self.linked += child.linked;
+        self.code += child.code;
+        self.prose += child.prose;
+        self.loose += child.loose;
+        self.holds |= child.holds;
+    }
+
+    fn of_text(text: &str, marks: Marks) -> Self {
+        let length = text.bytes().map(|byte| u32::from(byte > b' ')).sum();
+        let linked = if marks.has(Marks::LINK) { length } else { 0 };
+        Self {
+            text: length,
+            linked,
+            code: if marks.has(Marks::CODE) { length } else { 0 },
+            loose: length - linked,
+            ..Self::default()
+        }
+    }
+
+    /// Adds what the element itself contributes, once its children are in.
+    fn finish(&mut self, tag: Tag, marks: Marks) {
+        if tag.is_block() {
+            if self.loose >= SHORTEST_PROSE || tag == Tag::Pre {
+                self.prose += self.loose;
+            }
+            self.loose = 0;
+        }
+        self.holds |= match tag {
+            Tag::Field => Holds::Field as u8,
+            _ if self.text == 0 => 0,
+            Tag::Pre => Holds::Pre as u8,
+            Tag::Table => Holds::Table as u8,
+            Tag::Heading(1) => Holds::Heading as u8 | Holds::TopHeading as u8,
+            Tag::Heading(_) => Holds::Heading as u8,
+            _ if tag == Tag::Main || marks.has(Marks::MAIN) => Holds::Main as u8,
+            _ if marks.has(Marks::BODY) => Holds::Body as u8,
+            _ => 0,
+        };
+    }
+}
+
+pub struct View<'a> {
+    pub tree: &'a Tree,
+    dropped: Vec<bool>,
+    weights: Vec<Weight>,
+}
+
+impl<'a> View<'a> {
+    /// What a reader would see as text: nothing hidden, and no controls or permalink marks.
+    pub fn visible(tree: &'a Tree) -> Self {
+        let weigh = |(index, node): (usize, &Node)| match node.tag {
+            Tag::Text => Weight::of_text(tree.text_of(index), node.marks),
+            _ => Weight::default(),
+        };
+        let mut view = Self {
+            tree,
+            dropped: vec![false; tree.nodes.len()],
+            weights: tree.nodes.iter().enumerate().map(weigh).collect(),
+        };
+        view.mark_dropped(&view.outermost(tree.descendants(ROOT), |node| is_unread(&view, node)));
+        view.reweigh();
+        view
+    }
+
+    pub fn is_dropped(&self, node: usize) -> bool {
+        self.dropped[node]
+    }
+
+    pub fn weight(&self, node: usize) -> Weight {
+        if self.dropped[node] {
+            Weight::default()
+        } else {
+            self.weights[node]
+        }
+    }
+
+    /// The outermost nodes in `range` that are not dropped and that `wanted` picks.
+    pub fn outermost(&self, range: Range<usize>, wanted: impl Fn(usize) -> bool) -> Vec<usize> {
+        let mut found = Vec::new();
+        let mut node = range.start;
+        while node < range.end {
+            let is_found = !self.dropped[node] && wanted(node);
+            if is_found {
+                found.push(node);
+            }
+            node = if is_found || self.dropped[node] {
+                self.tree.end(node)
+            } else {
+                node + 1
+            };
+        }
+        found
+    }
+
+    /// Drops `subtrees`, of which none may lie in another.
+    pub fn drop(&mut self, subtrees: &[usize]) {
+        if !subtrees.is_empty() {
+            self.mark_dropped(subtrees);
+            self.reweigh();
+        }
+    }
+
+    fn mark_dropped(&mut self, subtrees: &[usize]) {
+        for &node in subtrees {
+            self.dropped[self.tree.subtree(node)].fill(true);
+        }
+    }
+
+    fn reweigh(&mut self) {
+        let nodes = &self.tree.nodes;
+        for (weight, node) in self.weights.iter_mut().zip(nodes) {
+            if node.tag != Tag::Text {
+                *weight = Weight::default();
+            }
+        }
+        // Backward, so that each node is complete before it is added to its parent.
+        for (index, node) in nodes.iter().enumerate().rev() {
+            if self.dropped[index] {
+                continue;
+            }
+            if node.tag != Tag::Text {
+                self.weights[index].finish(node.tag, node.marks);
+            }
+            if index != ROOT {
+                let weight = self.weights[index];
+                self.weights[node.parent as usize].add(weight);
+            }
+        }
+    }
+}
+
+fn is_unread(view: &View, node: usize) -> bool {
+    let tree = view.tree;
+    tree.has(node, Marks::HIDDEN)
+        || match tree.tag(node) {
+            Tag::Title => true,
+            Tag::Button => !is_whole_heading(view, node),
+            Tag::Anchor => {
+                tree.has(node, Marks::LOCAL_LINK) && is_permalink_mark(tree.text_of(node))
+            }
+            _ => false,
+        }
+}
+
+/// An accordion makes a button of each heading's text.
+fn is_whole_heading(view: &View, node: usize) -> bool {
+    let tree = view.tree;
+    let parent = tree.parent(node);
+    let is_blank = |child| tree.tag(child) == Tag::Text && view.weight(child).text == 0;
+    tree.tag(parent).is_heading()
+        && tree.end(parent) - tree.end(node) <= 1
+        && tree
+            .children(parent)
+            .all(|child| child == node || is_blank(child))
+}
+
+fn is_permalink_mark(text: &str) -> bool {
+    text.len() < 40
+        && matches!(
+            text.trim(),
+            "¶" | "§" | "#" | "🔗" | "\u{200b}" | "\u{f0c1}"
+        )
+}
