@@ -3,6 +3,7 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::{CommandFactory, FromArgMatches, Parser, ValueEnum, ValueHint};
 use encoding_rs::Encoding;
@@ -11,6 +12,7 @@ use crate::format::Format;
 use crate::generate::Document;
 use crate::size::{self, Budget};
 use crate::tokens::Estimator;
+use crate::web::AllowedHost;
 
 const SUMMARY: &str = "Expand the @file, @dir/, @glob and @https://... references in a prompt";
 
@@ -34,6 +36,7 @@ The whole reference: refinject --generate man | man -l -";
 
 const OUTPUT: &str = "Output";
 const FILES: &str = "Files";
+const URLS: &str = "URLs";
 const SAFETY: &str = "Safety";
 const LEDGER: &str = "Ledger";
 
@@ -92,6 +95,18 @@ pub struct Flags {
     /// Any label that browsers know, such as windows-1252, gbk, shift_jis or utf-16le.
     #[arg(long, value_name = "LABEL", default_value = "utf-8", value_parser = parse_encoding, value_hint = ValueHint::Other, help_heading = FILES, hide_short_help = true)]
     pub encoding: &'static Encoding,
+
+    /// Whether to fetch URLs (default: on, or off with markers or --untrusted)
+    #[arg(long, value_enum, value_name = "SWITCH", help_heading = URLS, hide_short_help = true)]
+    pub urls: Option<Switch>,
+
+    /// Let this private or loopback host be fetched (may be repeated)
+    #[arg(long, value_name = "HOST[:PORT]", value_parser = AllowedHost::parse, value_hint = ValueHint::Hostname, help_heading = URLS, hide_short_help = true)]
+    pub allow_private_host: Vec<AllowedHost>,
+
+    /// The time allowed for each URL, from start to end
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = parse_timeout, value_hint = ValueHint::Other, help_heading = URLS, hide_short_help = true)]
+    pub timeout: Duration,
 
     /// The project root (default: the repository's top, else the current directory)
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = SAFETY, hide_short_help = true)]
@@ -170,6 +185,12 @@ pub enum LedgerFormat {
     Json,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Switch {
+    On,
+    Off,
+}
+
 impl Flags {
     pub fn from_command_line() -> Result<Self, clap::Error> {
         let mut matches = Self::command().try_get_matches()?;
@@ -186,4 +207,13 @@ impl Flags {
 fn parse_encoding(label: &str) -> Result<&'static Encoding, &'static str> {
     Encoding::for_label_no_replacement(label.as_bytes())
         .ok_or("not a known encoding; try a label such as windows-1252, gbk, shift_jis or utf-16le")
+}
+
+fn parse_timeout(seconds: &str) -> Result<Duration, &'static str> {
+    // Any more is as good as forever, and could overflow a clock.
+    const LONGEST: f64 = 1e8;
+    let seconds = seconds.parse().ok().filter(|&seconds: &f64| seconds > 0.0);
+    seconds
+        .map(|seconds| Duration::from_secs_f64(seconds.min(LONGEST)))
+        .ok_or("write a number of seconds above 0, such as 30 or 0.5")
 }

@@ -8,10 +8,10 @@
 //! ```text
 //! flags ─settings→ Settings
 //! prompt ─scan→ references ─resolve→ targets ─gather→ candidates ─format→ sources ─output→ stdout
-//!                            (jail)        (sweep, filter)     (load, budget)  └─ledger→ stderr
+//!                            (jail)        (sweep, filter, web) (load, budget)  └─ledger→ stderr
 //! ```
 //!
-//! - `scan`, `glob`, `budget`, `listing`, `redact` and `tokens` are pure functions of text and numbers.
+//! - `scan`, `glob`, `budget`, `listing`, `redact`, `html` and `tokens` are pure functions of text and numbers.
 //! - `jail` alone opens paths, and only as a `Place` that it made itself. `resolve` checks every
 //!   reference against it before anything is read.
 //! - `filter` is the one judge of what is excluded, secret or ignored, on every route.
@@ -31,6 +31,7 @@ mod format;
 mod gather;
 mod generate;
 mod glob;
+mod html;
 mod input;
 mod jail;
 mod label;
@@ -51,6 +52,7 @@ mod source;
 mod sweep;
 mod tokens;
 mod warning;
+mod web;
 
 use std::process::ExitCode;
 

@@ -8,3 +8,7 @@ pub const GLOBS: usize = 1_000;
 pub const TARGET_BYTES: usize = 4096;
 pub const GLOB_CHARS: usize = 200;
 pub const GLOB_STARS: usize = 6;
+pub const URLS: usize = 32;
+pub const REDIRECTS: usize = 5;
+/// Of a response's body, after decompression.
+pub const PAGE_BYTES: u64 = 5 << 20;

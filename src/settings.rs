@@ -6,12 +6,13 @@ use std::ffi::OsString;
 
 use encoding_rs::Encoding;
 
-use crate::cli::{Dirs, Flags, LedgerFormat};
+use crate::cli::{Dirs, Flags, LedgerFormat, Switch};
 use crate::exit::Fatal;
 use crate::format::Format;
 use crate::jail::Roots;
 use crate::size::{Budget, FileCap, Unit};
 use crate::tokens::Estimator;
+use crate::web;
 
 const BUDGET_CHARS: u64 = 200_000;
 const FILE_CAP: u64 = 200_000;
@@ -31,6 +32,7 @@ pub struct Settings {
     pub dirs: Dirs,
     /// Whether a file that is both swept and named stands where it is named.
     pub naming_wins: bool,
+    pub web: web::Access,
     pub encoding: &'static Encoding,
     pub file_cap: FileCap,
     pub budget: Budget,
@@ -76,6 +78,11 @@ impl Settings {
             redacts: !flags.no_redact,
             dirs: flags.dirs.unwrap_or(if is_relay { Dirs::Contents } else { Dirs::Tree }),
             naming_wins: !is_relay,
+            web: web::Access {
+                is_on: flags.urls.map_or(!is_relay && !flags.untrusted, |urls| urls == Switch::On),
+                allowed: flags.allow_private_host,
+                timeout: flags.timeout,
+            },
             encoding: flags.encoding,
             file_cap: file_cap(flags.max_file_size, budget),
             budget,

@@ -1,4 +1,4 @@
-//! A source is one thing that may go in: a file, a listing, piped material. It starts as a
+//! A source is one thing that may go in: a file, a listing, a page, piped material. It starts as a
 //! [`Candidate`], and the budget turns it into a [`Source`], which is one row of the ledger.
 
 use std::ops::Range;
@@ -10,6 +10,7 @@ use crate::jail::Place;
 use crate::label::Label;
 use crate::listing::Listing;
 use crate::outcome::{Outcome, Problem};
+use crate::web::Page;
 
 /// A reference as it was finally read.
 #[derive(Clone, Debug)]
@@ -38,6 +39,7 @@ pub enum Kind {
     File,
     Directory,
     Glob,
+    Url,
     Stdin,
 }
 
@@ -72,6 +74,7 @@ pub struct Candidate {
 pub enum Origin {
     File(Place),
     Listing(Listing),
+    Page(Box<Page>),
     Piped(Box<Decoded>),
 }
 
@@ -92,7 +95,7 @@ impl Origin {
     pub fn place(&self) -> Option<&Place> {
         match self {
             Self::File(place) => Some(place),
-            Self::Listing(_) | Self::Piped(_) => None,
+            Self::Listing(_) | Self::Page(_) | Self::Piped(_) => None,
         }
     }
 }

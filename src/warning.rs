@@ -19,6 +19,7 @@ pub enum Caution {
     Credentials(Vec<&'static str>),
     Redacted(Vec<&'static str>),
     Undecodable(&'static Encoding),
+    UndecodablePage(&'static Encoding),
     MisreadPrompt,
     UnclosedQuote,
     MissingSpace,
@@ -31,7 +32,7 @@ impl Caution {
         match self {
             Self::SecretName | Self::Credentials(_) => "secret",
             Self::Redacted(_) => "redacted",
-            Self::Undecodable(_) | Self::MisreadPrompt => "encoding",
+            Self::Undecodable(_) | Self::UndecodablePage(_) | Self::MisreadPrompt => "encoding",
             Self::UnclosedQuote => "unclosed-quote",
             Self::MissingSpace => "missing-space",
             Self::Spelling(_) => "spelling",
@@ -40,7 +41,7 @@ impl Caution {
 
     /// Whether a source did not go in as it is stored, which `--strict` forbids.
     pub fn is_loss(&self) -> bool {
-        matches!(self, Self::Undecodable(_))
+        matches!(self, Self::Undecodable(_) | Self::UndecodablePage(_))
     }
 }
 
@@ -61,6 +62,11 @@ impl fmt::Display for Caution {
             Self::Undecodable(encoding) => write!(
                 f,
                 "is not valid {}, so some bytes became U+FFFD. Pass --encoding, such as --encoding=windows-1252",
+                encoding.name()
+            ),
+            Self::UndecodablePage(encoding) => write!(
+                f,
+                "is not valid {}, so some bytes became U+FFFD. Download it and name the file with --encoding",
                 encoding.name()
             ),
             Self::MisreadPrompt => f.write_str(

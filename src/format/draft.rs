@@ -103,6 +103,11 @@ impl<'a> Draft<'a> {
         let (tag, attributes) = match self.origin {
             Origin::File(_) => ("file", format!(" path=\"{label}\"")),
             Origin::Listing(_) => ("directory", format!(" path=\"{label}\" shows=\"names only\"")),
+            Origin::Page(page) => {
+                let title =
+                    page.title.as_ref().map(|title| format!(" title=\"{}\"", title.attribute()));
+                ("page", format!(" url=\"{label}\"{}", title.unwrap_or_default()))
+            }
             Origin::Piped(_) => ("stdin", String::new()),
         };
         let mut text = String::with_capacity(length + length / 4 + attributes.len() + 32);
@@ -110,7 +115,7 @@ impl<'a> Draft<'a> {
         fill(&mut text);
         let _ = writeln!(text, "</{tag}>\n");
         Block {
-            remarks: remark.into_iter().collect(),
+            remarks: self.text.remarks.iter().cloned().chain(remark).collect(),
             cautions: self.text.cautions.clone(),
             ..self.meter.block(text)
         }

@@ -62,7 +62,7 @@ fn offer(candidate: &Candidate, room: u64, loader: &Loader<'_>) -> Offer {
     let meter = Meter::new(loader.settings);
     let content = meter.escaped(block::defused(text.content.into(), "----- ", is_marker));
     let label = &subject.label;
-    let (mut truncation, mut remarks) = (String::new(), Vec::new());
+    let (mut truncation, mut remarks) = (String::new(), text.remarks);
     if shown < size {
         truncation = format!(
             "\n----- TRUNCATED: {label} is {size} bytes, only the first {shown} are shown -----"

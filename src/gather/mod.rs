@@ -1,5 +1,5 @@
 //! Gathering turns what the references name into candidates: it runs the sweeps, asks the
-//! filter, and sees that each file comes once. It reads no content.
+//! filter, fetches the pages, and sees that each thing comes once. It loads no file.
 
 mod roster;
 mod suggest;
@@ -17,12 +17,12 @@ use crate::jail::{Jail, Shape};
 use crate::label::{self, Label};
 use crate::listing::Listing;
 use crate::outcome::{Miss, Problem};
-use crate::platform;
 use crate::resolve::{Hit, Meaning, Reading, Resolved, Wildcard};
 use crate::settings::Settings;
 use crate::source::{Candidate, Kind, Origin, Subject, Tier, Token};
 use crate::sweep::{Entry, Sweep};
 use crate::warning::{Caution, Warning};
+use crate::{platform, web};
 
 pub struct Gathered {
     pub tokens: Vec<Token>,
@@ -38,7 +38,10 @@ pub fn gather(
     settings: &Settings,
 ) -> Result<Gathered, Fatal> {
     let filter = Filter::new(jail, settings)?;
+    let readings = resolved.iter().map(|reference| &reference.otherwise);
+    let urls = readings.filter(|reading| matches!(reading.meaning, Meaning::Url));
     let mut gatherer = Gatherer {
+        pages: web::fetch_all(urls.map(|reading| reading.token.text.as_str()), &settings.web),
         jail,
         filter: &filter,
         settings,
@@ -63,6 +66,8 @@ struct Gatherer<'a> {
     filter: &'a Filter<'a>,
     settings: &'a Settings,
     suggester: Suggester<'a>,
+    /// The fetched pages that no reference has claimed yet.
+    pages: web::Pages,
     roster: Roster,
     tokens: Vec<Token>,
     warnings: Vec<Warning>,
@@ -113,6 +118,14 @@ impl Gatherer<'_> {
             Meaning::Path(hit) => {
                 let subject = self.begin(token, spelled, Kind::File, hit.base);
                 return self.add_file(subject, hit);
+            }
+            Meaning::Url => {
+                if let Some((url, page)) = self.pages.remove_entry(&token.text) {
+                    let subject = self.begin(token, spelled, Kind::Url, None);
+                    let origin = page.map(|page| Origin::Page(page.into()));
+                    self.roster.enter(url.into(), Candidate { subject, origin });
+                }
+                return Ok(());
             }
             Meaning::Missing => {
                 let suggestion = self.suggester.suggest(&token.text);

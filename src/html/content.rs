@@ -30,11 +30,7 @@ pub fn of_page(view: &mut View) -> Range<usize> {
     view.drop(&furniture(view, ROOT));
     view.drop(&comments(view));
     let main = declared_main(view);
-    let rules = if is_manual(view.weight(main)) {
-        MANUAL_RULES
-    } else {
-        ARTICLE_RULES
-    };
+    let rules = if is_manual(view.weight(main)) { MANUAL_RULES } else { ARTICLE_RULES };
     for rule in rules {
         view.drop(&rule(view, main));
     }
@@ -143,11 +139,7 @@ fn declared_main(view: &View) -> usize {
         } else {
             tree.tag(node) == Tag::Article && is_sole_article(view.weight(node), view.weight(main))
         };
-        if qualifies && node < tree.end(main) {
-            node
-        } else {
-            main
-        }
+        if qualifies && node < tree.end(main) { node } else { main }
     })
 }
 
@@ -240,9 +232,7 @@ fn is_link_block(view: &View, node: usize, whole: Weight) -> bool {
 
 fn link_blocks(view: &View, main: usize) -> Vec<usize> {
     let whole = view.weight(main);
-    view.outermost(view.tree.descendants(main), |node| {
-        is_link_block(view, node, whole)
-    })
+    view.outermost(view.tree.descendants(main), |node| is_link_block(view, node, whole))
 }
 
 fn menus_before_title(view: &View, main: usize) -> Vec<usize> {

@@ -50,9 +50,7 @@ fn is_marker(view: &View, block: usize) -> bool {
 fn enclosing_label(view: &View, node: usize) -> Option<usize> {
     let tree = view.tree;
     let is_label = |&node: &usize| matches!(tree.tag(node), Tag::Heading(_) | Tag::Term);
-    let summary = tree
-        .lineage(node)
-        .find(|&node| tree.tag(node) == Tag::Summary);
+    let summary = tree.lineage(node).find(|&node| tree.tag(node) == Tag::Summary);
     summary.or_else(|| tree.lineage(node).find(is_label))
 }
 
@@ -62,9 +60,7 @@ fn adjoining_label(view: &View, anchor: usize) -> Option<usize> {
     if view.weight(anchor).text > 0 {
         return None;
     }
-    let wrapper = tree
-        .lineage(anchor)
-        .find(|&node| view.weight(node).text > 0)?;
+    let wrapper = tree.lineage(anchor).find(|&node| view.weight(node).text > 0)?;
     if let Some((heading, _)) = closing_heading(view, wrapper)
         && view.weight(heading).text == view.weight(wrapper).text
     {
@@ -82,12 +78,10 @@ fn first_text(view: &View, mut range: Range<usize>) -> Option<usize> {
 }
 
 fn first_heading(view: &View, node: usize) -> Option<(usize, u8)> {
-    view.tree
-        .subtree(node)
-        .find_map(|node| match view.tree.tag(node) {
-            Tag::Heading(level) if view.weight(node).text > 0 => Some((node, level)),
-            _ => None,
-        })
+    view.tree.subtree(node).find_map(|node| match view.tree.tag(node) {
+        Tag::Heading(level) if view.weight(node).text > 0 => Some((node, level)),
+        _ => None,
+    })
 }
 
 /// The heading that `node` is a mere wrapper of: no text follows it, and little precedes it.
@@ -122,11 +116,8 @@ fn section(view: &View, heading: usize, level: u8) -> Range<usize> {
     let owns_parent = parent != ROOT && first_text(view, parent..start).is_none();
     let ends_section = |&sibling: &usize| {
         let is_box = owns_parent && tree.tag(sibling) != Tag::Section;
-        let heading = if is_box {
-            closing_heading(view, sibling)
-        } else {
-            first_heading(view, sibling)
-        };
+        let heading =
+            if is_box { closing_heading(view, sibling) } else { first_heading(view, sibling) };
         heading.is_some_and(|(_, next)| next <= level) && !tree.has(sibling, Marks::NOTE)
     };
     run_until(view, start, ends_section)
@@ -136,13 +127,8 @@ fn section(view: &View, heading: usize, level: u8) -> Range<usize> {
 fn definition(view: &View, term: usize) -> Range<usize> {
     let tree = view.tree;
     let is_definition = |&node: &usize| tree.tag(node) == Tag::Definition;
-    let first = tree
-        .later_siblings(term)
-        .find(is_definition)
-        .unwrap_or(term);
-    run_until(view, term, |&sibling| {
-        sibling > first && tree.tag(sibling) == Tag::Term
-    })
+    let first = tree.later_siblings(term).find(is_definition).unwrap_or(term);
+    run_until(view, term, |&sibling| sibling > first && tree.tag(sibling) == Tag::Term)
 }
 
 /// For an anchor in running text, its paragraph, item or row. For one between blocks, what follows

@@ -52,9 +52,7 @@ impl Marks {
     /// Whether the element is shown, and whether as a link.
     pub fn of_visibility(start: &StartTag, tag: Tag) -> Self {
         // Content that is hidden "until-found" is only folded, as in a closed `details`.
-        let hidden = start
-            .get(Attribute::Hidden)
-            .is_some_and(|how| how != b"until-found")
+        let hidden = start.get(Attribute::Hidden).is_some_and(|how| how != b"until-found")
             || start.get(Attribute::Style).is_some_and(style_hides)
             || (start.name == b"dialog" && start.get(Attribute::Open).is_none());
         let href = start.get(Attribute::Href).filter(|_| tag == Tag::Anchor);
@@ -157,14 +155,8 @@ impl Marks {
 }
 
 /// Words that keep their meaning in a compound such as `sitefooter`.
-const FURNITURE_STEMS: [&[u8]; 6] = [
-    b"footer",
-    b"sidebar",
-    b"breadcrumb",
-    b"newsletter",
-    b"advert",
-    b"relatedpost",
-];
+const FURNITURE_STEMS: [&[u8]; 6] =
+    [b"footer", b"sidebar", b"breadcrumb", b"newsletter", b"advert", b"relatedpost"];
 
 const LONGEST_WORD: usize = 24;
 

@@ -18,10 +18,7 @@ const NAME_SLOTS: usize = 1021;
 
 pub fn parse(html: &str, fragment: Option<&str>) -> Tree {
     let mut parser = Parser::new(fragment);
-    tokenize(
-        &html.as_bytes()[..html.len().min(LONGEST_PAGE)],
-        &mut parser,
-    );
+    tokenize(&html.as_bytes()[..html.len().min(LONGEST_PAGE)], &mut parser);
     parser.finish()
 }
 

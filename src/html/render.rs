@@ -14,12 +14,7 @@ const LONGEST_HEADED_ROW: u32 = 400;
 
 /// `range` is a run of whole subtrees.
 pub fn render(view: &View, range: Range<usize>) -> String {
-    let mut renderer = Renderer {
-        view,
-        writer: Writer::default(),
-        line: None,
-        has_cell: false,
-    };
+    let mut renderer = Renderer { view, writer: Writer::default(), line: None, has_cell: false };
     let tree = view.tree;
     let mut open = Vec::new();
     let mut node = range.start;

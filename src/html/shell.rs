@@ -26,9 +26,7 @@ pub fn is_shell(text: &str, has_script: bool) -> bool {
     }
     let text = text.to_lowercase();
     let real_lines = || text.lines().filter(|line| !is_placeholder(line));
-    let letters = real_lines()
-        .flat_map(str::chars)
-        .filter(|c| c.is_alphanumeric());
+    let letters = real_lines().flat_map(str::chars).filter(|c| c.is_alphanumeric());
     let length: usize = letters.map(char::len_utf8).sum();
     if text.lines().any(is_placeholder) {
         return length < LABEL_BESIDE_PLACEHOLDER;

@@ -127,10 +127,7 @@ impl Tag {
 
     /// Whether the element only groups blocks, with no layout of its own.
     pub fn is_container(self) -> bool {
-        matches!(
-            self,
-            Self::Div | Self::Section | Self::Article | Self::Main | Self::Form
-        )
+        matches!(self, Self::Div | Self::Section | Self::Article | Self::Main | Self::Form)
     }
 
     pub fn is_heading(self) -> bool {

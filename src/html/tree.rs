@@ -66,9 +66,7 @@ impl Tree {
 
     /// `node` itself, then its ancestors up to the root.
     pub fn lineage(&self, node: usize) -> impl Iterator<Item = usize> {
-        successors(Some(node), |&node| {
-            (node != ROOT).then(|| self.parent(node))
-        })
+        successors(Some(node), |&node| (node != ROOT).then(|| self.parent(node)))
     }
 
     pub fn children(&self, node: usize) -> impl Iterator<Item = usize> {

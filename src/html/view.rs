@@ -114,11 +114,7 @@ impl<'a> View<'a> {
     }
 
     pub fn weight(&self, node: usize) -> Weight {
-        if self.dropped[node] {
-            Weight::default()
-        } else {
-            self.weights[node]
-        }
+        if self.dropped[node] { Weight::default() } else { self.weights[node] }
     }
 
     /// The outermost nodes in `range` that are not dropped and that `wanted` picks.
@@ -130,11 +126,7 @@ impl<'a> View<'a> {
             if is_found {
                 found.push(node);
             }
-            node = if is_found || self.dropped[node] {
-                self.tree.end(node)
-            } else {
-                node + 1
-            };
+            node = if is_found || self.dropped[node] { self.tree.end(node) } else { node + 1 };
         }
         found
     }
@@ -196,15 +188,9 @@ fn is_whole_heading(view: &View, node: usize) -> bool {
     let is_blank = |child| tree.tag(child) == Tag::Text && view.weight(child).text == 0;
     tree.tag(parent).is_heading()
         && tree.end(parent) - tree.end(node) <= 1
-        && tree
-            .children(parent)
-            .all(|child| child == node || is_blank(child))
+        && tree.children(parent).all(|child| child == node || is_blank(child))
 }
 
 fn is_permalink_mark(text: &str) -> bool {
-    text.len() < 40
-        && matches!(
-            text.trim(),
-            "¶" | "§" | "#" | "🔗" | "\u{200b}" | "\u{f0c1}"
-        )
+    text.len() < 40 && matches!(text.trim(), "¶" | "§" | "#" | "🔗" | "\u{200b}" | "\u{f0c1}")
 }

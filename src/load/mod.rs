@@ -9,7 +9,7 @@ use self::vet::vet;
 use crate::decode::{self, Decoded};
 use crate::jail::{Jail, Place};
 use crate::listing::Fold;
-use crate::outcome::{Excess, Problem};
+use crate::outcome::{Excess, Problem, Remark};
 use crate::scan;
 use crate::settings::Settings;
 use crate::source::{Origin, Subject, Tier};
@@ -23,6 +23,7 @@ const SNIFF_BYTES: u64 = 8192;
 pub struct Text {
     pub content: String,
     pub cautions: Vec<Caution>,
+    pub remarks: Vec<Remark>,
 }
 
 /// As much of a source as the file cap allows.
@@ -49,6 +50,13 @@ impl Loader<'_> {
                 self.read_whole(subject, origin, Window::of(self.jail.open(place)?))?
             }
             Origin::Listing(listing) => Decoded { text: listing.text(Fold::None), loss: None },
+            Origin::Page(page) => match page.text.text.len() as u64 {
+                size if size > self.settings.file_cap.bytes => {
+                    let cap = self.settings.file_cap;
+                    return Err(Problem::TooLarge(Excess { size, cap, parts: Vec::new() }.into()));
+                }
+                _ => page.text.clone(),
+            },
             Origin::Piped(piped) => (**piped).clone(),
         };
         Ok(vet(decoded, subject, origin, self.settings))

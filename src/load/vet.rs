@@ -8,10 +8,13 @@ use crate::warning::Caution;
 use crate::{filter, redact};
 
 pub fn vet(decoded: Decoded, subject: &Subject, origin: &Origin, settings: &Settings) -> Text {
-    let mut text = Text {
-        content: decoded.text,
-        cautions: Vec::from_iter(decoded.loss.map(Caution::Undecodable)),
-    };
+    let mut text = Text { content: decoded.text, ..Text::default() };
+    if let Origin::Page(page) = origin {
+        text.cautions.extend(decoded.loss.map(Caution::UndecodablePage));
+        text.remarks.extend(page.remark.clone());
+    } else {
+        text.cautions.extend(decoded.loss.map(Caution::Undecodable));
+    }
     let is_named = subject.tier == Tier::Named && subject.kind != Kind::Stdin;
     let credentials = if settings.redacts { redact::find(&text.content) } else { Vec::new() };
     let mut kinds: Vec<&str> = credentials.iter().map(|credential| credential.kind).collect();

@@ -40,6 +40,7 @@ pub struct Wildcard {
 
 pub enum Meaning {
     Path(Hit),
+    Url,
     /// It looks like a path, but nothing is there.
     Missing,
     Unusable(Problem),
@@ -112,6 +113,9 @@ impl Resolver<'_> {
     fn resolve(&mut self, at: usize, target: &Target<'_>) -> Result<Resolved, Rejected> {
         let first = Attempt { typed: target.spelling(), lenient: None };
         let mut globs = Vec::new();
+        if first.typed.is_url() {
+            return Ok(Resolved { globs, otherwise: first.reading(at, Meaning::Url) });
+        }
         if let Some(meaning) = self.search.path(&first.typed.text)? {
             return Ok(Resolved { globs, otherwise: first.reading(at, meaning) });
         }

@@ -107,6 +107,10 @@ impl Spelling {
     fn of_bare(word: &str) -> Self {
         Self { text: word.replace("\\ ", " "), length: word.len() }
     }
+
+    pub fn is_url(&self) -> bool {
+        is_url(&self.text)
+    }
 }
 
 fn is_url(text: &str) -> bool {

@@ -26,11 +26,7 @@ const HOSTILE: [(&str, &str, &str); 14] = [
     ("deep lists", "<ul><li>a", "<li>b"),
     ("deep quotes", "<blockquote>a", "<p>b"),
     ("deep tables", "<table><tr><td>a", "<td>"),
-    (
-        "deep headings",
-        "<h1><b id=t> ",
-        "</b><button>a</button></h1>",
-    ),
+    ("deep headings", "<h1><b id=t> ", "</b><button>a</button></h1>"),
     ("deep articles", "<article class=comment>a", "<main>b"),
     ("deep links", "<a href=#t> <div>", "¶</a>"),
     ("tiny paragraphs", "<p>a", "<p>b"),

@@ -6,11 +6,7 @@ use super::super::{Scope, reduce};
 fn check(scope: Scope, cases: &[(&str, &str)]) {
     for (html, expected) in cases {
         let page = reduce(html, Some("t")).unwrap();
-        assert_eq!(
-            (page.text.as_str(), page.scope),
-            (*expected, scope),
-            "{html}"
-        );
+        assert_eq!((page.text.as_str(), page.scope), (*expected, scope), "{html}");
     }
 }
 
@@ -36,14 +32,8 @@ fn a_container_bounds_its_section() {
     check(
         Scope::Fragment,
         &[
-            (
-                "x<section id=t><h2>A</h2>a<nav>x</nav></section>x",
-                "## A\n\na",
-            ),
-            (
-                "x<section><span id=t></span><h2>A</h2>a</section>x",
-                "## A\n\na",
-            ),
+            ("x<section id=t><h2>A</h2>a<nav>x</nav></section>x", "## A\n\na"),
+            ("x<section><span id=t></span><h2>A</h2>a</section>x", "## A\n\na"),
             (
                 "x<div><div><h3 id=t>A</h3></div>a<div><h3>Note</h3>b</div></div>x",
                 "### A\n\na\n\n### Note\n\nb",
@@ -57,23 +47,14 @@ fn a_term_gives_its_definition() {
     check(
         Scope::Fragment,
         &[
-            (
-                "<dl><dt>x<dd>x<dt id=t>-a<dt>--all<dd>a<dd>b<dt>x<dd>x</dl>",
-                "-a\n--all\na\n\nb",
-            ),
+            ("<dl><dt>x<dd>x<dt id=t>-a<dt>--all<dd>a<dd>b<dt>x<dd>x</dl>", "-a\n--all\na\n\nb"),
             ("<dl><dt><a id=t></a>f()<dd>a<dt>x</dl>", "f()\na"),
             (
                 "<details><summary><section id=t><h4>f()</h4></section></summary>a</details>x",
                 "#### f()\n\na",
             ),
-            (
-                "<span id=t>f: u8</span><div>a</div><span id=u>x</span>",
-                "f: u8\na",
-            ),
-            (
-                "<div id=t><a href=#t>[rule]</a></div><p>a</p><div id=u>x</div>",
-                "[rule]\n\na",
-            ),
+            ("<span id=t>f: u8</span><div>a</div><span id=u>x</span>", "f: u8\na"),
+            ("<div id=t><a href=#t>[rule]</a></div><p>a</p><div id=u>x</div>", "[rule]\n\na"),
         ],
     );
 }

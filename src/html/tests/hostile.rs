@@ -4,14 +4,8 @@ use super::super::reduce;
 
 #[test]
 fn depth_costs_neither_stack_nor_output() {
-    for unit in [
-        "<div>a",
-        "<ul><li>a",
-        "<table><tr><td>a",
-        "<blockquote>a",
-        "<pre>`a",
-        "<b id=t>a",
-    ] {
+    for unit in ["<div>a", "<ul><li>a", "<table><tr><td>a", "<blockquote>a", "<pre>`a", "<b id=t>a"]
+    {
         let html = unit.repeat(30_000) + &"</i>".repeat(30_000);
         for fragment in [None, Some("t")] {
             let text = reduce(&html, fragment).unwrap().text;
@@ -28,34 +22,20 @@ fn tag_soup_never_panics() {
         details button svg title script br sup form aside section"
             .split(' ')
             .collect();
-    let attributes = [
-        "",
-        "",
-        "",
-        "id=t",
-        "hidden",
-        "href=#t",
-        "class=comments",
-        "class=toc",
-        "/",
-    ];
+    let attributes = ["", "", "", "id=t", "hidden", "href=#t", "class=comments", "class=toc", "/"];
     let prose = super::prose();
     let texts = ["", " ", "é 1", "¶", "&nbsp;", "\n`", &prose];
     let mut state = 1_u64;
     let mut below = |bound: usize| {
-        state = state
-            .wrapping_mul(6_364_136_223_846_793_005)
-            .wrapping_add(1);
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
         (state >> 33) as usize % bound
     };
     for _ in 0..3000 {
         let mut html = String::new();
         for _ in 0..below(30) {
             let (slash, name) = (["", "", "/"][below(3)], names[below(names.len())]);
-            let (attribute, text) = (
-                attributes[below(attributes.len())],
-                texts[below(texts.len())],
-            );
+            let (attribute, text) =
+                (attributes[below(attributes.len())], texts[below(texts.len())]);
             html += &format!("<{slash}{name} {attribute}>{text}");
         }
         reduce(&html, Some("t"));

@@ -19,11 +19,7 @@ fn a_page_becomes_a_title_and_text() {
 
 #[test]
 fn a_title_is_optional_and_bounded() {
-    let title = |title: &str| {
-        reduce(&format!("<title>{title}</title>Text."), None)
-            .unwrap()
-            .title
-    };
+    let title = |title: &str| reduce(&format!("<title>{title}</title>Text."), None).unwrap().title;
     assert_eq!(title(" "), None);
     assert_eq!(title(&"é".repeat(999)), Some("é".repeat(300)));
 }
@@ -55,10 +51,7 @@ fn lists() {
 #[test]
 fn tables() {
     check(&[
-        (
-            "<table><tr><th>a<th>b<tr><td><p>c<p>d</td>\n<td>e<br>f</table>",
-            "a | b\nc d | e f",
-        ),
+        ("<table><tr><th>a<th>b<tr><td><p>c<p>d</td>\n<td>e<br>f</table>", "a | b\nc d | e f"),
         ("<table><tr><td><td>b<td><td>d<td></table>", "| b | | d"),
         (
             "<table><tr><td><h1>a</h1>b<td><table><tr><td>c<td>d</table></table>",
@@ -70,43 +63,22 @@ fn tables() {
 #[test]
 fn code_blocks_are_exact_wherever_they_stand() {
     check(&[
-        (
-            "<pre>\n\n a\t \r\n\n<i class=comment>b</i>\n</pre>",
-            "```\n\n a\t \n\nb\n```",
-        ),
+        ("<pre>\n\n a\t \r\n\n<i class=comment>b</i>\n</pre>", "```\n\n a\t \n\nb\n```"),
         ("<pre>a ```` b `</pre>", "`````\na ```` b `\n`````"),
-        (
-            "<pre>a<br>b<div>c</div>d<button>Copy</button></pre>",
-            "```\na\nb\nc\nd\n```",
-        ),
-        (
-            "<ul><li>a<pre> b\n c</pre><li>d</ul>",
-            "- a\n```\n b\n c\n```\n- d",
-        ),
+        ("<pre>a<br>b<div>c</div>d<button>Copy</button></pre>", "```\na\nb\nc\nd\n```"),
+        ("<ul><li>a<pre> b\n c</pre><li>d</ul>", "- a\n```\n b\n c\n```\n- d"),
         ("<dl><dt>a<dd><pre> b</pre></dl>", "a\n```\n b\n```"),
-        (
-            "<table><tr><td>a<td><pre> b\n c</pre><tr><td>d</table>",
-            "a\n\n```\n b\n c\n```\n\nd",
-        ),
+        ("<table><tr><td>a<td><pre> b\n c</pre><tr><td>d</table>", "a\n\n```\n b\n c\n```\n\nd"),
     ]);
 }
 
 #[test]
 fn what_is_not_shown_is_dropped() {
     check(&[
-        (
-            "<p hidden>x<p>a<i style='color:red; DISPLAY : none!important'>x</i>",
-            "a",
-        ),
+        ("<p hidden>x<p>a<i style='color:red; DISPLAY : none!important'>x</i>", "a"),
         ("<div style=visibility:hidden><p>PROSE</div>a", "a"),
-        (
-            "a<template><p>x</template><select><option>x</select><dialog>x</dialog>",
-            "a",
-        ),
-        (
-            "<p hidden=until-found>a<p style='--display:none'>b",
-            "a\n\nb",
-        ),
+        ("a<template><p>x</template><select><option>x</select><dialog>x</dialog>", "a"),
+        ("<p hidden=until-found>a<p style='--display:none'>b", "a\n\nb"),
         ("<h2>a<a href=#a>¶</a><button>Copy</button></h2>", "## a"),
         ("<h2> <button>Why?</button> </h2>", "## Why?"),
     ]);

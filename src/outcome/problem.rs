@@ -1,30 +1,14 @@
-//! An outcome is what became of a source. Its sentence, its JSON `status` and `reason`, and its
-//! weight under `--strict` all come from here.
+//! A problem is why a source cannot go in. Each has one sentence, which ends in the next step.
 
 use std::fmt;
 use std::io;
 
+use super::{Count, FetchFailure};
 use crate::decode::Binary;
 use crate::filter::Bar;
-use crate::format::Block;
 use crate::limits;
 use crate::size::FileCap;
-use crate::source::Tier;
 
-#[derive(Debug)]
-pub enum Outcome {
-    In(Box<Block>),
-    /// For lack of budget.
-    Dropped,
-    /// Asked for, but it cannot go in.
-    Refused(Problem),
-    /// Passed over by a sweep, or only a mention.
-    Skipped(Problem),
-    /// It tried to leave the project, which fails the run.
-    Rejected,
-}
-
-/// Why a source cannot go in.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Problem {
     NotFound(Box<Miss>),
@@ -45,6 +29,7 @@ pub enum Problem {
     /// Barred although it was named, because of `--untrusted`.
     Untrusted(Bar),
     LinkToSecret,
+    Fetch(Box<FetchFailure>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,77 +47,6 @@ pub struct Excess {
     pub parts: Vec<String>,
 }
 
-impl Outcome {
-    /// A sweep asks for whatever text there is, so only text that it cannot deliver is refused.
-    pub fn of(problem: Problem, tier: Tier) -> Self {
-        match (&problem, tier) {
-            (Problem::Mention, _) => Self::Skipped(problem),
-            (Problem::TooLarge(_) | Problem::Unreadable(_), _) | (_, Tier::Named) => {
-                Self::Refused(problem)
-            }
-            (_, Tier::Derived) => Self::Skipped(problem),
-        }
-    }
-
-    pub fn block(&self) -> Option<&Block> {
-        if let Self::In(block) = self { Some(block) } else { None }
-    }
-
-    pub fn status(&self) -> &'static str {
-        match self {
-            Self::In(block) if block.is_cut() => "truncated",
-            Self::In(_) => "injected",
-            Self::Dropped => "dropped",
-            Self::Refused(_) => "refused",
-            Self::Skipped(_) => "skipped",
-            Self::Rejected => "rejected",
-        }
-    }
-
-    pub fn reason(&self) -> Option<&'static str> {
-        match self {
-            Self::In(block) => block.remarks.iter().find_map(Remark::reason),
-            Self::Dropped => Some("budget"),
-            Self::Refused(problem) | Self::Skipped(problem) => Some(problem.reason()),
-            Self::Rejected => Some(Problem::OutsideRoot.reason()),
-        }
-    }
-
-    pub fn message(&self) -> Option<String> {
-        match self {
-            Self::In(block) => {
-                let remarks: Vec<String> = block.remarks.iter().map(Remark::to_string).collect();
-                (!remarks.is_empty()).then(|| remarks.join("; "))
-            }
-            Self::Dropped => {
-                Some("dropped for lack of budget. Ask for less, or raise --budget".into())
-            }
-            Self::Refused(problem) | Self::Skipped(problem) => Some(problem.to_string()),
-            Self::Rejected => Some(Problem::OutsideRoot.to_string()),
-        }
-    }
-
-    pub fn fails_strict(&self) -> bool {
-        match self {
-            Self::In(block) => block.is_cut() || block.cautions.iter().any(|c| c.is_loss()),
-            Self::Skipped(_) => false,
-            Self::Dropped | Self::Refused(_) | Self::Rejected => true,
-        }
-    }
-
-    /// Whether the `<omitted>` note tells the model of it.
-    pub fn is_omission(&self) -> bool {
-        match self {
-            Self::Dropped => true,
-            Self::Refused(problem) => !matches!(
-                problem.reason(),
-                "not-found" | "no-match" | "glob-too-complex" | "excluded" | "secret"
-            ),
-            Self::In(_) | Self::Skipped(_) | Self::Rejected => false,
-        }
-    }
-}
-
 impl Problem {
     pub const UTF16_ADVICE: &str = "If it is UTF-16 without a byte-order mark, pass \
                                     --encoding=utf-16le or utf-16be";
@@ -148,6 +62,7 @@ impl Problem {
             Self::NotRegular => "not-regular",
             Self::OutsideRoot => "outside-root",
             Self::LinkToSecret => "secret",
+            Self::Fetch(failure) => failure.reason(),
             Self::Barred(bar) | Self::Untrusted(bar) => match bar {
                 Bar::Excluded => "excluded",
                 Bar::Secret => "secret",
@@ -186,6 +101,7 @@ impl fmt::Display for Problem {
                 }
             }
             Self::TooLarge(excess) => excess.fmt(f),
+            Self::Fetch(failure) => failure.fmt(f),
             Self::Unreadable(cause) => write!(f, "could not be read: {cause}. Check its permissions"),
             Self::NotRegular => f.write_str(
                 "not a regular file (a pipe, socket, device or broken link), not injected. Pipe its text in instead",
@@ -221,71 +137,6 @@ impl fmt::Display for Excess {
             "" => write!(f, "Raise {}", self.cap.flag),
             parts => write!(f, "Name a part ({parts}) or raise {}", self.cap.flag),
         }
-    }
-}
-
-/// Something that the ledger adds about a source that went in.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Remark {
-    /// Cut from the middle. `rest` is a reference to what was removed, if one would help.
-    Cut {
-        removed: u64,
-        rest: Option<String>,
-    },
-    /// Only its first bytes were read.
-    Capped {
-        size: u64,
-        shown: u64,
-        rest: Option<String>,
-    },
-    /// `contents` is the glob that gives the files themselves.
-    Listing {
-        contents: Option<String>,
-    },
-    Folded,
-}
-
-impl Remark {
-    /// The JSON `reason`, if the remark means that something is missing.
-    pub fn reason(&self) -> Option<&'static str> {
-        match self {
-            Self::Cut { .. } => Some("budget"),
-            Self::Capped { .. } => Some("too-large"),
-            Self::Listing { .. } | Self::Folded => None,
-        }
-    }
-}
-
-impl fmt::Display for Remark {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Cut { removed, rest } => {
-                write!(f, "{removed} characters removed; ")?;
-                match rest {
-                    Some(reference) => write!(f, "read them with {reference}"),
-                    None => f.write_str("raise --budget to read them"),
-                }
-            }
-            Self::Capped { size, shown, rest } => {
-                write!(f, "only the first {shown} of {size} bytes; ")?;
-                rest.iter().try_for_each(|reference| write!(f, "read on with {reference} or "))?;
-                f.write_str("raise --max-file-size")
-            }
-            Self::Listing { contents } => {
-                let contents = contents.as_deref().unwrap_or("--dirs=contents");
-                write!(f, "listing only; {contents} gives the contents")
-            }
-            Self::Folded => f.write_str("folded to fit"),
-        }
-    }
-}
-
-/// A number and its noun, in the plural unless it is one.
-pub struct Count(pub u64, pub &'static str);
-
-impl fmt::Display for Count {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}{}", self.0, self.1, if self.0 == 1 { "" } else { "s" })
     }
 }
 
