@@ -23,7 +23,7 @@ _refinject() {
 
     case "${cmd}" in
         refinject)
-            opts="-f -b -n -q -v -h -V --format --no-prompt --no-line-numbers --model --budget --max-file-size --dirs --no-ignore --encoding --urls --allow-private-host --timeout --root --add-dir --exclude --untrusted --no-redact --escape-at --strict --dry-run --ledger --quiet --verbose --tokens --generate --help --version"
+            opts="-f -b -n -q -v -h -V --format --no-prompt --no-line-numbers --model --budget --max-file-size --dirs --context --no-ignore --encoding --urls --allow-private-host --timeout --root --add-dir --exclude --untrusted --no-redact --escape-at --strict --dry-run --ledger --quiet --verbose --tokens --generate --help --version"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -67,6 +67,13 @@ _refinject() {
                     ;;
                 --dirs)
                     COMPREPLY=($(compgen -W "tree contents" -- "${cur}"))
+                    return 0
+                    ;;
+                --context)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 --encoding)

@@ -6,6 +6,7 @@ complete -c refinject -s b -l budget -d 'Most to inject: 200k characters, or as 
 complete -c refinject -l max-file-size -d 'The file cap, in bytes' -r -f
 complete -c refinject -l dirs -d 'What a directory gives (default: tree, or contents with markers)' -r -f -a "tree\t'A listing of the names in it'
 contents\t'Every file in it'"
+complete -c refinject -l context -d 'Add N lines before and after each line range' -r -f
 complete -c refinject -l encoding -d 'The encoding of files and piped material that have no byte-order mark' -r -f
 complete -c refinject -l urls -d 'Whether to fetch URLs (default: on, or off with markers or --untrusted)' -r -f -a "on\t''
 off\t''"

@@ -24,6 +24,8 @@ Examples:
   echo '@src/ explain' | refinject | llm           the names under src
   echo '@src/** explain' | refinject | llm         the files themselves
   git diff | refinject 'review against @STYLE.md'  piped material, never scanned
+  refinject --context=9 'why? @src/main.rs:40:7'   the lines around an error
+  refinject 'sum up @README.md#install'            one Markdown section
   refinject -n '@**/*.rs'                          what would go in, and its size
 
 Exit status:
@@ -85,6 +87,10 @@ pub struct Flags {
     /// What a directory gives (default: tree, or contents with markers)
     #[arg(long, value_enum, value_name = "MODE", help_heading = FILES, hide_short_help = true)]
     pub dirs: Option<Dirs>,
+
+    /// Add N lines before and after each line range
+    #[arg(long, value_name = "N", default_value_t = 0, value_hint = ValueHint::Other, help_heading = FILES, hide_short_help = true)]
+    pub context: u64,
 
     /// Let sweeps include git-ignored files and lock files
     #[arg(long, help_heading = FILES, hide_short_help = true)]

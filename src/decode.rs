@@ -1,4 +1,4 @@
-//! Bytes into text, and telling a binary from text.
+//! Bytes into text: decoding, telling a binary from text, and measuring in bytes.
 
 use encoding_rs::Encoding;
 
@@ -24,6 +24,15 @@ pub fn decode_start(bytes: &[u8], unmarked: &'static Encoding) -> (Decoded, usiz
         .map(|kept| (decode(&bytes[..kept], unmarked), kept))
         .find(|(start, _)| start.loss.is_none() || !start.text.ends_with('\u{FFFD}'))
         .unwrap_or_else(|| (decode(bytes, unmarked), bytes.len()))
+}
+
+/// The first of `offsets` that does not split a character of `text`.
+pub fn boundary(text: &str, mut offsets: impl Iterator<Item = usize>) -> usize {
+    offsets.find(|&offset| text.is_char_boundary(offset)).unwrap_or(0)
+}
+
+pub fn newlines(text: &str) -> u64 {
+    memchr::memchr_iter(b'\n', text.as_bytes()).count() as u64
 }
 
 /// What a binary file seems to be, which decides the advice.

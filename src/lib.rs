@@ -42,6 +42,7 @@ mod load;
 mod outcome;
 mod output;
 mod parallel;
+mod part;
 mod platform;
 mod redact;
 mod resolve;
@@ -62,7 +63,6 @@ use crate::gather::Gathered;
 use crate::input::Input;
 use crate::jail::Jail;
 use crate::ledger::Ledger;
-use crate::load::Loader;
 use crate::output::Delivery;
 use crate::settings::Settings;
 
@@ -92,7 +92,7 @@ fn expand(settings: &Settings) -> Result<Exit, Fatal> {
                 let Gathered { tokens, candidates, warnings: spellings } =
                     gather::gather(resolved, piped, jail, settings)?;
                 warnings.extend(spellings.into_iter().chain(resolve::near_misses(&scan, jail)));
-                (format::admit(candidates, &Loader { jail, settings }), tokens)
+                (format::admit(candidates, jail, settings), tokens)
             }
             Err(rejections) => ledger::of_rejections(rejections),
         };

@@ -12,3 +12,7 @@ pub const URLS: usize = 32;
 pub const REDIRECTS: usize = 5;
 /// Of a response's body, after decompression.
 pub const PAGE_BYTES: u64 = 5 << 20;
+pub const IMAGES: usize = 20;
+pub const IMAGE_BYTES: u64 = 5 << 20;
+/// Finding a section means parsing the whole file, at several times its size in memory.
+pub const MARKDOWN_BYTES: u64 = 16 << 20;

@@ -32,6 +32,9 @@ pub struct Settings {
     pub dirs: Dirs,
     /// Whether a file that is both swept and named stands where it is named.
     pub naming_wins: bool,
+    pub context: u64,
+    pub labels_parts: bool,
+    pub attaches_images: bool,
     pub web: web::Access,
     pub encoding: &'static Encoding,
     pub file_cap: FileCap,
@@ -78,6 +81,9 @@ impl Settings {
             redacts: !flags.no_redact,
             dirs: flags.dirs.unwrap_or(if is_relay { Dirs::Contents } else { Dirs::Tree }),
             naming_wins: !is_relay,
+            context: flags.context,
+            labels_parts: is_relay,
+            attaches_images: flags.format == Format::Json,
             web: web::Access {
                 is_on: flags.urls.map_or(!is_relay && !flags.untrusted, |urls| urls == Switch::On),
                 allowed: flags.allow_private_host,

@@ -1,15 +1,19 @@
-//! A source is one thing that may go in: a file, a listing, a page, piped material. It starts as a
+//! A source is one thing that may go in: a file or a part of one, a listing, a page, an image,
+//! piped material. It starts as a
 //! [`Candidate`], and the budget turns it into a [`Source`], which is one row of the ledger.
 
 use std::ops::Range;
+use std::path::Path;
 
 use serde::Serialize;
 
 use crate::decode::Decoded;
-use crate::jail::Place;
+use crate::jail::{Jail, Place};
 use crate::label::Label;
 use crate::listing::Listing;
 use crate::outcome::{Outcome, Problem};
+use crate::part::{Extent, Lines};
+use crate::scan;
 use crate::web::Page;
 
 /// A reference as it was finally read.
@@ -41,6 +45,7 @@ pub enum Kind {
     Glob,
     Url,
     Stdin,
+    Image,
 }
 
 impl Kind {
@@ -73,6 +78,9 @@ pub struct Candidate {
 #[derive(Debug)]
 pub enum Origin {
     File(Place),
+    Part(Place, Box<Extent>),
+    /// With its media type.
+    Image(Place, &'static str),
     Listing(Listing),
     Page(Box<Page>),
     Piped(Box<Decoded>),
@@ -88,15 +96,41 @@ impl Subject {
     pub fn named(label: &str, kind: Kind) -> Self {
         Self { label: Label::new(label), kind, tier: Tier::Named, token: None, base: None }
     }
+
+    /// A reference to `part` of its file, which is at `place`, for advice.
+    pub fn reference(&self, jail: &Jail, place: &Place, part: &str) -> Option<String> {
+        // A plain path as typed has found the file once. Other labels may hold an escape or a
+        // part, and a swept file's could find another file from an earlier base.
+        let typed = self.label.as_str();
+        let is_plain =
+            !typed.contains('\\') && Path::new(typed).file_name() == place.path().file_name();
+        match self.tier {
+            Tier::Named if is_plain => scan::pasteable(typed, part),
+            _ => scan::pasteable(&jail.way_to(place), part),
+        }
+    }
 }
 
 impl Origin {
     /// The file that it is read from.
     pub fn place(&self) -> Option<&Place> {
         match self {
-            Self::File(place) => Some(place),
+            Self::File(place) | Self::Part(place, _) | Self::Image(place, _) => Some(place),
             Self::Listing(_) | Self::Page(_) | Self::Piped(_) => None,
         }
+    }
+
+    /// Which lines it is, if it is a part.
+    pub fn lines(&self) -> Option<Lines> {
+        match self {
+            Self::Part(_, extent) => Some(extent.lines),
+            Self::Page(page) => page.lines,
+            _ => None,
+        }
+    }
+
+    pub fn first_line(&self) -> u64 {
+        self.lines().map_or(1, |lines| lines.first)
     }
 }
 

@@ -13,6 +13,8 @@ pub struct Block {
     pub text: String,
     pub chars: u64,
     pub tokens: u64,
+    /// A data URL, which rides after the text and costs no budget.
+    pub image: Option<String>,
     pub remarks: Vec<Remark>,
     pub cautions: Vec<Caution>,
 }

@@ -2,6 +2,8 @@
 
 use std::ops::{Range, RangeInclusive};
 
+use crate::decode::{boundary, newlines};
+
 #[derive(Debug, PartialEq, Eq)]
 pub struct Cut<'a> {
     pub head: &'a str,
@@ -47,20 +49,11 @@ pub fn cut(text: &str, keep: usize, long_line: usize) -> Cut<'_> {
     Cut { head, tail, removed_chars: removed.chars().count() as u64, tail_line, missing_lines }
 }
 
-/// The first of `offsets` that does not split a character.
-fn boundary(text: &str, mut offsets: impl Iterator<Item = usize>) -> usize {
-    offsets.find(|&offset| text.is_char_boundary(offset)).unwrap_or(0)
-}
-
 /// The line that holds the byte at `offset`, with its newline.
 fn line_around(text: &str, offset: usize) -> Range<usize> {
     let (before, after) = text.as_bytes().split_at(offset);
     let start = memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1);
     start..memchr::memchr(b'\n', after).map_or(text.len(), |newline| offset + newline + 1)
-}
-
-pub fn newlines(text: &str) -> u64 {
-    memchr::memchr_iter(b'\n', text.as_bytes()).count() as u64
 }
 
 #[cfg(test)]

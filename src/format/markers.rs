@@ -6,10 +6,12 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::block::{self, Block, Meter};
 use super::{Injection, MOST_NAMES, name_list};
+use crate::jail::Jail;
 use crate::load::{Loader, Start};
 use crate::outcome::{Outcome, Problem, Remark};
-use crate::parallel;
+use crate::settings::Settings;
 use crate::source::{Candidate, Kind, Source, Token};
+use crate::{decode, parallel};
 
 const MARKERS: [&str; 5] = ["BEGIN FILE", "END FILE", "TRUNCATED", "OMITTED", "UNREADABLE"];
 
@@ -21,8 +23,8 @@ struct Offer {
     needs: u64,
 }
 
-pub fn admit(candidates: Vec<Candidate>, loader: &Loader<'_>) -> Injection {
-    let budget = loader.settings.budget.limit;
+pub fn admit(candidates: Vec<Candidate>, jail: &Jail, settings: &Settings) -> Injection {
+    let budget = settings.budget.limit;
     let (mut outcomes, mut room) = (Vec::with_capacity(candidates.len()), budget);
     while room > 0 && outcomes.len() < candidates.len() {
         let taken = AtomicU64::new(0);
@@ -31,7 +33,7 @@ pub fn admit(candidates: Vec<Candidate>, loader: &Loader<'_>) -> Injection {
         };
         let waiting = &candidates[outcomes.len()..];
         for Offer { outcome, cost, needs } in
-            parallel::map_until(waiting, |c| offer(c, room, loader), is_enough)
+            parallel::map_until(waiting, |c| offer(c, room, jail, settings), is_enough)
         {
             match room {
                 0 => break,
@@ -45,21 +47,22 @@ pub fn admit(candidates: Vec<Candidate>, loader: &Loader<'_>) -> Injection {
     }
     outcomes.extend(candidates[outcomes.len()..].iter().map(Candidate::unloaded_outcome));
     let sources = Source::zip(candidates, outcomes);
-    let note = Meter::new(loader.settings).block(footers(&sources, budget));
+    let note = Meter::new(settings).block(footers(&sources, budget));
     Injection { sources, note, used: budget - room }
 }
 
-fn offer(candidate: &Candidate, room: u64, loader: &Loader<'_>) -> Offer {
+fn offer(candidate: &Candidate, room: u64, jail: &Jail, settings: &Settings) -> Offer {
     let free = |outcome| Offer { outcome, cost: 0, needs: 0 };
     let Candidate { subject, origin: Ok(origin) } = candidate else {
         return free(candidate.unloaded_outcome());
     };
-    let Start { text, shown, size, least } = match loader.start(subject, origin, room) {
+    let loader = Loader { subject, origin, jail, settings };
+    let Start { text, shown, size, least } = match loader.start(room) {
         Ok(Some(start)) => start,
         Ok(None) => return free(Outcome::Dropped),
         Err(problem) => return free(Outcome::of(problem, subject.tier)),
     };
-    let meter = Meter::new(loader.settings);
+    let meter = Meter::new(settings);
     let content = meter.escaped(block::defused(text.content.into(), "----- ", is_marker));
     let label = &subject.label;
     let (mut truncation, mut remarks) = (String::new(), text.remarks);
@@ -67,7 +70,11 @@ fn offer(candidate: &Candidate, room: u64, loader: &Loader<'_>) -> Offer {
         truncation = format!(
             "\n----- TRUNCATED: {label} is {size} bytes, only the first {shown} are shown -----"
         );
-        remarks.push(Remark::Capped { size, shown, rest: None });
+        let whole_lines = decode::newlines(&content);
+        let last = origin.lines().map(|lines| lines.last.to_string()).unwrap_or_default();
+        let rest = format!(":{}-{last}", origin.first_line() + whole_lines);
+        let rest = loader.reference(&rest).filter(|_| whole_lines > 0);
+        remarks.push(Remark::Capped { size, shown, rest });
     }
     let framed = format!(
         "\n----- BEGIN FILE: {label} -----\n{content}{truncation}\n----- END FILE: {label} -----\n"

@@ -5,6 +5,7 @@ mod cut;
 mod draft;
 mod json;
 mod markers;
+mod numbering;
 mod tagged;
 
 use std::borrow::Cow;
@@ -12,7 +13,7 @@ use std::borrow::Cow;
 pub use block::Block;
 
 use self::block::Meter;
-use crate::load::Loader;
+use crate::jail::Jail;
 use crate::settings::Settings;
 use crate::source::{Candidate, Source, Token};
 
@@ -45,10 +46,10 @@ impl Injection {
 }
 
 /// Loads as much as the budget has room for.
-pub fn admit(candidates: Vec<Candidate>, loader: &Loader<'_>) -> Injection {
-    match loader.settings.format {
-        Format::Text | Format::Json => tagged::admit(candidates, loader),
-        Format::Markers => markers::admit(candidates, loader),
+pub fn admit(candidates: Vec<Candidate>, jail: &Jail, settings: &Settings) -> Injection {
+    match settings.format {
+        Format::Text | Format::Json => tagged::admit(candidates, jail, settings),
+        Format::Markers => markers::admit(candidates, jail, settings),
     }
 }
 

@@ -7,21 +7,24 @@ use super::block::{Block, Meter};
 use super::draft::Draft;
 use super::{Injection, MOST_NAMES, name_list};
 use crate::budget::{self, Allotment, Demand, Kept};
+use crate::jail::Jail;
 use crate::load::Loader;
 use crate::outcome::Outcome;
 use crate::parallel;
+use crate::settings::Settings;
 use crate::source::{Candidate, Kind, Source, Tier};
 
 /// With less room than this, files are read one by one, so that none is opened in vain.
 const ROOM_TO_READ_AHEAD: u64 = 1_000_000;
 
-pub fn admit(candidates: Vec<Candidate>, loader: &Loader<'_>) -> Injection {
+pub fn admit(candidates: Vec<Candidate>, jail: &Jail, settings: &Settings) -> Injection {
     let mut admission = Admission {
         candidates: &candidates,
         outcomes: candidates.iter().map(Candidate::unloaded_outcome).collect(),
-        loader,
-        meter: Meter::new(loader.settings),
-        budget: loader.settings.budget.limit,
+        jail,
+        settings,
+        meter: Meter::new(settings),
+        budget: settings.budget.limit,
         named: Vec::new(),
         derived: Vec::new(),
     };
@@ -37,7 +40,8 @@ struct Admission<'a> {
     candidates: &'a [Candidate],
     /// One for each candidate. Those not loaded yet stand as dropped.
     outcomes: Vec<Outcome>,
-    loader: &'a Loader<'a>,
+    jail: &'a Jail,
+    settings: &'a Settings,
     meter: Meter,
     budget: u64,
     /// The indices of the candidates that have a block, by tier. A named one may yet be cut.
@@ -87,8 +91,8 @@ impl<'a> Admission<'a> {
     /// Loads one candidate, and applies the first rule.
     fn load(&self, index: usize) -> (Outcome, Option<Draft<'a>>) {
         let Candidate { subject, origin } = &self.candidates[index];
-        let origin = origin.as_ref().map_err(Clone::clone);
-        let draft = match origin.and_then(|origin| Draft::load(subject, origin, self.loader)) {
+        let loader = |origin| Loader { subject, origin, jail: self.jail, settings: self.settings };
+        let draft = match origin.as_ref().map_err(Clone::clone).map(loader).and_then(Draft::load) {
             Ok(draft) => draft,
             Err(problem) => return (Outcome::of(problem, subject.tier), None),
         };

@@ -1,6 +1,7 @@
 //! Gathering turns what the references name into candidates: it runs the sweeps, asks the
 //! filter, fetches the pages, and sees that each thing comes once. It loads no file.
 
+mod file;
 mod roster;
 mod suggest;
 
@@ -13,7 +14,7 @@ use crate::decode::Decoded;
 use crate::exit::Fatal;
 use crate::filter::{Bar, Filter};
 use crate::glob::Glob;
-use crate::jail::{Jail, Shape};
+use crate::jail::{Jail, Place, Shape};
 use crate::label::{self, Label};
 use crate::listing::Listing;
 use crate::outcome::{Miss, Problem};
@@ -41,12 +42,17 @@ pub fn gather(
     let readings = resolved.iter().map(|reference| &reference.otherwise);
     let urls = readings.filter(|reading| matches!(reading.meaning, Meaning::Url));
     let mut gatherer = Gatherer {
-        pages: web::fetch_all(urls.map(|reading| reading.token.text.as_str()), &settings.web),
+        pages: web::fetch_all(
+            urls.map(|reading| reading.token.text.as_str()),
+            &settings.web,
+            settings.context,
+        ),
         jail,
         filter: &filter,
         settings,
         suggester: Suggester::new(jail, &filter),
         roster: Roster::new(settings.naming_wins),
+        images: Vec::new(),
         tokens: Vec::new(),
         warnings: Vec::new(),
     };
@@ -68,6 +74,7 @@ struct Gatherer<'a> {
     suggester: Suggester<'a>,
     /// The fetched pages that no reference has claimed yet.
     pages: web::Pages,
+    images: Vec<Place>,
     roster: Roster,
     tokens: Vec<Token>,
     warnings: Vec<Warning>,
@@ -97,8 +104,10 @@ impl Gatherer<'_> {
                 }
             }
         }
-        let is_miss =
-            !matches!(otherwise.meaning, Meaning::Path(_) | Meaning::Unusable(Problem::Mention));
+        let is_miss = !matches!(
+            otherwise.meaning,
+            Meaning::Path(_) | Meaning::Part(..) | Meaning::Unusable(Problem::Mention)
+        );
         self.add_settled(otherwise)?;
         if let Some((start, entries)) = fruitless.filter(|_| is_miss) {
             self.add_derived(&start, entries);
@@ -117,7 +126,15 @@ impl Gatherer<'_> {
             }
             Meaning::Path(hit) => {
                 let subject = self.begin(token, spelled, Kind::File, hit.base);
-                return self.add_file(subject, hit);
+                return self.add_file(subject, hit.found, None);
+            }
+            Meaning::Part(hit, part) => {
+                let name = Label::new(part.file_in(&token.text));
+                let mut subject = self.begin(token, spelled, Kind::File, hit.base);
+                if !self.settings.labels_parts {
+                    subject.label = name;
+                }
+                return self.add_file(subject, hit.found, Some(part));
             }
             Meaning::Url => {
                 if let Some((url, page)) = self.pages.remove_entry(&token.text) {
@@ -159,19 +176,6 @@ impl Gatherer<'_> {
     fn refuse(&mut self, subject: Subject, problem: Problem) {
         self.roster
             .enter(subject.label.as_str().into(), Candidate { subject, origin: Err(problem) });
-    }
-
-    fn add_file(&mut self, subject: Subject, Hit { found, .. }: Hit) -> Result<(), Fatal> {
-        let special = (found.shape != Shape::File).then_some(Problem::NotRegular);
-        let (identity, origin) = match self.filter.judge_named(&found)?.or(special) {
-            // A refused link says nothing about its target, which may yet be named or swept.
-            Some(problem) => {
-                (found.alias.unwrap_or_else(|| found.place.path().into()), Err(problem))
-            }
-            None => (found.place.path().into(), Ok(Origin::File(found.place))),
-        };
-        self.roster.enter(identity.into(), Candidate { subject, origin });
-        Ok(())
     }
 
     fn add_directory(&mut self, subject: Subject, start: &Hit) -> Result<(), Fatal> {

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use crate::filter::Filter;
 use crate::jail::{Found, Jail, Lookup, Shape};
-use crate::label;
-use crate::scan;
+use crate::label::{self, Label};
 use crate::sweep::{Entry, Sweep};
+use crate::{part, scan};
 
 /// The ledger shows no more misses than this unless asked.
 const MOST_SEARCHES: usize = 20;
@@ -42,6 +42,8 @@ impl<'a> Suggester<'a> {
         if self.searches > MOST_SEARCHES {
             return None;
         }
+        let file = part::splits(missing).last().map_or(missing, |(file, _)| file);
+        let (missing, part) = missing.split_at(file.len());
         // Editors that curl quotes turn `@"a b"` into something that is no quote to the scanner.
         let missing = Path::new(missing.trim_matches(['“', '”', '‘', '’']));
         let jail = self.jail;
@@ -53,8 +55,10 @@ impl<'a> Suggester<'a> {
             })
         });
         let mut starts = starts.take(4 * jail.bases().len());
-        starts
-            .find_map(|(start, parent)| self.best_under(&start, missing.strip_prefix(parent).ok()?))
+        let path = starts.find_map(|(start, parent)| {
+            self.best_under(&start, missing.strip_prefix(parent).ok()?)
+        })?;
+        scan::pasteable(&path, Label::new(part).as_str().replace(' ', "\\ ").as_str())
     }
 
     fn best_under(&mut self, start: &Found, missing: &Path) -> Option<String> {
@@ -77,7 +81,7 @@ impl<'a> Suggester<'a> {
         });
         let (_, best) = ranked.min_by_key(|(likeness, _)| *likeness)?;
         let slash = if best.shape == Shape::Directory { "/" } else { "" };
-        scan::pasteable(&(jail.way_to(&best.place) + slash), "")
+        Some(jail.way_to(&best.place) + slash)
     }
 }
 

@@ -1,22 +1,27 @@
 //! Loading reads one candidate's text. The budget calls for it, so that a file which cannot go
 //! in is never opened.
 
-mod read;
 mod vet;
+mod window;
 
-use self::read::Window;
-use self::vet::vet;
+use base64::Engine;
+use encoding_rs::{Encoding, UTF_8};
+
+use self::window::Window;
 use crate::decode::{self, Decoded};
 use crate::jail::{Jail, Place};
+use crate::limits;
 use crate::listing::Fold;
 use crate::outcome::{Excess, Problem, Remark};
-use crate::scan;
+use crate::part::Extent;
 use crate::settings::Settings;
-use crate::source::{Origin, Subject, Tier};
+use crate::source::{Origin, Subject};
 use crate::warning::Caution;
 
-/// How much of a file is enough to tell that it is binary.
-const SNIFF_BYTES: u64 = 8192;
+/// The most lines that the advice for an oversized file offers, and the most bytes that are read
+/// to see whether they would fit.
+const SAMPLE_LINES: u64 = 200;
+const SAMPLE_BYTES: u64 = 256 << 10;
 
 /// A source's text, ready to be framed.
 #[derive(Debug, Default)]
@@ -36,108 +41,131 @@ pub struct Start {
     pub least: u64,
 }
 
+/// Reads one source.
+#[derive(Clone, Copy)]
 pub struct Loader<'a> {
+    pub subject: &'a Subject,
+    pub origin: &'a Origin,
     pub jail: &'a Jail,
     pub settings: &'a Settings,
+}
+
+/// Where a source's bytes are.
+enum Store {
+    Disk(Window),
+    Memory(Decoded),
 }
 
 impl Loader<'_> {
     /// The whole text. Over the file cap it is refused: a log with its middle missing misleads
     /// more than no log.
-    pub fn whole(&self, subject: &Subject, origin: &Origin) -> Result<Text, Problem> {
-        let decoded = match origin {
-            Origin::File(place) => {
-                self.read_whole(subject, origin, Window::of(self.jail.open(place)?))?
+    pub fn whole(&self) -> Result<Text, Problem> {
+        let cap = self.settings.file_cap.bytes;
+        let mut window = match self.open()? {
+            Store::Disk(window) => window,
+            Store::Memory(decoded) => {
+                return match (self.origin, decoded.text.len() as u64) {
+                    (Origin::Page(_), size) if size > cap => Err(self.too_large(size, Vec::new())),
+                    _ => Ok(self.vet(decoded, "")),
+                };
             }
-            Origin::Listing(listing) => Decoded { text: listing.text(Fold::None), loss: None },
-            Origin::Page(page) => match page.text.text.len() as u64 {
-                size if size > self.settings.file_cap.bytes => {
-                    let cap = self.settings.file_cap;
-                    return Err(Problem::TooLarge(Excess { size, cap, parts: Vec::new() }.into()));
-                }
-                _ => page.text.clone(),
-            },
-            Origin::Piped(piped) => (**piped).clone(),
         };
-        Ok(vet(decoded, subject, origin, self.settings))
+        if window.size <= cap {
+            let bytes = window.first(cap)?;
+            // Reading corrects the size of a file that has grown.
+            if window.size <= cap {
+                return Ok(self.vet(window.text(&bytes)?, &self.lead(&mut window)?));
+            }
+        }
+        window.sniff()?;
+        let parts = self.parts_that_fit(&mut window)?;
+        Err(self.too_large(window.size, parts))
     }
 
     /// The text up to the file cap, or `None` if it is plainly more than `room` bytes.
-    pub fn start(
-        &self,
-        subject: &Subject,
-        origin: &Origin,
-        room: u64,
-    ) -> Result<Option<Start>, Problem> {
-        let Origin::File(place) = origin else {
-            let text = self.whole(subject, origin)?;
-            let size = text.content.len() as u64;
-            return Ok(Some(Start { text, shown: size, size, least: 0 }));
+    pub fn start(&self, room: u64) -> Result<Option<Start>, Problem> {
+        let cap = self.settings.file_cap.bytes;
+        let mut window = match self.open()? {
+            Store::Disk(window) => window,
+            Store::Memory(decoded) => return Ok(Some(self.start_of_text(decoded))),
         };
-        let mut window = Window::of(self.jail.open(place)?);
-        let wanted = window.size.min(self.settings.file_cap.bytes);
-        let head = window.first(SNIFF_BYTES.min(self.settings.file_cap.bytes))?;
-        self.refuse_binary(&head, window.size)?;
-        let is_utf8 = self.settings.encoding == encoding_rs::UTF_8
-            && encoding_rs::Encoding::for_bom(&head).is_none();
-        // A cut may spare the bytes of one split character.
-        let least = if is_utf8 {
-            wanted.saturating_sub(if wanted < window.size { 3 } else { 0 })
-        } else {
-            0
+        let head = window.sniff()?;
+        let least = match window.size {
+            _ if window.encoding != UTF_8 || Encoding::for_bom(&head).is_some() => 0,
+            // The cut may spare the bytes of a split character.
+            size if size > cap => cap.saturating_sub(3),
+            size => size,
         };
         if least > room {
             return Ok(None);
         }
-        let bytes = window.first(self.settings.file_cap.bytes)?;
-        let (decoded, shown) = match window.size > bytes.len() as u64 {
-            true => decode::decode_start(&bytes, self.settings.encoding),
-            false => (decode::decode(&bytes, self.settings.encoding), bytes.len()),
+        let bytes = window.first(cap)?;
+        let (decoded, shown) = match window.size > cap {
+            true => decode::decode_start(&bytes, window.encoding),
+            false => (decode::decode(&bytes, window.encoding), bytes.len()),
         };
-        Ok(Some(Start {
-            text: vet(decoded, subject, origin, self.settings),
-            shown: shown as u64,
-            size: window.size,
-            least,
-        }))
+        let text = self.vet(decoded, &self.lead(&mut window)?);
+        Ok(Some(Start { text, shown: shown as u64, size: window.size, least }))
     }
 
-    fn read_whole(
-        &self,
-        subject: &Subject,
-        origin: &Origin,
-        mut window: Window,
-    ) -> Result<Decoded, Problem> {
-        let cap = self.settings.file_cap;
-        if window.size <= cap.bytes {
-            let bytes = window.first(cap.bytes)?;
-            let decoded = decode::decode(&bytes, self.settings.encoding);
-            match decode::binary(&bytes, &decoded.text) {
-                Some(kind) => return Err(Problem::Binary { size: window.size, kind }),
-                // Reading corrects the size of a file that has grown.
-                None if window.size <= cap.bytes => return Ok(decoded),
-                None => {}
-            }
+    /// An image as a data URL.
+    pub fn image(&self, place: &Place, media_type: &str) -> Result<String, Problem> {
+        let mut window = self.window(place, None)?;
+        let bytes = window.first(limits::IMAGE_BYTES)?;
+        if window.size > limits::IMAGE_BYTES {
+            return Err(Problem::ImageTooLarge(window.size));
         }
-        self.refuse_binary(&window.first(SNIFF_BYTES)?, window.size)?;
-        let _ = (subject, origin);
-        Err(Problem::TooLarge(Excess { size: window.size, cap, parts: Vec::new() }.into()))
+        let mut url = format!("data:{media_type};base64,");
+        base64::engine::general_purpose::STANDARD.encode_string(bytes, &mut url);
+        Ok(url)
     }
 
-    fn refuse_binary(&self, head: &[u8], size: u64) -> Result<(), Problem> {
-        let kind = decode::binary(head, &decode::decode(head, self.settings.encoding).text);
-        kind.map_or(Ok(()), |kind| Err(Problem::Binary { size, kind }))
+    /// A reference to another `part` of the same file, for advice.
+    pub fn reference(&self, part: &str) -> Option<String> {
+        self.subject.reference(self.jail, self.origin.place()?, part)
     }
 
-    /// A reference to `part` of the file at `place`, for advice.
-    pub fn reference(&self, subject: &Subject, place: &Place, part: &str) -> Option<String> {
-        // What was typed has found the file once. A swept file's label could be shadowed from
-        // another base, and a backslash in a label may be an escape.
-        match subject.label.as_str() {
-            typed if subject.tier == Tier::Named && !typed.contains('\\') => {
-                scan::pasteable(typed, part)
+    fn open(&self) -> Result<Store, Problem> {
+        Ok(match self.origin {
+            Origin::File(place) | Origin::Image(place, _) => Store::Disk(self.window(place, None)?),
+            Origin::Part(place, extent) => Store::Disk(self.window(place, Some(extent))?),
+            Origin::Listing(listing) => {
+                Store::Memory(Decoded { text: listing.text(Fold::None), loss: None })
             }
-            _ => scan::pasteable(&self.jail.way_to(place), part),
+            Origin::Page(page) => Store::Memory(page.text.clone()),
+            Origin::Piped(piped) => Store::Memory((**piped).clone()),
+        })
+    }
+
+    fn window(&self, place: &Place, part: Option<&Extent>) -> Result<Window, Problem> {
+        Ok(Window::new(self.jail.open(place)?, part, self.settings.encoding))
+    }
+
+    fn start_of_text(&self, decoded: Decoded) -> Start {
+        let mut text = self.vet(decoded, "");
+        let size = text.content.len();
+        // Piped material was held to the cap as it came in, and cannot be asked for again.
+        if let (Origin::Page(_), Ok(cap)) =
+            (self.origin, usize::try_from(self.settings.file_cap.bytes))
+        {
+            text.content.truncate(decode::boundary(&text.content, (0..=cap.min(size)).rev()));
         }
+        Start { shown: text.content.len() as u64, size: size as u64, least: 0, text }
+    }
+
+    fn too_large(&self, size: u64, parts: Vec<String>) -> Problem {
+        Problem::TooLarge(Excess { size, cap: self.settings.file_cap, parts }.into())
+    }
+
+    /// References to the two ends of an oversized source, each checked to be under the cap.
+    fn parts_that_fit(&self, window: &mut Window) -> Result<Vec<String>, Problem> {
+        let fitting = window.lines_at_ends(self.settings.file_cap.bytes.min(SAMPLE_BYTES))?;
+        let context = self.settings.context.saturating_mul(2);
+        let [head, tail] =
+            [fitting.0, fitting.1].map(|lines| lines.saturating_sub(context).min(SAMPLE_LINES));
+        let first = self.origin.first_line();
+        let head = (head > 0).then(|| format!(":{first}-{}", first + head - 1));
+        let tail = (tail > 0 && self.origin.lines().is_none()).then(|| format!(":-{tail}"));
+        Ok([head, tail].iter().flatten().filter_map(|part| self.reference(part)).collect())
     }
 }

@@ -1,35 +1,55 @@
 //! Vetting is the last look at a source's text: credentials come out, or earn a warning.
 
-use super::Text;
+use std::io;
+
+use super::window::Window;
+use super::{Loader, Text};
 use crate::decode::Decoded;
-use crate::settings::Settings;
-use crate::source::{Kind, Origin, Subject, Tier};
+use crate::outcome::Remark;
+use crate::source::{Kind, Origin, Tier};
 use crate::warning::Caution;
 use crate::{filter, redact};
 
-pub fn vet(decoded: Decoded, subject: &Subject, origin: &Origin, settings: &Settings) -> Text {
-    let mut text = Text { content: decoded.text, ..Text::default() };
-    if let Origin::Page(page) = origin {
-        text.cautions.extend(decoded.loss.map(Caution::UndecodablePage));
-        text.remarks.extend(page.remark.clone());
-    } else {
-        text.cautions.extend(decoded.loss.map(Caution::Undecodable));
+/// More than the longest private key.
+const LEAD_BYTES: u64 = 64 << 10;
+
+impl Loader<'_> {
+    /// What comes before a part. Without it, asking for the lines after a private key's BEGIN
+    /// marker would get them unredacted.
+    pub(super) fn lead(&self, window: &mut Window) -> io::Result<String> {
+        if self.settings.redacts { window.lead(LEAD_BYTES) } else { Ok(String::new()) }
     }
-    let is_named = subject.tier == Tier::Named && subject.kind != Kind::Stdin;
-    let credentials = if settings.redacts { redact::find(&text.content) } else { Vec::new() };
-    let mut kinds: Vec<&str> = credentials.iter().map(|credential| credential.kind).collect();
-    kinds.sort_unstable();
-    kinds.dedup();
-    if kinds.is_empty() {
-        let is_secret =
-            is_named && origin.place().is_some_and(|place| filter::is_secret_path(place.path()));
-        text.cautions.extend(is_secret.then_some(Caution::SecretName));
-    } else if is_named && !settings.is_untrusted {
-        // The user's own choice.
-        text.cautions.push(Caution::Credentials(kinds));
-    } else {
-        text.content = redact::apply(&text.content, &credentials);
-        text.cautions.push(Caution::Redacted(kinds));
+
+    pub(super) fn vet(&self, Decoded { text: content, loss }: Decoded, lead: &str) -> Text {
+        let mut text = Text { content, ..Text::default() };
+        if let Origin::Page(page) = self.origin {
+            text.cautions.extend(loss.map(Caution::UndecodablePage));
+            text.remarks.extend(page.remark.clone());
+        } else {
+            text.cautions.extend(loss.map(Caution::Undecodable));
+        }
+        text.remarks.extend(self.origin.lines().map(Remark::Lines));
+        let caution = self.guard_secrets(&mut text.content, lead);
+        text.cautions.extend(caution);
+        text
     }
-    text
+
+    fn guard_secrets(&self, content: &mut String, lead: &str) -> Option<Caution> {
+        let is_named = self.subject.tier == Tier::Named && self.subject.kind != Kind::Stdin;
+        let credentials =
+            if self.settings.redacts { redact::find_after(lead, content) } else { Vec::new() };
+        let mut kinds: Vec<&str> = credentials.iter().map(|credential| credential.kind).collect();
+        kinds.sort_unstable();
+        kinds.dedup();
+        if kinds.is_empty() {
+            let is_secret = is_named && filter::is_secret_path(self.origin.place()?.path());
+            is_secret.then_some(Caution::SecretName)
+        } else if is_named && !self.settings.is_untrusted {
+            // It is the user's own choice.
+            Some(Caution::Credentials(kinds))
+        } else {
+            *content = redact::apply(content, &credentials);
+            Some(Caution::Redacted(kinds))
+        }
+    }
 }

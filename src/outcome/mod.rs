@@ -8,7 +8,7 @@ mod remark;
 use std::fmt;
 
 pub use fetch_failure::FetchFailure;
-pub use problem::{Excess, Miss, Problem};
+pub use problem::{Excess, Miss, NoPart, Problem};
 pub use remark::Remark;
 
 use crate::format::Block;

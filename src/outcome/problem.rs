@@ -6,7 +6,9 @@ use std::io;
 use super::{Count, FetchFailure};
 use crate::decode::Binary;
 use crate::filter::Bar;
+use crate::format::name_list;
 use crate::limits;
+use crate::part::Absence;
 use crate::size::FileCap;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,11 +19,14 @@ pub enum Problem {
     NoMatch,
     EmptyDirectory,
     GlobTooComplex,
+    NoSuchPart(Box<NoPart>),
     Binary {
         size: u64,
         kind: Binary,
     },
     TooLarge(Box<Excess>),
+    ImageTooLarge(u64),
+    TooManyImages,
     Unreadable(Box<str>),
     NotRegular,
     OutsideRoot,
@@ -47,6 +52,13 @@ pub struct Excess {
     pub parts: Vec<String>,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NoPart {
+    pub absence: Absence,
+    /// A reference that would work.
+    pub example: Option<String>,
+}
+
 impl Problem {
     pub const UTF16_ADVICE: &str = "If it is UTF-16 without a byte-order mark, pass \
                                     --encoding=utf-16le or utf-16be";
@@ -57,7 +69,9 @@ impl Problem {
             Self::NoMatch | Self::EmptyDirectory => "no-match",
             Self::GlobTooComplex => "glob-too-complex",
             Self::Binary { .. } => "binary",
-            Self::TooLarge(_) => "too-large",
+            Self::TooLarge(_) | Self::ImageTooLarge(_) => "too-large",
+            Self::TooManyImages => "limit",
+            Self::NoSuchPart(_) => "no-such-part",
             Self::Unreadable(_) => "unreadable",
             Self::NotRegular => "not-regular",
             Self::OutsideRoot => "outside-root",
@@ -101,6 +115,9 @@ impl fmt::Display for Problem {
                 }
             }
             Self::TooLarge(excess) => excess.fmt(f),
+            Self::NoSuchPart(no_part) => no_part.fmt(f),
+            Self::ImageTooLarge(size) => write!(f, "too large for an image ({}, cap {} MiB), not attached. Scale it down", Kilobytes(*size), limits::IMAGE_BYTES >> 20),
+            Self::TooManyImages => write!(f, "not attached: a prompt may hold {} images. Split it up", limits::IMAGES),
             Self::Fetch(failure) => failure.fmt(f),
             Self::Unreadable(cause) => write!(f, "could not be read: {cause}. Check its permissions"),
             Self::NotRegular => f.write_str(
@@ -126,6 +143,35 @@ impl fmt::Display for Miss {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "not found (no such path under {})", self.searched)?;
         self.suggestion.iter().try_for_each(|reference| write!(f, ". Did you mean {reference}?"))
+    }
+}
+
+impl fmt::Display for NoPart {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const MOST_HEADINGS: usize = 40;
+        const SLUG_CHARS: usize = 120;
+        match &self.absence {
+            Absence::Lines(count) => {
+                write!(f, "no such lines: it has {}, counted from 1", Count(*count, "line"))
+            }
+            Absence::Heading(slugs) if slugs.is_empty() => {
+                f.write_str("no such heading: it has none")
+            }
+            Absence::Heading(slugs) => {
+                let shown =
+                    slugs.iter().take(MOST_HEADINGS).map(|slug| format!("#{slug:.SLUG_CHARS$}"));
+                write!(f, "no such heading: it has {}", name_list(shown, slugs.len()))
+            }
+            Absence::NotMarkdown => {
+                f.write_str("only Markdown has named sections, so give line numbers")
+            }
+            Absence::MarkdownTooLarge => write!(
+                f,
+                "over {} MiB is too large to search for a heading, so give line numbers",
+                limits::MARKDOWN_BYTES >> 20
+            ),
+        }?;
+        self.example.iter().try_for_each(|reference| write!(f, ". Try {reference}"))
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::part::Lines;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Remark {
     /// Cut from the middle. `rest` is a reference to what was removed, if one would help.
@@ -20,6 +22,7 @@ pub enum Remark {
         contents: Option<String>,
     },
     Folded,
+    Lines(Lines),
     NoSuchFragment,
 }
 
@@ -29,7 +32,7 @@ impl Remark {
         match self {
             Self::Cut { .. } => Some("budget"),
             Self::Capped { .. } => Some("too-large"),
-            Self::Listing { .. } | Self::Folded | Self::NoSuchFragment => None,
+            Self::Listing { .. } | Self::Folded | Self::Lines(_) | Self::NoSuchFragment => None,
         }
     }
 }
@@ -56,6 +59,8 @@ impl fmt::Display for Remark {
             Self::NoSuchFragment => {
                 f.write_str("the whole page, since nothing in it has that fragment")
             }
+            Self::Lines(lines) if lines.first == lines.last => write!(f, "line {}", lines.first),
+            Self::Lines(lines) => write!(f, "lines {lines}"),
             Self::Folded => f.write_str("folded to fit"),
         }
     }

@@ -28,8 +28,20 @@ static OPENINGS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
     builder.build(openings).ok()
 });
 
+/// The credentials in `text`, given the whole lines that `lead` up to it.
+pub fn find_after(lead: &str, text: &str) -> Vec<Credential> {
+    if lead.is_empty() {
+        return find(text);
+    }
+    let within = |Credential { range, kind }| {
+        let start = range.start.checked_sub(lead.len())?;
+        Some(Credential { range: start..range.end - lead.len(), kind })
+    };
+    find(&[lead, text].concat()).into_iter().filter_map(within).collect()
+}
+
 /// The credentials in `text`, in order and without overlaps.
-pub fn find(text: &str) -> Vec<Credential> {
+fn find(text: &str) -> Vec<Credential> {
     let (mut found, mut has_key_sign) = (Vec::new(), false);
     for opening in OPENINGS.iter().flat_map(|openings| openings.find_iter(text)) {
         match shapes::openings().nth(opening.pattern().as_usize()) {

@@ -14,6 +14,7 @@ use crate::jail::Jail;
 use crate::label::Label;
 use crate::limits;
 use crate::outcome::Problem;
+use crate::part::Part;
 use crate::scan::{self, Reference, Scan, Spelling, Target};
 use crate::source::Token;
 use crate::warning::{Caution, Warning};
@@ -40,6 +41,7 @@ pub struct Wildcard {
 
 pub enum Meaning {
     Path(Hit),
+    Part(Hit, Part),
     Url,
     /// It looks like a path, but nothing is there.
     Missing,
@@ -88,7 +90,8 @@ pub fn near_misses(scan: &Scan<'_>, jail: &Jail) -> Vec<Warning> {
     let mut seen = HashSet::new();
     let unspaced = scan.unspaced.iter().filter_map(|target| {
         let Reading { token, meaning, .. } = resolver.resolve(0, target).ok()?.otherwise;
-        let is_news = matches!(meaning, Meaning::Path(_)) && seen.insert(token.text.clone());
+        let is_news = matches!(meaning, Meaning::Path(_) | Meaning::Part(..))
+            && seen.insert(token.text.clone());
         is_news.then(|| Warning { label: Label::new(&token.text), caution: Caution::MissingSpace })
     });
     let unclosed =
@@ -116,7 +119,7 @@ impl Resolver<'_> {
         if first.typed.is_url() {
             return Ok(Resolved { globs, otherwise: first.reading(at, Meaning::Url) });
         }
-        if let Some(meaning) = self.search.path(&first.typed.text)? {
+        if let Some(meaning) = self.search.file_or_part(&first.typed.text)? {
             return Ok(Resolved { globs, otherwise: first.reading(at, meaning) });
         }
         let miss = match Glob::parse(&first.typed.text) {
@@ -152,7 +155,7 @@ impl Resolver<'_> {
         globs: &mut Vec<Reading<Wildcard>>,
     ) -> Result<Option<Meaning>, Rejected> {
         let text = attempt.lenient.as_ref().unwrap_or(&attempt.typed.text);
-        let meaning = self.search.path(text)?;
+        let meaning = self.search.file_or_part(text)?;
         if meaning.is_none()
             && self.spare_globs > 0
             && let Some(Ok(glob)) = Glob::parse(text)

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::{Meaning, Wildcard};
 use crate::glob::Glob;
 use crate::jail::{Found, Jail, Lookup, Shape};
+use crate::part;
 
 /// Something found inside the jail.
 #[derive(Clone, Debug)]
@@ -21,8 +22,24 @@ pub struct Rejected;
 pub struct Search<'a>(pub &'a Jail);
 
 impl Search<'_> {
+    /// A file whose name looks like a part wins over the part.
+    pub fn file_or_part(self, text: &str) -> Result<Option<Meaning>, Rejected> {
+        if let Some(meaning) = self.path(text)? {
+            return Ok(Some(meaning));
+        }
+        for (file, part) in part::splits(text) {
+            match self.path(file)? {
+                Some(Meaning::Path(hit)) if hit.found.shape == Shape::Directory => {}
+                Some(Meaning::Path(hit)) => return Ok(Some(Meaning::Part(hit, part))),
+                Some(unusable) => return Ok(Some(unusable)),
+                None => {}
+            }
+        }
+        Ok(None)
+    }
+
     /// What `text` means as a literal path, if anything is there.
-    pub fn path(self, text: &str) -> Result<Option<Meaning>, Rejected> {
+    fn path(self, text: &str) -> Result<Option<Meaning>, Rejected> {
         let mut is_ever_inside = false;
         for (base, lookup) in self.lookups(text)? {
             match lookup {
@@ -50,11 +67,15 @@ impl Search<'_> {
     /// Whether `text` leaves the jail, as a path or as a glob.
     pub fn leaves(self, text: &str) -> bool {
         let glob = Glob::parse(text).and_then(Result::ok);
-        self.path(text).is_err() || glob.is_some_and(|glob| self.path(glob.prefix()).is_err())
+        self.file_or_part(text).is_err()
+            || glob.is_some_and(|glob| self.path(glob.prefix()).is_err())
     }
 
     /// Tells a mistyped path from a mention such as `@alice` or `@types/node`.
     pub fn looks_like_path(self, text: &str) -> bool {
+        let has_extension = |text| {
+            has_extension(text) || part::splits(text).iter().any(|(file, _)| has_extension(file))
+        };
         let has_first_segment = |(first, _)| !matches!(self.path(first), Ok(None));
         text.ends_with('/')
             || has_extension(text)

@@ -1,5 +1,7 @@
 //! What a response holds, and the text that it comes to.
 
+use std::io::Cursor;
+
 use encoding_rs::{Encoding, UTF_8};
 use percent_encoding::percent_decode_str;
 
@@ -8,7 +10,8 @@ use super::fetch::Fetched;
 use crate::decode::{self, Decoded};
 use crate::html::{self, Scope};
 use crate::label::Label;
-use crate::outcome::{FetchFailure, Problem, Remark};
+use crate::outcome::{FetchFailure, NoPart, Problem, Remark};
+use crate::part::{self, Absence, Extent, Part, Whole};
 
 const PLAIN_SUBTYPES: [&str; 7] =
     ["json", "ndjson", "jsonl", "xml", "yaml", "javascript", "ecmascript"];
@@ -47,7 +50,7 @@ fn is_plain(subtype: &str) -> bool {
     PLAIN_SUBTYPES.contains(&syntax.strip_prefix("x-").unwrap_or(syntax))
 }
 
-pub fn page(Fetched { url, content_type, body }: Fetched) -> Result<Page, Problem> {
+pub fn page(Fetched { url, content_type, body }: Fetched, context: u64) -> Result<Page, Problem> {
     let fragment = url.fragment().map(|fragment| percent_decode_str(fragment).decode_utf8_lossy());
     let fragment = fragment.as_deref().filter(|fragment| !fragment.is_empty());
     let is_html = content_type.is_html.unwrap_or_else(|| looks_like_html(&body));
@@ -59,8 +62,37 @@ pub fn page(Fetched { url, content_type, body }: Fetched) -> Result<Page, Proble
     match decode::binary(&body, &text.text) {
         Some(_) => Err(FetchFailure::ContentType("binary data".into()).into()),
         _ if text.text.trim().is_empty() => Err(FetchFailure::NoText.into()),
-        _ => Ok(Page { text, title: None, remark: fragment.map(|_| Remark::NoSuchFragment) }),
+        _ => narrowed(text, fragment, part::is_markdown(url.path()), context),
     }
+}
+
+/// Plain text has the same parts as a file.
+fn narrowed(
+    mut text: Decoded,
+    fragment: Option<&str>,
+    is_markdown: bool,
+    context: u64,
+) -> Result<Page, Problem> {
+    let whole = Whole {
+        reader: Cursor::new(&text.text),
+        size: text.text.len() as u64,
+        unmarked: UTF_8,
+        is_markdown,
+        context,
+    };
+    let (lines, remark) =
+        match fragment.and_then(Part::of_fragment).map(|part| part.locate(whole)).transpose()? {
+            None => (None, None),
+            Some(Ok(Extent { lines, bytes, .. })) => {
+                text.text = text.text[bytes.start as usize..bytes.end as usize].to_owned();
+                (Some(lines), None)
+            }
+            Some(Err(absence @ Absence::Lines(_))) => {
+                return Err(Problem::NoSuchPart(NoPart { absence, example: None }.into()));
+            }
+            Some(Err(_)) => (None, Some(Remark::NoSuchFragment)),
+        };
+    Ok(Page { text, title: None, lines, remark })
 }
 
 fn reduced(source: &Decoded, fragment: Option<&str>) -> Result<Page, Problem> {
@@ -70,6 +102,7 @@ fn reduced(source: &Decoded, fragment: Option<&str>) -> Result<Page, Problem> {
     Ok(Page {
         text: Decoded { text: page.text, loss },
         title: page.title.as_deref().map(Label::new),
+        lines: None,
         remark: matches!(page.scope, Scope::FragmentNotFound).then_some(Remark::NoSuchFragment),
     })
 }

@@ -1,0 +1,119 @@
+//! A window is the stretch of an open file that a source stands for: all of it, or a part.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+
+use encoding_rs::Encoding;
+
+use crate::decode::{self, Decoded};
+use crate::jail::Opened;
+use crate::outcome::Problem;
+use crate::part::Extent;
+
+/// How much of a file is enough to tell that it is binary.
+const SNIFF_BYTES: u64 = 8192;
+
+pub struct Window {
+    file: File,
+    start: u64,
+    pub size: u64,
+    /// A whole file ends where reading ends, which may not be where its size said.
+    is_whole: bool,
+    pub encoding: &'static Encoding,
+    /// Where the file's cursor stands, to spare a system call.
+    cursor: u64,
+}
+
+impl Window {
+    pub fn new(
+        Opened { file, size }: Opened,
+        part: Option<&Extent>,
+        unmarked: &'static Encoding,
+    ) -> Self {
+        let (bytes, encoding) =
+            part.map_or((0..size, unmarked), |part| (part.bytes.clone(), part.encoding));
+        Self {
+            file,
+            start: bytes.start,
+            size: bytes.end - bytes.start,
+            is_whole: part.is_none(),
+            encoding,
+            cursor: 0,
+        }
+    }
+
+    /// Up to `most` bytes from its start. The size is corrected if reading proves it wrong.
+    pub fn first(&mut self, most: u64) -> io::Result<Vec<u8>> {
+        if !self.is_whole {
+            return self.read(self.start, self.size.min(most));
+        }
+        // Asking for a byte more than expected finds the end in the same call.
+        let mut bytes = zeroed(self.size.min(most) + 1)?;
+        self.seek(0)?;
+        let read = self.file.read(&mut bytes)?;
+        bytes.truncate(read);
+        if read as u64 != self.size && read as u64 <= most {
+            (&self.file).take(most.saturating_add(1) - read as u64).read_to_end(&mut bytes)?;
+        }
+        self.cursor = bytes.len() as u64;
+        self.size = if self.cursor > most { self.size.max(self.cursor) } else { self.cursor };
+        bytes.truncate(most.min(self.cursor) as usize);
+        Ok(bytes)
+    }
+
+    /// Its first few kilobytes, unless they show it to be binary.
+    pub fn sniff(&mut self) -> Result<Vec<u8>, Problem> {
+        let head = self.first(SNIFF_BYTES)?;
+        self.text(&head).map(|_| head)
+    }
+
+    /// What `bytes` from its start say, unless they are binary.
+    pub fn text(&self, bytes: &[u8]) -> Result<Decoded, Problem> {
+        let decoded = decode::decode(bytes, self.encoding);
+        decode::binary(bytes, &decoded.text)
+            .map_or(Ok(decoded), |kind| Err(Problem::Binary { size: self.size, kind }))
+    }
+
+    /// The text of up to `most` bytes before its start.
+    pub fn lead(&mut self, most: u64) -> io::Result<String> {
+        if self.start == 0 {
+            return Ok(String::new());
+        }
+        let length = self.start.min(most);
+        Ok(decode::decode(&self.read(self.start - length, length)?, self.encoding).text)
+    }
+
+    /// How many whole lines lie within `most` bytes of its start, and of its end.
+    pub fn lines_at_ends(&mut self, most: u64) -> io::Result<(u64, u64)> {
+        // Even offsets keep UTF-16 in step.
+        let (head, tail_length) = (self.first(most & !1)?, self.size.min(most) & !1);
+        let encoding = Encoding::for_bom(&head).map_or(self.encoding, |(marked, _)| marked);
+        let tail = self.read(self.start + self.size - tail_length, tail_length)?;
+        let [head, tail] = [head, tail].map(|bytes| decode::decode(&bytes, encoding).text);
+        Ok((decode::newlines(&head), decode::newlines(tail.strip_suffix('\n').unwrap_or(&tail))))
+    }
+
+    fn read(&mut self, offset: u64, length: u64) -> io::Result<Vec<u8>> {
+        let mut bytes = zeroed(length)?;
+        self.seek(offset)?;
+        self.file.read_exact(&mut bytes)?;
+        self.cursor = offset + length;
+        Ok(bytes)
+    }
+
+    fn seek(&mut self, offset: u64) -> io::Result<()> {
+        if self.cursor != offset {
+            self.cursor = self.file.seek(SeekFrom::Start(offset))?;
+        }
+        Ok(())
+    }
+}
+
+/// Fails rather than aborts when memory is capped below the file cap.
+fn zeroed(length: u64) -> io::Result<Vec<u8>> {
+    let length = usize::try_from(length).map_err(|_| io::ErrorKind::OutOfMemory)?;
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(length)?;
+    bytes.resize(length, 0);
+    Ok(bytes)
+}
