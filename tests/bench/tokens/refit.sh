@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# Gathers the corpus, rewrites the estimator's weights and prints their error.
+set -euo pipefail
+
+corpus=$(realpath -m "${1:?usage: refit.sh CORPUS}")
+cd "$(dirname "$0")"
+
+./gather.sh "$corpus"
+cargo run --quiet --release --locked --bin fit -- "$corpus" ../../../src/tokens/calibrated/weights.txt
+# Built only now, so that it measures the new weights.
+cargo run --quiet --release --locked --bin report -- "$corpus"
