@@ -121,7 +121,7 @@ _refinject() {
                     return 0
                     ;;
                 --tokens)
-                    COMPREPLY=($(compgen -W "simple" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "calibrated simple" -- "${cur}"))
                     return 0
                     ;;
                 --generate)

@@ -17,7 +17,8 @@ complete -c refinject -l add-dir -d 'Also allow references into DIR (may be repe
 complete -c refinject -l exclude -d 'Never inject what this gitignore pattern matches' -r -F
 complete -c refinject -l ledger -d 'How to write the ledger on stderr' -r -f -a "text\t'Lines for people'
 json\t'One object that lists every source'"
-complete -c refinject -l tokens -d 'How to estimate tokens' -r -f -a "simple\t'One token a CJK character, and one for every four others'"
+complete -c refinject -l tokens -d 'How to estimate tokens' -r -f -a "calibrated\t'Fitted to the o200k tokenizer'
+simple\t'One token a CJK character, and one for every four others'"
 complete -c refinject -l generate -d 'Print the manual or a completion script' -r -f -a "man\t''
 bash\t''
 zsh\t''

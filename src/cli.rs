@@ -166,7 +166,7 @@ pub struct Flags {
     pub verbose: bool,
 
     /// How to estimate tokens
-    #[arg(long, value_enum, value_name = "METHOD", default_value = "simple", help_heading = LEDGER, hide_short_help = true)]
+    #[arg(long, value_enum, value_name = "METHOD", default_value = "calibrated", help_heading = LEDGER, hide_short_help = true)]
     pub tokens: Estimator,
 
     /// Print the manual or a completion script

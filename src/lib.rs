@@ -44,6 +44,7 @@ mod output;
 mod parallel;
 mod part;
 mod platform;
+mod progress;
 mod redact;
 mod resolve;
 mod scan;
@@ -64,6 +65,7 @@ use crate::input::Input;
 use crate::jail::Jail;
 use crate::ledger::Ledger;
 use crate::output::Delivery;
+use crate::progress::Progress;
 use crate::settings::Settings;
 
 /// Runs the command on this process's arguments and standard streams.
@@ -85,6 +87,7 @@ pub fn run() -> ExitCode {
 fn expand(settings: &Settings) -> Result<Exit, Fatal> {
     let jail = &Jail::new(&settings.roots)?;
     let Input { prompt, piped, mut warnings } = input::read(settings)?;
+    let progress = Progress::start(settings.ledger.is_for_people() && !settings.ledger.is_quiet);
     let scan = scan::scan(&prompt)?;
     let (injection, tokens) =
         match resolve::resolve(&prompt, &scan.references, jail, settings.checks_every_at) {
@@ -96,6 +99,7 @@ fn expand(settings: &Settings) -> Result<Exit, Fatal> {
             }
             Err(rejections) => ledger::of_rejections(rejections),
         };
+    drop(progress);
     let ledger =
         Ledger { injection: &injection, tokens: &tokens, warnings: &warnings, jail, settings };
     let exit = ledger.exit();

@@ -13,7 +13,7 @@ use crate::filter::{Filter, Rules};
 use crate::glob::Glob;
 use crate::jail::{Jail, Lookup, Place, Shape};
 use crate::outcome::Problem;
-use crate::{label, parallel, platform};
+use crate::{label, parallel, platform, progress};
 
 /// Something that a sweep met.
 #[derive(Debug)]
@@ -90,6 +90,7 @@ impl Sweep<'_> {
             Ok(listed) => listed,
             Err(error) => return Ok(Err(error.into())),
         };
+        progress::ENTRIES.add(listed.len());
         let rules = match above {
             Some(above) => self.filter.rules_below(above, directory, &listed)?,
             None => self.filter.rules_in(directory.path())?,

@@ -10,13 +10,13 @@ use encoding_rs::{Encoding, UTF_8};
 use self::window::Window;
 use crate::decode::{self, Decoded};
 use crate::jail::{Jail, Place};
-use crate::limits;
 use crate::listing::Fold;
 use crate::outcome::{Excess, Problem, Remark};
 use crate::part::Extent;
 use crate::settings::Settings;
 use crate::source::{Origin, Subject};
 use crate::warning::Caution;
+use crate::{limits, progress};
 
 /// The most lines that the advice for an oversized file offers, and the most bytes that are read
 /// to see whether they would fit.
@@ -138,6 +138,7 @@ impl Loader<'_> {
     }
 
     fn window(&self, place: &Place, part: Option<&Extent>) -> Result<Window, Problem> {
+        progress::FILES.add(1);
         Ok(Window::new(self.jail.open(place)?, part, self.settings.encoding))
     }
 

@@ -103,10 +103,7 @@ mod tests {
              слишком велик, она сообщает причину и переходит к следующему.",
             34,
         ),
-        (
-            "Shipped 🎉🚀 thanks all 🙏 tests pass ✅ one bug left 🐛 lunch next 🍕🍜",
-            25,
-        ),
+        ("Shipped 🎉🚀 thanks all 🙏 tests pass ✅ one bug left 🐛 lunch next 🍕🍜", 25),
     ];
 
     #[test]

@@ -17,7 +17,7 @@ use crate::decode::Decoded;
 use crate::label::Label;
 use crate::outcome::{FetchFailure, Problem, Remark};
 use crate::part::Lines;
-use crate::{limits, parallel};
+use crate::{limits, parallel, progress};
 
 const AT_ONCE: usize = 8;
 
@@ -60,6 +60,7 @@ pub fn fetch_all<'a>(urls: impl Iterator<Item = &'a str>, access: &Access, conte
 }
 
 fn page(url: &str, access: &Access, context: u64) -> Result<Page, Problem> {
+    progress::URLS.add(1);
     let url = Url::parse(url).map_err(|cause| FetchFailure::BadUrl(cause.to_string()))?;
     let url = github::raw_file(&url).unwrap_or(url);
     content::page(fetch::get(url, access)?, context)

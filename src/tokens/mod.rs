@@ -1,9 +1,13 @@
 //! Token estimates: one pass over the text, with no tokenizer to load.
 
+mod calibrated;
+
 use crate::cjk;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Estimator {
+    /// Fitted to the o200k tokenizer
+    Calibrated,
     /// One token a CJK character, and one for every four others
     Simple,
 }
@@ -11,6 +15,7 @@ pub enum Estimator {
 impl Estimator {
     pub fn estimate(self, text: &str) -> u64 {
         match self {
+            Self::Calibrated => calibrated::estimate(text),
             Self::Simple => simple(text),
         }
     }
