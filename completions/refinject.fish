@@ -7,11 +7,11 @@ complete -c refinject -l max-file-size -d 'The file cap, in bytes' -r -f
 complete -c refinject -l dirs -d 'What a directory gives (default: tree, or contents with markers)' -r -f -a "tree\t'A listing of the names in it'
 contents\t'Every file in it'"
 complete -c refinject -l context -d 'Add N lines before and after each line range' -r -f
-complete -c refinject -l encoding -d 'The encoding of files and piped material that have no byte-order mark' -r -f
+complete -c refinject -l encoding -d 'The encoding of files and piped material that have no byte-order mark (default: utf-8)' -r -f
 complete -c refinject -l urls -d 'Whether to fetch URLs (default: on, or off with markers or --untrusted)' -r -f -a "on\t''
 off\t''"
 complete -c refinject -l allow-private-host -d 'Let this private or loopback host be fetched (may be repeated)' -r -f -a "(__fish_print_hostnames)"
-complete -c refinject -l timeout -d 'The time allowed for each URL, from start to end' -r -f
+complete -c refinject -l timeout -d 'The time allowed for each URL, from start to end (default: 10)' -r -f
 complete -c refinject -l root -d 'The project root (default: the repository\'s top, else the current directory)' -r -f -a "(__fish_complete_directories)"
 complete -c refinject -l add-dir -d 'Also allow references into DIR (may be repeated)' -r -f -a "(__fish_complete_directories)"
 complete -c refinject -l exclude -d 'Never inject what this gitignore pattern matches' -r -F

@@ -42,7 +42,7 @@ const URLS: &str = "URLs";
 const SAFETY: &str = "Safety";
 const LEDGER: &str = "Ledger";
 
-#[derive(Debug, Parser)]
+#[derive(Debug, Default, PartialEq, Parser)]
 #[command(version, about = SUMMARY, long_about = None, args_override_self = true, term_width = 80)]
 #[command(after_help = SHORT_EXAMPLES, after_long_help = EXAMPLES)]
 pub struct Flags {
@@ -96,11 +96,11 @@ pub struct Flags {
     #[arg(long, help_heading = FILES, hide_short_help = true)]
     pub no_ignore: bool,
 
-    /// The encoding of files and piped material that have no byte-order mark
+    /// The encoding of files and piped material that have no byte-order mark (default: utf-8)
     ///
     /// Any label that browsers know, such as windows-1252, gbk, shift_jis or utf-16le.
-    #[arg(long, value_name = "LABEL", default_value = "utf-8", value_parser = parse_encoding, value_hint = ValueHint::Other, help_heading = FILES, hide_short_help = true)]
-    pub encoding: &'static Encoding,
+    #[arg(long, value_name = "LABEL", value_parser = parse_encoding, value_hint = ValueHint::Other, help_heading = FILES, hide_short_help = true)]
+    pub encoding: Option<&'static Encoding>,
 
     /// Whether to fetch URLs (default: on, or off with markers or --untrusted)
     #[arg(long, value_enum, value_name = "SWITCH", help_heading = URLS, hide_short_help = true)]
@@ -110,9 +110,9 @@ pub struct Flags {
     #[arg(long, value_name = "HOST[:PORT]", value_parser = AllowedHost::parse, value_hint = ValueHint::Hostname, help_heading = URLS, hide_short_help = true)]
     pub allow_private_host: Vec<AllowedHost>,
 
-    /// The time allowed for each URL, from start to end
-    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = parse_timeout, value_hint = ValueHint::Other, help_heading = URLS, hide_short_help = true)]
-    pub timeout: Duration,
+    /// The time allowed for each URL, from start to end (default: 10)
+    #[arg(long, value_name = "SECONDS", value_parser = parse_timeout, value_hint = ValueHint::Other, help_heading = URLS, hide_short_help = true)]
+    pub timeout: Option<Duration>,
 
     /// The project root (default: the repository's top, else the current directory)
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = SAFETY, hide_short_help = true)]
@@ -166,7 +166,7 @@ pub struct Flags {
     pub verbose: bool,
 
     /// How to estimate tokens
-    #[arg(long, value_enum, value_name = "METHOD", default_value = "calibrated", help_heading = LEDGER, hide_short_help = true)]
+    #[arg(long, value_enum, value_name = "METHOD", default_value_t, help_heading = LEDGER, hide_short_help = true)]
     pub tokens: Estimator,
 
     /// Print the manual or a completion script
@@ -199,6 +199,10 @@ pub enum Switch {
 
 impl Flags {
     pub fn from_command_line() -> Result<Self, clap::Error> {
+        // The usual run has no arguments, and building the parser would be a tenth of its time.
+        if std::env::args_os().len() <= 1 {
+            return Ok(Self::default());
+        }
         let mut matches = Self::command().try_get_matches()?;
         // Asking for a ledger undoes an alias's `-q`. clap's own overriding works both ways, and
         // would let `-q` turn the JSON on a failed run back into text.
@@ -222,4 +226,14 @@ fn parse_timeout(seconds: &str) -> Result<Duration, &'static str> {
     seconds
         .map(|seconds| Duration::from_secs_f64(seconds.min(LONGEST)))
         .ok_or("write a number of seconds above 0, such as 30 or 0.5")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_defaults_are_the_same_with_and_without_the_parser() {
+        assert_eq!(Flags::parse_from(["refinject"]), Flags::default());
+    }
 }

@@ -1,5 +1,7 @@
 //! Bytes into text: decoding, telling a binary from text, and measuring in bytes.
 
+use std::borrow::Cow;
+
 use encoding_rs::Encoding;
 
 #[derive(Clone, Debug)]
@@ -13,6 +15,21 @@ pub struct Decoded {
 pub fn decode(bytes: &[u8], unmarked: &'static Encoding) -> Decoded {
     let (text, used, lossy) = unmarked.decode(bytes);
     Decoded { text: text.into_owned(), loss: lossy.then_some(used) }
+}
+
+/// [`decode`], unless the bytes are binary. Plain UTF-8 keeps its buffer rather than being copied.
+pub fn text(bytes: Vec<u8>, unmarked: &'static Encoding) -> Result<Decoded, Binary> {
+    let (text, used, lossy) = unmarked.decode(&bytes);
+    if let Some(kind) = binary(&bytes, &text) {
+        return Err(kind);
+    }
+    let text = match text {
+        Cow::Borrowed(same) if same.len() == bytes.len() => {
+            String::from_utf8(bytes).unwrap_or_default()
+        }
+        other => other.into_owned(),
+    };
+    Ok(Decoded { text, loss: lossy.then_some(used) })
 }
 
 /// Decodes the start of something longer, less the character that the cut split. Also returns
@@ -45,27 +62,51 @@ pub enum Binary {
     Other,
 }
 
+/// What kind of binary `bytes` are, if they are one.
+pub fn sniff(bytes: &[u8], unmarked: &'static Encoding) -> Option<Binary> {
+    binary(bytes, &unmarked.decode(bytes).0)
+}
+
 /// Judges `bytes` by the `text` that they decode to: UTF-16 is full of NUL bytes, yet is text.
-pub fn binary(bytes: &[u8], text: &str) -> Option<Binary> {
+fn binary(bytes: &[u8], text: &str) -> Option<Binary> {
     if bytes.starts_with(b"%PDF-") {
         return Some(Binary::Pdf);
     }
     memchr::memchr(0, text.as_bytes())?;
     Some(match bytes {
-        _ if image_type(bytes).is_some() => Binary::Image,
+        _ if ImageType::by_signature(bytes).is_some() => Binary::Image,
         [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..] => Binary::Wide,
         _ => Binary::Other,
     })
 }
 
-/// The media type of an image that chat endpoints take, by its signature.
-pub fn image_type(bytes: &[u8]) -> Option<&'static str> {
-    match bytes {
-        [0x89, b'P', b'N', b'G', b'\r', b'\n', 0x1A, b'\n', ..] => Some("image/png"),
-        [0xFF, 0xD8, 0xFF, ..] => Some("image/jpeg"),
-        [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => Some("image/gif"),
-        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Some("image/webp"),
-        _ => None,
+/// The images that chat endpoints take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ImageType {
+    Png,
+    Jpeg,
+    Gif,
+    Webp,
+}
+
+impl ImageType {
+    pub fn by_signature(bytes: &[u8]) -> Option<Self> {
+        match bytes {
+            [0x89, b'P', b'N', b'G', b'\r', b'\n', 0x1A, b'\n', ..] => Some(Self::Png),
+            [0xFF, 0xD8, 0xFF, ..] => Some(Self::Jpeg),
+            [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => Some(Self::Gif),
+            [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Some(Self::Webp),
+            _ => None,
+        }
+    }
+
+    pub fn media_type(self) -> &'static str {
+        match self {
+            Self::Png => "image/png",
+            Self::Jpeg => "image/jpeg",
+            Self::Gif => "image/gif",
+            Self::Webp => "image/webp",
+        }
     }
 }
 
@@ -90,7 +131,7 @@ mod tests {
 
     #[test]
     fn kinds_of_binary() {
-        let judge = |bytes: &[u8]| binary(bytes, &decode(bytes, UTF_8).text);
+        let judge = |bytes: &[u8]| sniff(bytes, UTF_8);
         assert_eq!(judge(b"\xff\xfea\0b\0"), None);
         assert_eq!(judge(b"a\0b\0"), Some(Binary::Wide));
         assert_eq!(judge(b"%PDF-1.7"), Some(Binary::Pdf));

@@ -8,6 +8,7 @@ use std::process::ExitCode;
 use crate::label::Label;
 use crate::limits;
 use crate::outcome::Problem;
+use crate::scan::TooMany;
 use crate::size::FileCap;
 
 /// The exit status. Scripts branch on these numbers, so they never change.
@@ -36,8 +37,7 @@ pub enum Fatal {
     ExcludePattern { pattern: String, cause: String },
     RuleFile { path: PathBuf, cause: String },
     PromptTooLong,
-    TooManyReferences,
-    TooManyGlobs,
+    TooMany(TooMany),
     PipedBinary,
     PipedTooLarge(FileCap),
     Stdin(io::Error),
@@ -75,11 +75,11 @@ impl fmt::Display for Fatal {
                  part of it, such as @big.log:-200",
                 limits::PROMPT_BYTES >> 20
             ),
-            Self::TooManyReferences => write!(
+            Self::TooMany(TooMany::References) => write!(
                 f,
                 "the prompt is over the limit of 100,000 distinct references. {AS_MATERIAL}"
             ),
-            Self::TooManyGlobs => {
+            Self::TooMany(TooMany::Globs) => {
                 write!(f, "the prompt is over the limit of 1,000 distinct globs. {AS_MATERIAL}")
             }
             Self::PipedBinary => write!(

@@ -43,11 +43,8 @@ fn read_piped(settings: &Settings) -> Result<Option<Decoded>, Fatal> {
     }
     let cap = settings.file_cap;
     let bytes = read_stdin(cap.bytes)?.ok_or(Fatal::PipedTooLarge(cap))?;
-    let piped = decode::decode(&bytes, settings.encoding);
-    match decode::binary(&bytes, &piped.text) {
-        Some(_) => Err(Fatal::PipedBinary),
-        None => Ok(Some(piped).filter(|piped| !piped.text.is_empty())),
-    }
+    let piped = decode::text(bytes, settings.encoding).map_err(|_| Fatal::PipedBinary)?;
+    Ok(Some(piped).filter(|piped| !piped.text.is_empty()))
 }
 
 /// All of stdin, or `None` as soon as it proves longer than `limit`.

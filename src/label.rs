@@ -3,8 +3,9 @@
 //! File names, page titles and the prompt may all be a stranger's. Whatever is quoted from them
 //! in a tag, a marker or the ledger becomes a [`Label`] first.
 
+use std::borrow::Cow;
 use std::fmt::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use crate::platform;
 
@@ -22,9 +23,16 @@ impl Label {
 
     /// Bytes that are not UTF-8 become `\xff`, so that two such names stay distinct.
     pub fn of_bytes(name: &[u8]) -> Self {
+        // Not `all`: without its early exit, the compiler tests sixteen bytes at once.
+        let is_plain = name.iter().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~'));
+        if let (true, Ok(plain)) = (is_plain, str::from_utf8(name)) {
+            return Self(plain.into());
+        }
         let mut label = String::with_capacity(name.len());
         for chunk in name.utf8_chunks() {
-            push_escaped(&mut label, chunk.valid());
+            for c in chunk.valid().chars() {
+                if is_unprintable(c) { label.extend(c.escape_default()) } else { label.push(c) }
+            }
             label.extend(chunk.invalid().escape_ascii().map(char::from));
         }
         Self(label.into())
@@ -60,26 +68,20 @@ impl fmt::Display for Attribute<'_> {
     }
 }
 
-fn push_escaped(label: &mut String, name: &str) {
-    // Not `all`: without its early exit, the compiler tests sixteen bytes at once.
-    if name.bytes().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~')) {
-        return label.push_str(name);
-    }
-    for c in name.chars() {
-        if is_unprintable(c) { label.extend(c.escape_default()) } else { label.push(c) }
-    }
-}
-
 /// Control characters, line separators, and the marks that reorder the text around them.
 pub fn is_unprintable(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }
 
-/// The way from `base` to `path`. Both are absolute and free of symlinks.
-pub fn relative(base: &Path, path: &Path) -> PathBuf {
+/// The way from `base` to `path`, with slashes. Both are absolute and free of symlinks.
+pub fn relative<'a>(base: &Path, path: &'a Path) -> Cow<'a, [u8]> {
+    if let Some(below) = below(base, path) {
+        return platform::slashed_bytes(below);
+    }
     let shared = base.components().zip(path.components()).take_while(|(a, b)| a == b).count();
-    let up = base.components().skip(shared).map(|_| std::path::Component::ParentDir);
-    up.chain(path.components().skip(shared)).collect()
+    let up = base.components().skip(shared).map(|_| Component::ParentDir);
+    let way: PathBuf = up.chain(path.components().skip(shared)).collect();
+    platform::slashed(&way).into_owned().into()
 }
 
 /// The part of `path` below `directory`, if it lies strictly below it. Both are normalised, so
@@ -109,8 +111,8 @@ mod tests {
 
     #[test]
     fn relative_paths() {
-        assert_eq!(relative(Path::new("/p/sub"), Path::new("/p/lib/a")), Path::new("../lib/a"));
-        assert_eq!(relative(Path::new("/p"), Path::new("/p/a")), Path::new("a"));
+        assert_eq!(relative(Path::new("/p/sub"), Path::new("/p/lib/a")), &b"../lib/a"[..]);
+        assert_eq!(relative(Path::new("/p"), Path::new("/p/a")), &b"a"[..]);
     }
 
     #[test]

@@ -88,7 +88,7 @@ fn expand(settings: &Settings) -> Result<Exit, Fatal> {
     let jail = &Jail::new(&settings.roots)?;
     let Input { prompt, piped, mut warnings } = input::read(settings)?;
     let progress = Progress::start(settings.ledger.is_for_people() && !settings.ledger.is_quiet);
-    let scan = scan::scan(&prompt)?;
+    let scan = scan::scan(&prompt).map_err(Fatal::TooMany)?;
     let (injection, tokens) =
         match resolve::resolve(&prompt, &scan.references, jail, settings.checks_every_at) {
             Ok(resolved) => {
@@ -110,6 +110,8 @@ fn expand(settings: &Settings) -> Result<Exit, Fatal> {
         }
     }
     ledger.write();
+    // The process is about to end, which frees a large tree's sources much faster.
+    std::mem::forget(injection);
     Ok(exit)
 }
 

@@ -1,7 +1,7 @@
 //! A listing is the names under a directory as an indented tree, which folds to fit.
 
+use std::borrow::Cow;
 use std::fmt::Write;
-use std::path::PathBuf;
 
 use crate::label::Label;
 
@@ -32,26 +32,30 @@ pub enum Fold {
 
 impl Listing {
     /// From paths relative to the listed directory, each marked `true` if it is a directory.
-    pub fn new(mut paths: Vec<(PathBuf, bool)>) -> Self {
-        paths.sort();
-        paths.dedup();
+    pub fn new(mut paths: Vec<(Cow<'_, [u8]>, bool)>) -> Self {
+        // In a sweep's order already, unless links were followed, so this is one pass.
+        paths.sort_by(|(a, _), (b, _)| {
+            let shared = a.iter().zip(b.iter()).take_while(|(a, b)| a == b).count();
+            let rank = |path: &[u8]| path.get(shared).map(|&byte| (byte != b'/', byte));
+            rank(a).cmp(&rank(b))
+        });
         let mut rows: Vec<Row> = Vec::new();
-        // The row of each segment of the previous path.
-        let mut open: Vec<usize> = Vec::new();
-        let mut previous = PathBuf::new();
-        for (path, is_directory) in paths {
-            open.truncate(path.iter().zip(&previous).take_while(|(a, b)| a == b).count());
-            let mut names = path.iter().skip(open.len()).peekable();
+        // The name and the row of each segment of the previous path.
+        let mut open: Vec<(&[u8], usize)> = Vec::new();
+        for (path, is_directory) in &paths {
+            let names = path.split(|&byte| byte == b'/').filter(|name| !name.is_empty());
+            open.truncate(
+                names.clone().zip(&open).take_while(|(name, (open, _))| name == open).count(),
+            );
+            let mut names = names.skip(open.len()).peekable();
             while let Some(name) = names.next() {
-                let files = (is_directory || names.peek().is_some()).then_some(0);
-                let name = Label::of_bytes(name.as_encoded_bytes());
-                rows.push(Row { depth: open.len(), name, files });
-                open.push(rows.len() - 1);
+                let files = (*is_directory || names.peek().is_some()).then_some(0);
+                rows.push(Row { depth: open.len(), name: Label::of_bytes(name), files });
+                open.push((name, rows.len() - 1));
             }
-            for &row in &open {
+            for &(_, row) in &open {
                 rows[row].files = rows[row].files.map(|files| files + usize::from(!is_directory));
             }
-            previous = path;
         }
         Self { rows }
     }
@@ -103,12 +107,19 @@ mod tests {
     use super::*;
 
     fn listing<S: AsRef<str>>(paths: &[S]) -> Listing {
-        Listing::new(paths.iter().map(|p| (p.as_ref().into(), p.as_ref().ends_with('/'))).collect())
+        Listing::new(
+            paths
+                .iter()
+                .map(|p| {
+                    (p.as_ref().trim_end_matches('/').as_bytes().into(), p.as_ref().ends_with('/'))
+                })
+                .collect(),
+        )
     }
 
     #[test]
     fn folds_from_the_deepest_level_up() {
-        let listing = listing(&["z", "a/b/c", "a/b/d", "a/e", "a/", "a.rs", "empty/", "a/e"]);
+        let listing = listing(&["z", "a/b/c", "a/b/d", "a/e", "a/", "a.rs", "empty/"]);
         let texts: Vec<_> =
             listing.folds().into_iter().rev().map(|fold| listing.text(fold)).collect();
         assert_eq!(texts[0], "a/\n  b/\n    c\n    d\n  e\na.rs\nempty/\nz\n");

@@ -5,6 +5,9 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 
 use crate::exit::Fatal;
 
+/// Small blocks are gathered into one write. A larger one goes out without being copied.
+const BUFFER_BYTES: usize = 16 << 10;
+
 /// Whether the reader took everything.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Delivery {
@@ -16,7 +19,7 @@ pub enum Delivery {
 pub fn to_stdout(pieces: &[Cow<'_, str>]) -> Result<Delivery, Fatal> {
     let stdout = io::stdout().lock();
     let is_terminal = stdout.is_terminal();
-    let mut stdout = BufWriter::with_capacity(1 << 16, stdout);
+    let mut stdout = BufWriter::with_capacity(BUFFER_BYTES, stdout);
     let written = pieces.iter().try_for_each(|piece| match is_terminal {
         true => stdout.write_all(harmless(piece).as_bytes()),
         false => stdout.write_all(piece.as_bytes()),

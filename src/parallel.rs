@@ -11,7 +11,10 @@ const WORTH_A_THREAD: usize = 24;
 const MOST_THREADS: usize = 8;
 
 pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    map_until(items, work, |_| false)
+    match items.len() {
+        ..WORTH_A_THREAD => items.iter().map(work).collect(),
+        _ => on_threads(cores(), items, work, |_| false),
+    }
 }
 
 /// Maps a leading run of `items`: no item is begun once `is_enough` has said yes to a result.

@@ -3,6 +3,7 @@
 //! What the format changes about the earlier stages is decided here, so that they never ask.
 
 use std::ffi::OsString;
+use std::time::Duration;
 
 use encoding_rs::Encoding;
 
@@ -16,6 +17,7 @@ use crate::web;
 
 const BUDGET_CHARS: u64 = 200_000;
 const FILE_CAP: u64 = 200_000;
+const TIMEOUT: Duration = Duration::from_secs(10);
 const RELAY_BUDGET_BYTES: u64 = 2 << 20;
 const RELAY_FILE_CAP: u64 = 256 << 10;
 
@@ -87,9 +89,9 @@ impl Settings {
             web: web::Access {
                 is_on: flags.urls.map_or(!is_relay && !flags.untrusted, |urls| urls == Switch::On),
                 allowed: flags.allow_private_host,
-                timeout: flags.timeout,
+                timeout: flags.timeout.unwrap_or(TIMEOUT),
             },
-            encoding: flags.encoding,
+            encoding: flags.encoding.unwrap_or(encoding_rs::UTF_8),
             file_cap: file_cap(flags.max_file_size, budget),
             budget,
             estimator: flags.tokens,

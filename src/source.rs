@@ -7,7 +7,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use crate::decode::Decoded;
+use crate::decode::{Decoded, ImageType};
 use crate::jail::{Jail, Place};
 use crate::label::Label;
 use crate::listing::Listing;
@@ -25,6 +25,20 @@ pub struct Token {
     pub span: Range<usize>,
 }
 
+/// A position in a short list. It is narrow because a large tree has a subject for every file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Index(u32);
+
+impl Index {
+    pub fn new(position: usize) -> Option<Self> {
+        position.try_into().ok().map(Self)
+    }
+
+    pub fn of<T>(self, list: &[T]) -> &T {
+        &list[self.0 as usize]
+    }
+}
+
 /// Who a source is, whatever becomes of it.
 #[derive(Clone, Debug)]
 pub struct Subject {
@@ -32,9 +46,9 @@ pub struct Subject {
     pub kind: Kind,
     pub tier: Tier,
     /// The index of the token that brought it.
-    pub token: Option<usize>,
+    pub token: Option<Index>,
     /// The index of the jail's base that its label starts from.
-    pub base: Option<usize>,
+    pub base: Option<Index>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -79,9 +93,8 @@ pub struct Candidate {
 pub enum Origin {
     File(Place),
     Part(Place, Box<Extent>),
-    /// With its media type.
-    Image(Place, &'static str),
-    Listing(Listing),
+    Image(Place, ImageType),
+    Listing(Box<Listing>),
     Page(Box<Page>),
     Piped(Box<Decoded>),
 }
@@ -146,7 +159,11 @@ impl Candidate {
 
 impl Source {
     pub fn zip(candidates: Vec<Candidate>, outcomes: Vec<Outcome>) -> Vec<Self> {
-        let source = |(Candidate { subject, .. }, outcome)| Self { subject, outcome };
+        let source = |(Candidate { subject, origin }, outcome)| {
+            // Left for the process's end, which frees a large tree's paths much faster.
+            std::mem::forget(origin);
+            Self { subject, outcome }
+        };
         candidates.into_iter().zip(outcomes).map(source).collect()
     }
 }

@@ -4,30 +4,38 @@
 //! Directories are read and judged a level at a time, side by side. One thread then walks the
 //! result in order and follows the symlinks, so the order owes nothing to timing.
 
-use std::collections::HashMap;
-use std::ffi::OsString;
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::ffi::OsStr;
 use std::path::Path;
+use std::sync::Arc;
 
 use crate::exit::Fatal;
 use crate::filter::{Filter, Rules};
 use crate::glob::Glob;
 use crate::jail::{Jail, Lookup, Place, Shape};
+use crate::label::{self, Label};
 use crate::outcome::Problem;
-use crate::{label, parallel, platform, progress};
+use crate::{parallel, platform, progress};
 
 /// Something that a sweep met.
 #[derive(Debug)]
 pub struct Entry {
     pub place: Place,
     pub shape: Shape,
+    /// Its path from the sweep's base.
+    pub label: Label,
     /// Why it was passed over, if it was.
     pub problem: Option<Problem>,
+    /// Equal for equal paths. It spares a look at every path when repeats are sought.
+    fingerprint: u32,
 }
 
 pub struct Sweep<'a> {
     pub jail: &'a Jail,
     pub filter: &'a Filter<'a>,
     pub start: &'a Place,
+    /// Where labels start from.
+    pub base: &'a Path,
     pub glob: Option<&'a Glob>,
     /// Directories past this many are left unread, the deepest first.
     pub most_directories: usize,
@@ -35,14 +43,15 @@ pub struct Sweep<'a> {
 
 /// The entries of each directory read so far. Walking a directory takes them, so that it is
 /// visited once however many links lead to it.
-type Survey = HashMap<OsString, Option<Result<Vec<Entry>, Problem>>>;
+type Survey = HashMap<Arc<OsStr>, Option<Result<Vec<Entry>, Problem>>>;
 
 impl Sweep<'_> {
-    /// The starting directory comes first. A file that links lead to may come more than once.
+    /// The starting directory comes first, and nothing comes twice.
     pub fn run(&self) -> Result<Vec<Entry>, Fatal> {
-        let (mut survey, mut met) = (Survey::new(), Vec::new());
-        let start = Entry { place: self.start.clone(), shape: Shape::Directory, problem: None };
-        let mut unfinished = vec![vec![start].into_iter()];
+        let (mut survey, mut met, mut linked) = (Survey::new(), Vec::new(), BTreeSet::new());
+        self.survey(self.start, &mut survey)?;
+        let mut unfinished =
+            vec![vec![self.entry(self.start.clone(), Shape::Directory, None)].into_iter()];
         while let Some(directory) = unfinished.last_mut() {
             let Some(mut entry) = directory.next() else {
                 unfinished.pop();
@@ -50,10 +59,13 @@ impl Sweep<'_> {
             };
             if entry.is_open(Shape::Symlink) {
                 let Some(target) = self.follow(entry.place)? else { continue };
+                if target.is_open(Shape::Directory) {
+                    self.survey(&target.place, &mut survey)?;
+                }
+                linked.insert(target.fingerprint);
                 entry = target;
             }
             if entry.is_open(Shape::Directory) {
-                self.survey(&entry.place, &mut survey)?;
                 match survey.get_mut(entry.place.path().as_os_str()).and_then(Option::take) {
                     Some(Ok(entries)) => unfinished.push(entries.into_iter()),
                     Some(Err(problem)) => entry.problem = Some(problem),
@@ -62,7 +74,18 @@ impl Sweep<'_> {
             }
             met.push(entry);
         }
+        // Only what a link points at can have been met twice.
+        let mut seen = HashSet::new();
+        met.retain(|entry| !linked.contains(&entry.fingerprint) || seen.insert(entry.place.key()));
         Ok(met)
+    }
+
+    /// Labels are made here, on the threads that have just read the names.
+    fn entry(&self, place: Place, shape: Shape, bar: Option<Problem>) -> Entry {
+        let label = Label::of_bytes(&label::relative(self.base, place.path()));
+        let problem = bar.or((shape == Shape::Special).then_some(Problem::NotRegular));
+        let mix = |mixed: u32, byte: u8| mixed.rotate_left(5) ^ u32::from(byte);
+        Entry { fingerprint: label.as_str().bytes().fold(0, mix), place, shape, label, problem }
     }
 
     /// Reads `top` and all that lies below it, unless that has been done.
@@ -79,7 +102,7 @@ impl Sweep<'_> {
                     level.extend(below.map(|entry| (entry.place.clone(), Some(rules.clone()))));
                     entries
                 });
-                survey.insert(directory.path().into(), Some(entries));
+                survey.insert(directory.key(), Some(entries));
             }
         }
         Ok(())
@@ -102,9 +125,7 @@ impl Sweep<'_> {
                 return None;
             }
             let bar = self.filter.judge_entry(&rules, place.path(), shape == Shape::Directory);
-            let special = (shape == Shape::Special).then_some(Problem::NotRegular);
-            let problem = bar.map(Problem::Barred).or(special);
-            (is_wanted || problem.is_none()).then_some(Entry { place, shape, problem })
+            (is_wanted || bar.is_none()).then(|| self.entry(place, shape, bar.map(Problem::Barred)))
         };
         Ok(Ok((listed.into_iter().filter_map(judge).collect(), rules)))
     }
@@ -120,20 +141,14 @@ impl Sweep<'_> {
             }
             Lookup::Found(target) => {
                 let bar = self.filter.judge_link(self.start, &target)?;
-                let special = (target.shape == Shape::Special).then_some(Problem::NotRegular);
-                let problem = bar.map(Problem::Barred).or(special);
-                return Ok(Some(Entry { place: target.place, shape: target.shape, problem }));
+                return Ok(Some(self.entry(target.place, target.shape, bar.map(Problem::Barred))));
             }
             Lookup::Missing => Problem::NotRegular,
             Lookup::Unusable(problem) => problem,
             Lookup::Outside | Lookup::Escapes => Problem::OutsideRoot,
         };
         let is_wanted = self.wants(link.path(), Shape::Symlink);
-        Ok(is_wanted.then_some(Entry {
-            place: link,
-            shape: Shape::Symlink,
-            problem: Some(problem),
-        }))
+        Ok(is_wanted.then(|| self.entry(link, Shape::Symlink, Some(problem))))
     }
 
     fn wants(&self, path: &Path, shape: Shape) -> bool {

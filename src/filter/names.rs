@@ -1,6 +1,6 @@
 //! The built-in lists: names that a sweep skips whatever the ignore files say.
 
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 
 const IGNORED: [&str; 2] = ["node_modules", "dist"];
 /// Relative to the root.
@@ -45,8 +45,10 @@ const SSH_KEYS: [&str; 4] = ["id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"];
 const SECRET_ENDINGS: [&str; 7] = [".pem", ".key", ".pfx", ".p12", ".jks", ".keystore", ".tfstate"];
 const SECRET_DIRECTORIES: [&str; 3] = [".ssh", ".aws", ".gnupg"];
 
+/// The last segment of a normalised path. `Path::file_name` is slow enough to show in a sweep.
 pub fn of(path: &Path) -> &[u8] {
-    path.file_name().unwrap_or_default().as_encoded_bytes()
+    let path = path.as_os_str().as_encoded_bytes();
+    memchr::memrchr(MAIN_SEPARATOR as u8, path).map_or(path, |separator| &path[separator + 1..])
 }
 
 pub fn is_ignored(name: &[u8]) -> bool {

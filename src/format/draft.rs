@@ -34,7 +34,9 @@ impl<'a> Draft<'a> {
     pub fn load(source: Loader<'a>) -> Result<Self, Problem> {
         let body = match source.origin {
             Origin::Listing(listing) => Body::Listing(listing),
-            Origin::Image(place, media_type) => Body::Image(source.image(place, media_type)?),
+            Origin::Image(place, image_type) => {
+                Body::Image(source.image(place, image_type.media_type())?)
+            }
             _ => {
                 let mut text = source.whole()?;
                 if memchr::memchr(b'\r', text.content.as_bytes()).is_some() {

@@ -121,7 +121,7 @@ pub fn lay_out<'a>(
         let Some(block) = outcome.block() else { continue };
         // A token gives way to the first of its blocks.
         if let Some(Token { span, .. }) =
-            subject.token.map(|token| &tokens[token]).filter(|t| t.span.end > written)
+            subject.token.map(|token| token.of(tokens)).filter(|t| t.span.end > written)
         {
             pieces.push(meter.escaped(prompt[written..span.start].into()));
             written = span.end;

@@ -4,12 +4,13 @@ use std::ffi::OsString;
 use std::io::Read;
 
 use super::Gatherer;
+use crate::decode::ImageType;
 use crate::exit::Fatal;
 use crate::jail::{Found, Opened, Place, Shape};
+use crate::limits;
 use crate::outcome::{NoPart, Problem};
 use crate::part::{self, Absence, Part, Whole};
 use crate::source::{Candidate, Kind, Origin, Subject};
-use crate::{decode, limits};
 
 /// The longest signature of an image.
 const SIGNATURE_BYTES: u64 = 12;
@@ -39,14 +40,14 @@ impl Gatherer<'_> {
                 origin
             }
             (None, None) => match self.image_type(&found.place) {
-                Some(media_type) => {
+                Some(image_type) => {
                     subject.kind = Kind::Image;
-                    self.image(found.place, media_type)
+                    self.image(found.place, image_type)
                 }
                 None => Ok(Origin::File(found.place)),
             },
         };
-        self.roster.enter(identity, Candidate { subject, origin });
+        self.roster.enter(identity.into(), Candidate { subject, origin });
         Ok(())
     }
 
@@ -78,16 +79,16 @@ impl Gatherer<'_> {
     }
 
     /// If the file cannot be read, loading it as text will say why.
-    fn image_type(&self, place: &Place) -> Option<&'static str> {
+    fn image_type(&self, place: &Place) -> Option<ImageType> {
         if !self.settings.attaches_images {
             return None;
         }
         let mut signature = Vec::new();
         self.jail.open(place).ok()?.file.take(SIGNATURE_BYTES).read_to_end(&mut signature).ok()?;
-        decode::image_type(&signature)
+        ImageType::by_signature(&signature)
     }
 
-    fn image(&mut self, place: Place, media_type: &'static str) -> Result<Origin, Problem> {
+    fn image(&mut self, place: Place, image_type: ImageType) -> Result<Origin, Problem> {
         let size = self.jail.open(&place)?.size;
         if size > limits::IMAGE_BYTES {
             return Err(Problem::ImageTooLarge(size));
@@ -98,6 +99,6 @@ impl Gatherer<'_> {
             }
             self.images.push(place.clone());
         }
-        Ok(Origin::Image(place, media_type))
+        Ok(Origin::Image(place, image_type))
     }
 }

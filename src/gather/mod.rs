@@ -5,7 +5,7 @@ mod file;
 mod roster;
 mod suggest;
 
-use std::path::Path;
+use std::ffi::OsStr;
 
 use self::roster::Roster;
 use self::suggest::Suggester;
@@ -14,16 +14,16 @@ use crate::decode::Decoded;
 use crate::exit::Fatal;
 use crate::filter::{Bar, Filter};
 use crate::glob::Glob;
-use crate::jail::{Jail, Place, Shape};
+use crate::jail::{Base, Jail, Place, Shape};
 use crate::label::{self, Label};
 use crate::listing::Listing;
 use crate::outcome::{Miss, Problem};
 use crate::resolve::{Hit, Meaning, Reading, Resolved, Wildcard};
 use crate::settings::Settings;
-use crate::source::{Candidate, Kind, Origin, Subject, Tier, Token};
+use crate::source::{Candidate, Index, Kind, Origin, Subject, Tier, Token};
 use crate::sweep::{Entry, Sweep};
 use crate::warning::{Caution, Warning};
-use crate::{platform, web};
+use crate::web;
 
 pub struct Gathered {
     pub tokens: Vec<Token>,
@@ -58,11 +58,15 @@ pub fn gather(
     };
     if let Some(piped) = piped {
         let origin = Ok(Origin::Piped(piped.into()));
-        gatherer
-            .roster
-            .enter("".into(), Candidate { subject: Subject::named("stdin", Kind::Stdin), origin });
+        gatherer.roster.enter(
+            OsStr::new("").into(),
+            Candidate { subject: Subject::named("stdin", Kind::Stdin), origin },
+        );
     }
-    resolved.into_iter().try_for_each(|reference| gatherer.add(reference))?;
+    for (still_to_come, reference) in (0..resolved.len()).rev().zip(resolved) {
+        gatherer.roster.expects_more = still_to_come > 0;
+        gatherer.add(reference)?;
+    }
     let Gatherer { roster, tokens, warnings, .. } = gatherer;
     Ok(Gathered { tokens, candidates: roster.into_candidates(), warnings })
 }
@@ -140,7 +144,7 @@ impl Gatherer<'_> {
                 if let Some((url, page)) = self.pages.remove_entry(&token.text) {
                     let subject = self.begin(token, spelled, Kind::Url, None);
                     let origin = page.map(|page| Origin::Page(page.into()));
-                    self.roster.enter(url.into(), Candidate { subject, origin });
+                    self.roster.enter(OsStr::new(&url).into(), Candidate { subject, origin });
                 }
                 return Ok(());
             }
@@ -164,8 +168,11 @@ impl Gatherer<'_> {
         kind: Kind,
         base: Option<usize>,
     ) -> Subject {
-        let subject =
-            Subject { token: Some(self.tokens.len()), base, ..Subject::named(&token.text, kind) };
+        let subject = Subject {
+            token: Index::new(self.tokens.len()),
+            base: base.and_then(Index::new),
+            ..Subject::named(&token.text, kind)
+        };
         let warn =
             |found| Warning { label: subject.label.clone(), caution: Caution::Spelling(found) };
         self.warnings.extend(spelled.map(warn));
@@ -174,8 +181,10 @@ impl Gatherer<'_> {
     }
 
     fn refuse(&mut self, subject: Subject, problem: Problem) {
-        self.roster
-            .enter(subject.label.as_str().into(), Candidate { subject, origin: Err(problem) });
+        self.roster.enter(
+            OsStr::new(subject.label.as_str()).into(),
+            Candidate { subject, origin: Err(problem) },
+        );
     }
 
     fn add_directory(&mut self, subject: Subject, start: &Hit) -> Result<(), Fatal> {
@@ -196,15 +205,17 @@ impl Gatherer<'_> {
 
     fn add_listing(&mut self, subject: Subject, start: &Hit, mut entries: Vec<Entry>) {
         let directory = start.found.place.path();
-        let is_shown = |entry: &mut Entry| {
-            matches!(entry.problem, None | Some(Problem::Barred(Bar::LockFile)))
-        };
-        let row = |entry: Entry| {
+        let is_shown =
+            |entry: &Entry| matches!(entry.problem, None | Some(Problem::Barred(Bar::LockFile)));
+        let paths = entries.iter().filter(|entry| is_shown(entry)).map(|entry| {
             (label::relative(directory, entry.place.path()), entry.shape == Shape::Directory)
-        };
-        let listing = Listing::new(entries.extract_if(.., is_shown).map(row).collect());
-        self.roster
-            .enter(directory.into(), Candidate { subject, origin: Ok(Origin::Listing(listing)) });
+        });
+        let listing = Listing::new(paths.collect());
+        entries.retain(|entry| !is_shown(entry));
+        self.roster.enter(
+            start.found.place.key(),
+            Candidate { subject, origin: Ok(Origin::Listing(listing.into())) },
+        );
         self.add_derived(start, entries);
     }
 
@@ -212,8 +223,12 @@ impl Gatherer<'_> {
         if let Some(problem) = self.filter.judge_named(&start.found)? {
             return Ok(Err(problem));
         }
+        let base = self
+            .base_of(start)
+            .map_or(self.jail.root().path(), |base| &self.jail.bases()[base].path);
         let (jail, filter, start) = (self.jail, self.filter, &start.found.place);
-        let entries = Sweep { jail, filter, start, glob, most_directories: usize::MAX }.run()?;
+        let entries =
+            Sweep { jail, filter, start, base, glob, most_directories: usize::MAX }.run()?;
         let unreadable = entries.first().and_then(|start| start.problem.clone());
         Ok(unreadable.map_or(Ok(entries), Err))
     }
@@ -227,37 +242,26 @@ impl Gatherer<'_> {
 
     /// Adds what a sweep met under the latest token.
     fn add_derived(&mut self, start: &Hit, entries: Vec<Entry>) {
-        let bases = self.jail.bases();
-        let holder =
-            || bases.iter().position(|base| start.found.place.path().starts_with(&base.path));
-        let base = start.base.or_else(holder);
-        let base_path = base.map_or(self.jail.root().path(), |base| &bases[base].path);
-        let token = self.tokens.len().checked_sub(1);
-        for Entry { place, shape, problem } in entries {
+        let [token, base] = [self.tokens.len().checked_sub(1), self.base_of(start)]
+            .map(|at| at.and_then(Index::new));
+        self.roster.reserve(entries.len());
+        for Entry { place, shape, label, problem, .. } in entries {
             let kind = match (shape, &problem) {
                 (Shape::Directory, None) => continue,
                 (Shape::Directory, Some(_)) => Kind::Directory,
                 _ => Kind::File,
             };
-            let subject = Subject {
-                label: label_from(base_path, place.path()),
-                kind,
-                tier: Tier::Derived,
-                token,
-                base,
-            };
-            let identity = place.path().into();
-            self.roster.enter(
-                identity,
-                Candidate { subject, origin: problem.map_or(Ok(Origin::File(place)), Err) },
+            self.roster.enter_swept(
+                Subject { label, kind, tier: Tier::Derived, token, base },
+                place,
+                problem,
             );
         }
     }
-}
 
-fn label_from(base: &Path, path: &Path) -> Label {
-    match label::below(base, path) {
-        Some(below) => Label::of_bytes(&platform::slashed_bytes(below)),
-        None => Label::of_path(&label::relative(base, path)),
+    /// The base that a sweep's labels start from. An absolute path takes the first that holds it.
+    fn base_of(&self, start: &Hit) -> Option<usize> {
+        let holds = |base: &Base| start.found.place.path().starts_with(&base.path);
+        start.base.or_else(|| self.jail.bases().iter().position(holds))
     }
 }

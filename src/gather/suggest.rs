@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::filter::Filter;
 use crate::jail::{Found, Jail, Lookup, Shape};
-use crate::label::{self, Label};
+use crate::label::Label;
 use crate::sweep::{Entry, Sweep};
 use crate::{part, scan};
 
@@ -68,6 +68,7 @@ impl<'a> Suggester<'a> {
                 jail,
                 filter,
                 start: &start.place,
+                base: directory,
                 glob: None,
                 most_directories: MOST_DIRECTORIES,
             };
@@ -75,10 +76,10 @@ impl<'a> Suggester<'a> {
             is_allowed.then(|| sweep.run().ok()).flatten().unwrap_or_default()
         });
         let missing = missing.to_str()?.to_lowercase();
-        let ranked = entries.iter().filter(|entry| entry.problem.is_none()).filter_map(|entry| {
-            let below = str::from_utf8(label::below(directory, entry.place.path())?).ok()?;
-            Some((likeness(&missing, &below.to_lowercase())?, entry))
-        });
+        let ranked =
+            entries.iter().skip(1).filter(|entry| entry.problem.is_none()).filter_map(|entry| {
+                Some((likeness(&missing, &entry.label.as_str().to_lowercase())?, entry))
+            });
         let (_, best) = ranked.min_by_key(|(likeness, _)| *likeness)?;
         let slash = if best.shape == Shape::Directory { "/" } else { "" };
         Some(jail.way_to(&best.place) + slash)

@@ -66,7 +66,7 @@ impl Jail {
             return trail.obstacle.map_or(Lookup::Missing, Lookup::Unusable);
         }
         let alias = (trail.links > 0).then(|| normalised(&base.join(target)));
-        Lookup::Found(Found { place: Place(trail.path), shape: trail.shape, alias })
+        Lookup::Found(Found { place: Place::new(&trail.path), shape: trail.shape, alias })
     }
 
     fn follow(&self, trail: &mut Trail, target: &Path) -> Result<(), LeadsOut> {

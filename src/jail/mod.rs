@@ -7,9 +7,11 @@ mod locate;
 mod roots;
 mod rule_files;
 
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use walkdir::WalkDir;
 
@@ -23,11 +25,20 @@ use crate::platform;
 
 /// A path inside the jail: absolute, and free of symlinks when it was checked.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Place(PathBuf);
+pub struct Place(Arc<OsStr>);
 
 impl Place {
+    fn new(path: &Path) -> Self {
+        Self(path.as_os_str().into())
+    }
+
     pub fn path(&self) -> &Path {
-        &self.0
+        Path::new(&*self.0)
+    }
+
+    /// Its path as the key of a map: shared rather than copied, and hashed as plain bytes.
+    pub fn key(&self) -> Arc<OsStr> {
+        self.0.clone()
     }
 }
 
@@ -92,7 +103,7 @@ impl Jail {
                 Err(cause) => Err(Fatal::Directory { role: "a root", path, cause }),
             }
         });
-        Ok(Self { root: Place(root), cells: cells.collect::<Result<_, _>>()?, bases })
+        Ok(Self { root: Place::new(&root), cells: cells.collect::<Result<_, _>>()?, bases })
     }
 
     pub fn root(&self) -> &Place {
@@ -116,27 +127,29 @@ impl Jail {
     /// The path to `place` from the first base, which no other file can shadow.
     pub fn way_to(&self, place: &Place) -> String {
         let first = self.bases.first().map_or(self.root.path(), |base| &base.path);
-        let way = label::relative(first, place.path());
-        String::from_utf8_lossy(&platform::slashed(&way)).into_owned()
+        String::from_utf8_lossy(&label::relative(first, place.path())).into_owned()
     }
 
     pub fn open(&self, place: &Place) -> Result<Opened, Problem> {
-        let cell = self.cell(&place.0).ok_or(Problem::OutsideRoot)?;
-        let beneath = place.0.strip_prefix(&cell.path).map_err(|_| Problem::OutsideRoot)?;
+        let cell = self.cell(place.path()).ok_or(Problem::OutsideRoot)?;
+        let beneath =
+            platform::strip_directory(place.path(), &cell.path).ok_or(Problem::OutsideRoot)?;
         Opened::regular(cell.handle.open_with(beneath, &platform::read_options())?.into_std())
     }
 
     /// A directory's entries, in byte order of their names.
     pub fn list(&self, directory: &Place) -> io::Result<Vec<(Place, Shape)>> {
         let mut entries = Vec::new();
-        for entry in WalkDir::new(&directory.0).follow_root_links(false).min_depth(1).max_depth(1) {
+        for entry in
+            WalkDir::new(directory.path()).follow_root_links(false).min_depth(1).max_depth(1)
+        {
             let entry = entry.map_err(|error| {
                 error.into_io_error().unwrap_or_else(|| io::ErrorKind::Other.into())
             })?;
             let shape = Shape::of(entry.file_type());
-            entries.push((Place(entry.into_path()), shape));
+            entries.push((Place::new(entry.path()), shape));
         }
-        entries.sort_unstable_by(|(a, _), (b, _)| a.0.as_os_str().cmp(b.0.as_os_str()));
+        entries.sort_unstable_by(|(a, _), (b, _)| a.0.cmp(&b.0));
         Ok(entries)
     }
 

@@ -83,7 +83,7 @@ fn sources<S: Serializer>(ledger: &Ledger<'_>, serializer: S) -> Result<S::Ok, S
         status: outcome.status(),
         chars: outcome.block().map_or(0, |block| block.chars),
         tokens: outcome.block().map_or(0, |block| block.tokens),
-        base: subject.base.map(|base| &bases[base]),
+        base: subject.base.map(|base| base.of(&bases)),
         reason: outcome.reason(),
         message: outcome.message(),
     }))

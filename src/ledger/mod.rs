@@ -14,7 +14,7 @@ use crate::outcome::{Count, Outcome};
 use crate::output;
 use crate::resolve::Rejections;
 use crate::settings::Settings;
-use crate::source::{Kind, Source, Subject, Token};
+use crate::source::{Index, Kind, Source, Subject, Token};
 use crate::warning::{Caution, Warning};
 
 pub struct Ledger<'a> {
@@ -110,14 +110,17 @@ impl Ledger<'_> {
     }
 
     fn reference(&self, subject: &Subject) -> Option<Label> {
-        subject.token.map(|token| Label::new(&self.tokens[token].text))
+        subject.token.map(|token| Label::new(&token.of(self.tokens).text))
     }
 }
 
 /// The account of a run that read nothing, because these targets leave the jail.
 pub fn of_rejections(Rejections(targets): Rejections) -> (Injection, Vec<Token>) {
     let source = |(token, target): (usize, &String)| Source {
-        subject: Subject { token: Some(token), ..Subject::named(target, Kind::of_unfound(target)) },
+        subject: Subject {
+            token: Index::new(token),
+            ..Subject::named(target, Kind::of_unfound(target))
+        },
         outcome: Outcome::Rejected,
     };
     let sources = targets.iter().enumerate().map(source).collect();

@@ -97,7 +97,7 @@ impl Page<'_> {
 
     fn entry(&self, Source { subject, outcome }: &Source, block: &Block) -> String {
         let jail = self.ledger.jail;
-        let base = subject.base.map(|base| &jail.bases()[base]).filter(|base| !base.is_current);
+        let base = subject.base.map(|base| base.of(jail.bases())).filter(|base| !base.is_current);
         let base = base.map(|base| match base.path == jail.root().path() {
             true => "from the project root".to_owned(),
             false => format!("from {}", Label::of_path(&base.path)),

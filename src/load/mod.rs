@@ -74,7 +74,7 @@ impl Loader<'_> {
             let bytes = window.first(cap)?;
             // Reading corrects the size of a file that has grown.
             if window.size <= cap {
-                return Ok(self.vet(window.text(&bytes)?, &self.lead(&mut window)?));
+                return Ok(self.vet(window.text(bytes)?, &self.lead(&mut window)?));
             }
         }
         window.sniff()?;

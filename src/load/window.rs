@@ -64,14 +64,13 @@ impl Window {
     /// Its first few kilobytes, unless they show it to be binary.
     pub fn sniff(&mut self) -> Result<Vec<u8>, Problem> {
         let head = self.first(SNIFF_BYTES)?;
-        self.text(&head).map(|_| head)
+        decode::sniff(&head, self.encoding)
+            .map_or(Ok(head), |kind| Err(Problem::Binary { size: self.size, kind }))
     }
 
     /// What `bytes` from its start say, unless they are binary.
-    pub fn text(&self, bytes: &[u8]) -> Result<Decoded, Problem> {
-        let decoded = decode::decode(bytes, self.encoding);
-        decode::binary(bytes, &decoded.text)
-            .map_or(Ok(decoded), |kind| Err(Problem::Binary { size: self.size, kind }))
+    pub fn text(&self, bytes: Vec<u8>) -> Result<Decoded, Problem> {
+        decode::text(bytes, self.encoding).map_err(|kind| Problem::Binary { size: self.size, kind })
     }
 
     /// The text of up to `most` bytes before its start.

@@ -7,6 +7,7 @@ use super::{Count, FetchFailure};
 use crate::decode::Binary;
 use crate::filter::Bar;
 use crate::format::name_list;
+use crate::label::Label;
 use crate::limits;
 use crate::part::Absence;
 use crate::size::FileCap;
@@ -27,7 +28,7 @@ pub enum Problem {
     TooLarge(Box<Excess>),
     ImageTooLarge(u64),
     TooManyImages,
-    Unreadable(Box<str>),
+    Unreadable(Box<Label>),
     NotRegular,
     OutsideRoot,
     Barred(Bar),
@@ -88,7 +89,7 @@ impl Problem {
 
 impl From<io::Error> for Problem {
     fn from(error: io::Error) -> Self {
-        Self::Unreadable(error.to_string().into())
+        Self::Unreadable(Label::new(&error.to_string()).into())
     }
 }
 

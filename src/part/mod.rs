@@ -101,9 +101,8 @@ impl<R: Read> Whole<R> {
     fn text(&mut self) -> Result<String, Problem> {
         let mut bytes = Vec::new();
         self.reader.by_ref().take(self.size).read_to_end(&mut bytes)?;
-        let text = decode::decode(&bytes, self.unmarked).text;
-        decode::binary(&bytes, &text)
-            .map_or(Ok(text), |kind| Err(Problem::Binary { size: self.size, kind }))
+        let decoded = decode::text(bytes, self.unmarked);
+        Ok(decoded.map_err(|kind| Problem::Binary { size: self.size, kind })?.text)
     }
 }
 

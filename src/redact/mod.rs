@@ -25,7 +25,7 @@ static OPENINGS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
     let mut builder = AhoCorasick::builder();
     // The quickest kind to build. Its vectorised prefilter does the searching.
     builder.kind(Some(AhoCorasickKind::NoncontiguousNFA)).match_kind(MatchKind::LeftmostFirst);
-    builder.build(openings).ok()
+    builder.dense_depth(0).build(openings).ok()
 });
 
 /// The credentials in `text`, given the whole lines that `lead` up to it.

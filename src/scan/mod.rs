@@ -10,7 +10,6 @@ use std::ops::Range;
 pub use target::{NARROW_SPACE, Spelling, Target, pasteable};
 
 use crate::cjk;
-use crate::exit::Fatal;
 use crate::limits;
 
 /// An `@` and its target, where it first stands. A repeat can bring nothing new.
@@ -30,7 +29,14 @@ pub struct Scan<'a> {
     pub unclosed: Vec<&'a str>,
 }
 
-pub fn scan(prompt: &str) -> Result<Scan<'_>, Fatal> {
+/// The prompt is past a limit on what is distinct in it.
+#[derive(Debug)]
+pub enum TooMany {
+    References,
+    Globs,
+}
+
+pub fn scan(prompt: &str) -> Result<Scan<'_>, TooMany> {
     let mut scanner = Scanner::default();
     if memchr::memchr(b'@', prompt.as_bytes()).is_some() {
         verbatim::prose(prompt, |stretch| scanner.read(prompt, stretch))?;
@@ -48,7 +54,7 @@ struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
-    fn read(&mut self, prompt: &'a str, stretch: Range<usize>) -> Result<(), Fatal> {
+    fn read(&mut self, prompt: &'a str, stretch: Range<usize>) -> Result<(), TooMany> {
         let text = &prompt[stretch.clone()];
         // An `@` inside a target, as in `@"a @b"`, opens nothing.
         let mut target_end = 0;
@@ -65,7 +71,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Returns how much of `rest` the target takes up.
-    fn read_target(&mut self, at: usize, rest: &'a str) -> Result<usize, Fatal> {
+    fn read_target(&mut self, at: usize, rest: &'a str) -> Result<usize, TooMany> {
         let Some(target) = Target::read(rest) else {
             let word = target::bare_word(rest);
             if word.len() <= limits::TARGET_BYTES
@@ -81,10 +87,10 @@ impl<'a> Scanner<'a> {
             self.scan.references.push(Reference { at, target });
         }
         if self.seen.len() > limits::REFERENCES {
-            return Err(Fatal::TooManyReferences);
+            return Err(TooMany::References);
         }
         if self.globs > limits::GLOBS {
-            return Err(Fatal::TooManyGlobs);
+            return Err(TooMany::Globs);
         }
         Ok(target.len())
     }

@@ -4,9 +4,10 @@ mod calibrated;
 
 use crate::cjk;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Estimator {
     /// Fitted to the o200k tokenizer
+    #[default]
     Calibrated,
     /// One token a CJK character, and one for every four others
     Simple,

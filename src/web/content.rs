@@ -55,14 +55,14 @@ pub fn page(Fetched { url, content_type, body }: Fetched, context: u64) -> Resul
     let fragment = fragment.as_deref().filter(|fragment| !fragment.is_empty());
     let is_html = content_type.is_html.unwrap_or_else(|| looks_like_html(&body));
     let declared = || is_html.then(|| html::declared_charset(&body)).flatten();
-    let text = decode::decode(&body, content_type.charset.or_else(declared).unwrap_or(UTF_8));
+    let encoding = content_type.charset.or_else(declared).unwrap_or(UTF_8);
     if is_html {
-        return reduced(&text, fragment);
+        return reduced(&decode::decode(&body, encoding), fragment);
     }
-    match decode::binary(&body, &text.text) {
-        Some(_) => Err(FetchFailure::ContentType("binary data".into()).into()),
-        _ if text.text.trim().is_empty() => Err(FetchFailure::NoText.into()),
-        _ => narrowed(text, fragment, part::is_markdown(url.path()), context),
+    match decode::text(body, encoding) {
+        Err(_) => Err(FetchFailure::ContentType("binary data".into()).into()),
+        Ok(plain) if plain.text.trim().is_empty() => Err(FetchFailure::NoText.into()),
+        Ok(plain) => narrowed(plain, fragment, part::is_markdown(url.path()), context),
     }
 }
 

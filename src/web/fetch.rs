@@ -2,7 +2,7 @@
 //! any hop. Redirects are followed here, since each hop has its own proxy and its own check.
 
 use std::io::{self, Read};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use ureq::config::Config;
 use ureq::http::{Response, Uri, header};
@@ -60,6 +60,13 @@ fn redirected(from: &Url, location: &str) -> Result<Url, FetchFailure> {
     Ok(next)
 }
 
+fn tls_config() -> TlsConfig {
+    #[allow(deprecated, reason = "it lacks only post-quantum key exchange; see Cargo.toml")]
+    let provider = rustls::crypto::ring::default_provider();
+    let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
+    tls.unversioned_rustls_crypto_provider(provider.into()).build()
+}
+
 struct Hop<'a> {
     url: &'a Url,
     access: &'a Access,
@@ -84,8 +91,7 @@ impl Hop<'_> {
 
     /// A proxy dials for us, so the best that can be done is to look the host up first.
     fn check_before_proxy(&self, uri: &Uri) -> Result<(), FetchFailure> {
-        let mut timeout = NextTimeout::default();
-        timeout.after = self.deadline.saturating_duration_since(Instant::now()).into();
+        let timeout = NextTimeout { after: self.time_left().into(), ..NextTimeout::default() };
         match (Guard { is_allowed: false, proxy: None }).resolve(uri, &self.config(), timeout) {
             Ok(_) => Ok(()),
             Err(Error::HostNotFound) => Err(FetchFailure::Unchecked(self.host_and_port())),
@@ -95,12 +101,12 @@ impl Hop<'_> {
 
     fn config(&self) -> Config {
         Config::builder()
-            .timeout_global(Some(self.deadline.saturating_duration_since(Instant::now())))
+            .timeout_global(Some(self.time_left()))
             .max_redirects(0)
             .http_status_as_error(false)
             .user_agent(USER_AGENT)
             .proxy(self.proxy.clone())
-            .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
+            .tls_config(tls_config())
             .build()
     }
 
@@ -129,13 +135,17 @@ impl Hop<'_> {
                 FetchFailure::Private(self.host_and_port())
             }
             Error::Timeout(_) => FetchFailure::TimedOut(self.access.timeout),
-            _ if Instant::now() >= self.deadline => FetchFailure::TimedOut(self.access.timeout),
+            _ if self.time_left().is_zero() => FetchFailure::TimedOut(self.access.timeout),
             _ if self.proxy.is_some() => FetchFailure::ThroughProxy(error.to_string()),
             Error::HostNotFound => FetchFailure::Dns,
             Error::Io(io) if io.kind() == io::ErrorKind::ConnectionRefused => FetchFailure::Refused,
             Error::Io(io) => FetchFailure::Broken(io.to_string()),
             other => FetchFailure::Broken(other.to_string()),
         }
+    }
+
+    fn time_left(&self) -> Duration {
+        self.deadline.saturating_duration_since(Instant::now())
     }
 
     fn host_and_port(&self) -> String {

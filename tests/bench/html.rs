@@ -4,6 +4,8 @@
 //! uses those pages. The ratio should stay under 3, and ten times the hostile input should take
 //! about ten times as long.
 
+#![allow(clippy::print_stdout)]
+
 // Only `reduce` is timed, and a bench is built with `cfg(test)` but without its tests.
 #[allow(dead_code, unused_imports)]
 #[path = "../../src/html/mod.rs"]

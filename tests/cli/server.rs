@@ -63,15 +63,15 @@ impl Server {
             .signed_by(&key, &authority)
             .unwrap();
         let key = PrivateKeyDer::Pkcs8(key.serialize_der().into());
+        #[allow(deprecated, reason = "the provider that the command is built with")]
+        let provider = rustls::crypto::ring::default_provider();
         let config = Arc::new(
-            ServerConfig::builder_with_provider(
-                rustls::crypto::aws_lc_rs::default_provider().into(),
-            )
-            .with_safe_default_protocol_versions()
-            .unwrap()
-            .with_no_client_auth()
-            .with_single_cert(vec![own.der().clone()], key)
-            .unwrap(),
+            ServerConfig::builder_with_provider(provider.into())
+                .with_safe_default_protocol_versions()
+                .unwrap()
+                .with_no_client_auth()
+                .with_single_cert(vec![own.der().clone()], key)
+                .unwrap(),
         );
         let server = Self::listen("https", move |stream, log| {
             let mut stream =

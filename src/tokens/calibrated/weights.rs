@@ -50,6 +50,7 @@ const fn hex_byte(row: &[u8], column: usize) -> u8 {
     hex_digit(row[column]) * 16 + hex_digit(row[column + 1])
 }
 
+#[allow(clippy::panic, reason = "it runs only at compile time")]
 const fn hex_digit(digit: u8) -> u8 {
     match digit {
         b'0'..=b'9' => digit - b'0',
