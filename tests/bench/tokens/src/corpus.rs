@@ -128,9 +128,7 @@ fn shuffle_key(text: &str) -> u64 {
 
 fn read(path: &Path) -> Option<File> {
     // Completions and other scripts often have no extension.
-    let extension = path
-        .extension()
-        .map_or(Some("sh"), |found| found.to_str())?;
+    let extension = path.extension().map_or(Some("sh"), |found| found.to_str())?;
     let usual_category = category::by_extension(extension)?;
     let text = fs::read_to_string(path).ok()?;
     let is_unknown = path.extension().is_none() && !is_shell(&text);
@@ -142,12 +140,7 @@ fn read(path: &Path) -> Option<File> {
     } else {
         category::by_content(forms::excerpt(&text)).unwrap_or(usual_category)
     };
-    Some(File {
-        label: label(path),
-        extension: extension.to_owned(),
-        category,
-        text,
-    })
+    Some(File { label: label(path), extension: extension.to_owned(), category, text })
 }
 
 fn is_shell(text: &str) -> bool {
@@ -177,9 +170,5 @@ fn unnumbered(file: &File) -> Sample {
 }
 
 fn plain(category: &'static str, text: String) -> Sample {
-    Sample {
-        category,
-        form: Form::Plain,
-        text,
-    }
+    Sample { category, form: Form::Plain, text }
 }

@@ -44,7 +44,5 @@ fn translations(catalogue: &str) -> String {
 
 fn unquote(lines: &str) -> String {
     let opened = lines.lines().filter_map(|line| line.split_once('"'));
-    opened
-        .filter_map(|(_, rest)| rest.strip_suffix('"'))
-        .collect()
+    opened.filter_map(|(_, rest)| rest.strip_suffix('"')).collect()
 }

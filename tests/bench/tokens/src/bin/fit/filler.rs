@@ -15,9 +15,7 @@ const EMOJI_IMPORTANCE: f64 = 0.3;
 pub fn texts() -> impl Iterator<Item = (String, f64)> {
     let scripts = runs(FIRST_THREE_PLANES, 64, "").map(|text| (text, SCRIPT_IMPORTANCE));
     let emoji = [SYMBOLS, PICTOGRAPHS].into_iter().flat_map(|range| {
-        ["", " ", " and "]
-            .into_iter()
-            .flat_map(move |separator| runs(range.clone(), 32, separator))
+        ["", " ", " and "].into_iter().flat_map(move |separator| runs(range.clone(), 32, separator))
     });
     scripts.chain(emoji.map(|text| (text, EMOJI_IMPORTANCE)))
 }

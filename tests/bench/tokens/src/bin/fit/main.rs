@@ -37,11 +37,7 @@ fn main() -> Result<()> {
         problem.add(text.as_bytes(), tokens, importance);
     }
     let bytes: usize = samples.iter().map(|sample| sample.text.len()).sum();
-    eprintln!(
-        "fitting {} samples, {} MB",
-        samples.len(),
-        bytes / 1_000_000
-    );
+    eprintln!("fitting {} samples, {} MB", samples.len(), bytes / 1_000_000);
     let weights = problem.solve(&boundaries.rates());
     Ok(std::fs::write(weights_file, render(&weights))?)
 }
@@ -61,9 +57,7 @@ fn render(weights: &[u8; PAIRS]) -> String {
     for first in 0..=u8::MAX {
         let pairs = (0..=u8::MAX).map(|second| [first, second]);
         let listed = pairs.filter(|&pair| has_own_weight(pair));
-        let row: String = listed
-            .map(|pair| format!("{:02x}", weights[index(pair)]))
-            .collect();
+        let row: String = listed.map(|pair| format!("{:02x}", weights[index(pair)])).collect();
         if !row.is_empty() {
             file += &format!("{first:02x} {row}\n");
         }

@@ -28,10 +28,7 @@ pub struct Problem {
 
 impl Problem {
     pub fn new() -> Self {
-        Self {
-            columns: vec![Vec::new(); PAIRS],
-            errors: Vec::new(),
-        }
+        Self { columns: vec![Vec::new(); PAIRS], errors: Vec::new() }
     }
 
     pub fn add(&mut self, text: &[u8], tokens: usize, importance: f64) {
@@ -40,14 +37,10 @@ impl Problem {
         for at in weight_indices(text) {
             match self.columns[at].last_mut() {
                 Some(effect) if effect.sample == sample => effect.slope += scale as f32,
-                _ => self.columns[at].push(Effect {
-                    sample,
-                    slope: scale as f32,
-                }),
+                _ => self.columns[at].push(Effect { sample, slope: scale as f32 }),
             }
         }
-        self.errors
-            .push((tokens_by_rule(text) - tokens as f64) * scale);
+        self.errors.push((tokens_by_rule(text) - tokens as f64) * scale);
     }
 
     /// The weights in units, by index.
@@ -93,11 +86,7 @@ impl Problem {
 
 fn pull(at: usize) -> f64 {
     let pair = (at as u16).to_le_bytes();
-    if pair.is_ascii() {
-        ASCII_PULL
-    } else {
-        OTHER_PULL
-    }
+    if pair.is_ascii() { ASCII_PULL } else { OTHER_PULL }
 }
 
 /// What the estimator counts besides pairs: the first token and long numbers.

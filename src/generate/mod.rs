@@ -1,5 +1,7 @@
 //! `--generate`: the manual and the completion scripts.
 
+mod manual;
+
 use clap::CommandFactory;
 use clap_complete::Shell;
 
@@ -17,7 +19,7 @@ pub enum Document {
 impl Document {
     pub fn text(self) -> String {
         let shell = match self {
-            Self::Man => return manual(),
+            Self::Man => return manual::page(),
             Self::Bash => Shell::Bash,
             Self::Zsh => Shell::Zsh,
             Self::Fish => Shell::Fish,
@@ -27,10 +29,4 @@ impl Document {
         clap_complete::generate(shell, &mut Flags::command(), env!("CARGO_PKG_NAME"), &mut script);
         String::from_utf8_lossy(&script).into_owned()
     }
-}
-
-fn manual() -> String {
-    let mut page = Vec::new();
-    let _ = clap_mangen::Man::new(Flags::command()).render(&mut page);
-    String::from_utf8_lossy(&page).into_owned()
 }

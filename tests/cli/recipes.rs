@@ -1,0 +1,133 @@
+//! The manual's recipes, taken from the committed page and run as they stand.
+
+use serde_json::{Value, json};
+
+use crate::generated::committed;
+use crate::project::*;
+use crate::server::*;
+
+fn recipe(title: &str) -> String {
+    let manual = std::fs::read_to_string(committed("man/refinject.1")).unwrap();
+    let plain = [("\\&", ""), ("\\-", "-"), ("\\(aq", "'"), ("\\e", "\\")];
+    let manual = plain.iter().fold(manual, |text, (escape, plain)| text.replace(escape, plain));
+    let (_, section) = manual.split_once(&format!(".SS {title}\n")).unwrap();
+    section.split_once(".EX\n").unwrap().1.split_once(".EE\n").unwrap().0.into()
+}
+
+/// Makes `script` a command of this name, ahead of any that is installed.
+fn install(project: &Project, name: &str, script: &str) {
+    project.write("../script", script);
+    // Copied by another process: a file that this one has open for writing cannot be run.
+    assert_eq!(project.shell(&format!("install -m755 ../script {name}")).code, 0);
+}
+
+fn with_commands(project: &Project, script: &str) -> Run {
+    project.shell(&format!("PATH={}:$PATH; {script}", project.top.display()))
+}
+
+#[test]
+fn ask_a_model() {
+    if !has("llm") {
+        return;
+    }
+    let mut project = Project::of(&["src/a.rs"]);
+    project.set("LLM_MODEL", "echo");
+    install(&project, "../ask", &recipe("Ask a model"));
+    let heard = |script: &str| {
+        serde_json::from_str::<Value>(&with_commands(&project, script).out).unwrap()["prompt"]
+            .clone()
+    };
+    let expected = "<file path=\"src/a.rs\">\n1\tx\n</file>\n\n@src/** explain\n";
+    assert_eq!(heard("ask '@src/** explain'"), expected);
+    assert_eq!(heard("echo '@src/** explain' | refinject | llm"), expected);
+    let refused = with_commands(&project, "ask @../secret");
+    assert_eq!((refused.code, refused.out.as_str()), (3, ""));
+}
+
+#[test]
+fn the_readme_repeats_that_recipe_exactly() {
+    assert!(include_str!("../../README.md").contains(&recipe("Ask a model")));
+}
+
+#[test]
+fn draft_commit_messages() {
+    let project = Project::with(&[("CONTRIBUTING.md", "Be brief."), ("a", "mail @~/x\n")]);
+    assert_eq!(project.shell("git init -q && git add a").code, 0);
+    install(&project, ".git/hooks/prepare-commit-msg", &recipe("Draft commit messages"));
+    install(&project, "../llm", "#!/bin/sh\ncat >../heard; echo 'Add a'");
+    let commit = "GIT_EDITOR=true git -c user.name=test -c user.email=test@example.com commit -q";
+    assert_eq!(
+        with_commands(&project, &format!("{commit} && git log --format=%B")).out,
+        "Add a\n\n"
+    );
+    let heard = std::fs::read_to_string(project.top.join("heard")).unwrap();
+    let end = "+mail @~/x\n</stdin>\n\n<file path=\"CONTRIBUTING.md\">\n1\tBe brief.\n</file>\n\n\
+               Write the commit message. Follow @CONTRIBUTING.md\n";
+    assert!(heard.starts_with("<stdin>\ndiff --git a/a b/a\n") && heard.ends_with(end), "{heard}");
+}
+
+#[test]
+fn expand_a_strangers_text_in_ci() {
+    if !has("jq") {
+        return;
+    }
+    let mut project = Project::of(&["a.rs", ".env", "deploy/hosts"]);
+    project.set("OUT", "..");
+    for (body, code, out) in [
+        ("@alice see @a.rs", 0, "ready: 32 characters\n"),
+        (
+            "@alice @.env @deploy/hosts",
+            1,
+            "refused: .env (secret)\nrefused: deploy/hosts (excluded)\n",
+        ),
+        ("@~/.ssh/id_rsa", 3, "rejected: ~/.ssh/id_rsa (outside-root)\n"),
+    ] {
+        project.set("ISSUE_BODY", body);
+        let run = project
+            .shell(&format!("set -euo pipefail\n{}", recipe("Expand a stranger's text in CI")));
+        assert_eq!(run, Run { code, out: out.into(), err: String::new() });
+    }
+}
+
+#[test]
+fn stand_in_front_of_a_relays_backend() {
+    let project = Project::of(&["a"]);
+    install(&project, "../relay", &recipe("Stand in front of a relay's backend"));
+    let call = |prompt: &str| {
+        with_commands(&project, &format!("echo '{prompt}' | relay sed 1s/^/heard:/"))
+    };
+    assert_eq!(
+        call("@a ok").out,
+        "heard:\n----- BEGIN FILE: a -----\nx\n----- END FILE: a -----\n ok\n"
+    );
+    let refused = call("x@../a");
+    assert_eq!((refused.code, refused.out.as_str()), (1, ""));
+    assert!(refused.err.ends_with("call failed: it reaches outside the project\n"));
+}
+
+#[test]
+fn feed_a_tool_that_expands_references_itself() {
+    let project = Project::with(&[("notes.md", "see @.env"), (".env", "HIDDEN")]);
+    install(&project, "../gemini", "#!/bin/sh\nexec refinject");
+    let recipe = recipe("Feed a tool that expands references itself");
+    let expected = "<file path=\"notes.md\">\n1\tsee \\@.env\n</file>\n\n\\@notes.md sum this up\n";
+    assert_eq!(with_commands(&project, &recipe).out, expected);
+    assert!(with_commands(&project, &recipe.replace("--escape-at", "")).out.contains("HIDDEN"));
+}
+
+#[test]
+fn call_a_chat_endpoint() {
+    if !has("curl") {
+        return;
+    }
+    let (mut project, server) =
+        (Project::of(&["src/é"]), Server::of(&[("/v1/chat/completions", PLAIN, b"answer")]));
+    project.set("MODEL", "m");
+    project.set("ENDPOINT", &server.url);
+    assert_eq!(project.shell(&recipe("Call a chat endpoint")).out, "answer");
+    let body: Value =
+        serde_json::from_str(server.requests()[0].split_once("\r\n\r\n").unwrap().1).unwrap();
+    let messages = ["<file path=\"src/é\">\n1\tx\n</file>\n\n", "@src/** explain\n"]
+        .map(|text| json!({"role": "user", "content": text}));
+    assert_eq!(body, json!({"model": "m", "messages": messages}));
+}
