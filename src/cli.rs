@@ -50,7 +50,6 @@ pub struct Flags {
     ///
     /// Piped material is the first source, and is never scanned for references. A script whose
     /// stdin is open for something else passes </dev/null.
-    #[arg(value_hint = ValueHint::Other)]
     pub prompt: Option<OsString>,
 
     /// The layout
