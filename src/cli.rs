@@ -26,7 +26,7 @@ Examples:
   git diff | refinject 'review against @STYLE.md'  piped material, never scanned
   refinject --context=9 'why? @src/main.rs:40:7'   the lines around an error
   refinject 'sum up @README.md#install'            one Markdown section
-  refinject -n '@**/*.rs'                          what would go in, and its size
+  refinject -n '@**/*.rs'                          only what would go in
 
 Exit status:
   0  done, perhaps with refusals in the ledger
@@ -70,7 +70,7 @@ pub struct Flags {
 
     /// Most to inject: 200k characters, or as in 50ktok
     ///
-    /// SIZE takes k and M (powers of 1000) or KiB and MiB, and is at least 1000. With "tok" it
+    /// SIZE takes k and M (powers of 1000) or KiB and MiB, as in 1.5M, and is at least 1000. With "tok" it
     /// counts estimated tokens, at least 250. With markers it counts bytes of content, and the
     /// default is 2MiB.
     #[arg(short, long, value_name = "SIZE", value_parser = size::parse_budget, value_hint = ValueHint::Other, help_heading = OUTPUT)]

@@ -46,8 +46,6 @@ pub enum Fatal {
 
 impl fmt::Display for Fatal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const AS_MATERIAL: &str = "If this is a log or a diff, pipe it in and give the prompt as \
-                                   an argument: piped material is not scanned";
         match self {
             Self::Usage(message) => f.write_str(message),
             Self::Directory { role, path, cause } => write!(
@@ -75,12 +73,19 @@ impl fmt::Display for Fatal {
                  part of it, such as @big.log:-200",
                 limits::PROMPT_BYTES >> 20
             ),
-            Self::TooMany(TooMany::References) => write!(
-                f,
-                "the prompt is over the limit of 100,000 distinct references. {AS_MATERIAL}"
-            ),
-            Self::TooMany(TooMany::Globs) => {
-                write!(f, "the prompt is over the limit of 1,000 distinct globs. {AS_MATERIAL}")
+            Self::TooMany(too_many) => {
+                let (limit, what) = match too_many {
+                    TooMany::References => (limits::REFERENCES, "references"),
+                    TooMany::Globs => (limits::GLOBS, "globs"),
+                };
+                write!(
+                    f,
+                    "the prompt is over the limit of {},{:03} distinct {what}. If this is a log or a \
+                     diff, pipe it in and give the prompt as an argument: piped material is not \
+                     scanned",
+                    limit / 1000,
+                    limit % 1000
+                )
             }
             Self::PipedBinary => write!(
                 f,

@@ -17,7 +17,8 @@
 //! - `filter` is the one judge of what is excluded, secret or ignored, on every route.
 //! - The formats share all of that. `settings` says how a format tunes the earlier stages, and
 //!   `format` picks its budget policy and layout; no other module asks which format it is.
-//! - The policy calls `load` for one candidate at a time, so what cannot fit is never read.
+//! - The policy calls `load` for one candidate at a time, so a swept file behind the cut-off is
+//!   never opened.
 //! - `outcome` and `warning` hold every sentence of the ledger, beside its JSON `reason`.
 //! - Names from outside reach stdout and stderr only as a `Label`.
 
@@ -95,7 +96,7 @@ fn expand(settings: &Settings) -> Result<Exit, Fatal> {
                 let Gathered { tokens, candidates, warnings: spellings } =
                     gather::gather(resolved, piped, jail, settings)?;
                 warnings.extend(spellings.into_iter().chain(resolve::near_misses(&scan, jail)));
-                (format::admit(candidates, jail, settings), tokens)
+                (format::admit(candidates, &tokens, jail, settings), tokens)
             }
             Err(rejections) => ledger::of_rejections(rejections),
         };

@@ -24,7 +24,11 @@ pub fn to_stdout(pieces: &[Cow<'_, str>]) -> Result<Delivery, Fatal> {
         true => stdout.write_all(harmless(piece).as_bytes()),
         false => stdout.write_all(piece.as_bytes()),
     });
-    match written.and_then(|()| stdout.flush()) {
+    // On a screen, the ledger would otherwise run on from the prompt's last line.
+    let is_unended =
+        pieces.iter().rfind(|piece| !piece.is_empty()).is_some_and(|last| !last.ends_with('\n'));
+    let ending: &[u8] = if is_terminal && is_unended { b"\n" } else { b"" };
+    match written.and_then(|()| stdout.write_all(ending)).and_then(|()| stdout.flush()) {
         Ok(()) => Ok(Delivery::Complete),
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(Delivery::ReaderLeft),
         Err(error) => Err(Fatal::Stdout(error)),

@@ -50,8 +50,8 @@ pub fn parse_budget(text: &str) -> Result<Budget, String> {
 }
 
 pub fn parse_size(text: &str) -> Result<u64, &'static str> {
-    let digits = text.bytes().take_while(u8::is_ascii_digit).count();
-    let (number, suffix) = text.split_at(digits);
+    let (number, suffix) =
+        text.split_at(text.bytes().take_while(|byte| matches!(byte, b'0'..=b'9' | b'.')).count());
     let factor = match suffix.to_ascii_lowercase().as_str() {
         "" => Some(1),
         "k" => Some(1_000),
@@ -60,9 +60,12 @@ pub fn parse_size(text: &str) -> Result<u64, &'static str> {
         "mib" => Some(1 << 20),
         _ => None,
     };
-    factor
-        .and_then(|factor: u64| factor.checked_mul(number.parse().ok()?))
-        .ok_or("write a whole number such as 50000, 200k, 1M, 256KiB or 2MiB")
+    let size = factor.and_then(|factor: u64| {
+        let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
+        let scale = 10_u64.checked_pow(fraction.len().try_into().ok()?)?;
+        Some(factor.checked_mul(format!("{whole}{fraction}").parse().ok()?)? / scale)
+    });
+    size.ok_or("write a size such as 50000, 200k, 1.5M, 256KiB or 2MiB")
 }
 
 #[cfg(test)]
@@ -71,8 +74,9 @@ mod tests {
 
     #[test]
     fn suffixes_in_any_case() {
-        let sizes = ["7", "2k", "2K", "3m", "1KiB", "2mIb"].map(|text| parse_size(text).unwrap());
-        assert_eq!(sizes, [7, 2000, 2000, 3_000_000, 1024, 2 << 20]);
+        let sizes =
+            ["7", "2k", "2K", "3m", "1KiB", "2mIb", "0.5M"].map(|text| parse_size(text).unwrap());
+        assert_eq!(sizes, [7, 2000, 2000, 3_000_000, 1024, 2 << 20, 500_000]);
     }
 
     #[test]
@@ -84,9 +88,19 @@ mod tests {
 
     #[test]
     fn bad_budgets() {
-        for text in
-            ["", "k", "tok", "-1", "1.5M", "2G", "999", "249tok", "99999999999999999M", "１k"]
-        {
+        for text in [
+            "",
+            "k",
+            "tok",
+            "-1",
+            "1.5.0M",
+            ".k",
+            "2G",
+            "999",
+            "249tok",
+            "99999999999999999M",
+            "１k",
+        ] {
             assert!(parse_budget(text).is_err(), "{text}");
         }
     }

@@ -110,6 +110,14 @@ impl Subject {
         Self { label: Label::new(label), kind, tier: Tier::Named, token: None, base: None }
     }
 
+    /// Its label, with the part if it names one.
+    pub fn full_name(&self, tokens: &[Token]) -> Label {
+        match (self.tier, self.token) {
+            (Tier::Named, Some(token)) => Label::new(&token.of(tokens).text),
+            _ => self.label.clone(),
+        }
+    }
+
     /// A reference to `part` of its file, which is at `place`, for advice.
     pub fn reference(&self, jail: &Jail, place: &Place, part: &str) -> Option<String> {
         // A plain path as typed has found the file once. Other labels may hold an escape or a

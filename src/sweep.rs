@@ -137,7 +137,10 @@ impl Sweep<'_> {
         };
         let problem = match self.jail.locate(parent, Path::new(name)) {
             Lookup::Found(target) if !self.wants(target.place.path(), target.shape) => {
-                return Ok(None);
+                if target.shape != Shape::File || !self.wants(link.path(), Shape::File) {
+                    return Ok(None);
+                }
+                Problem::LinkElsewhere
             }
             Lookup::Found(target) => {
                 let bar = self.filter.judge_link(self.start, &target)?;

@@ -22,7 +22,10 @@ pub enum Caution {
     UndecodablePage(&'static Encoding),
     MisreadPrompt,
     UnclosedQuote,
+    CurlyQuote,
     MissingSpace,
+    /// Lines that end in a lone CR, as on the classic Mac OS.
+    CarriageReturns,
     /// Found only by a lenient spelling, which is given.
     Spelling(Label),
 }
@@ -32,8 +35,11 @@ impl Caution {
         match self {
             Self::SecretName | Self::Credentials(_) => "secret",
             Self::Redacted(_) => "redacted",
-            Self::Undecodable(_) | Self::UndecodablePage(_) | Self::MisreadPrompt => "encoding",
-            Self::UnclosedQuote => "unclosed-quote",
+            Self::Undecodable(_)
+            | Self::UndecodablePage(_)
+            | Self::MisreadPrompt
+            | Self::CarriageReturns => "encoding",
+            Self::UnclosedQuote | Self::CurlyQuote => "unclosed-quote",
             Self::MissingSpace => "missing-space",
             Self::Spelling(_) => "spelling",
         }
@@ -78,6 +84,8 @@ impl fmt::Display for Caution {
             Self::MissingSpace => {
                 f.write_str("exists, but was not injected: a reference needs a space before its @")
             }
+            Self::CurlyQuote => f.write_str("starts with a curly quote, which quotes nothing. Write a straight one"),
+            Self::CarriageReturns => f.write_str("ends its lines with CR alone, so it counts as one line. Save it with LF or CRLF"),
             Self::Spelling(found) => write!(f, "was read as {found}"),
         }
     }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::rules::{self, BadLine, Stack};
+use super::rules::{self, Dialect, Stack};
 use crate::exit::Fatal;
 use crate::jail::Jail;
 
@@ -63,8 +63,8 @@ impl<'a> GitRules<'a> {
 }
 
 fn with_rules(stack: &Stack, directory: &Path, name: &str, bytes: &[u8]) -> Result<Stack, Fatal> {
-    match rules::parse(directory, bytes, BadLine::Skip) {
-        Ok(rules) => Ok(stack.with(rules)),
+    match rules::parse(directory, bytes, Dialect::Git) {
+        Ok(rules) => Ok(stack.with(rules, false)),
         Err(cause) => Err(Fatal::RuleFile { path: directory.join(name), cause }),
     }
 }

@@ -15,7 +15,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 pub use names::is_secret_path;
 
 use self::git::GitRules;
-use self::rules::{BadLine, Stack};
+use self::rules::{Dialect, Stack};
 use crate::exit::Fatal;
 use crate::jail::{self, Found, Jail, Place, Shape};
 use crate::label;
@@ -79,8 +79,10 @@ impl<'a> Filter<'a> {
                 return Ok(Some(Problem::Barred(Bar::Excluded)));
             }
         }
-        let hides = |is_sensitive: fn(&Path) -> bool| is_sensitive(real) && !is_sensitive(named);
-        if hides(names::is_secret_path) || hides(names::is_in_git) {
+        let is_secret = |path| names::is_secret_path(self.jail.root().path(), path);
+        if (is_secret(real) && !is_secret(named))
+            || (names::is_in_git(real) && !names::is_in_git(named))
+        {
             return Ok(Some(Problem::LinkToSecret));
         }
         if self.is_untrusted {
@@ -196,9 +198,14 @@ impl<'a> Filter<'a> {
     }
 
     fn exclusions_within(&self, above: &Stack, directory: &Path) -> Result<Stack, Fatal> {
+        // The files above the project are the user's, while those in it may be a stranger's.
+        let is_binding = self.jail.holder(directory).is_none();
         let stack =
             self.jail.read_rule_file(directory, EXCLUSION_FILE).and_then(|file| match file {
-                Some(bytes) => Ok(above.with(rules::parse(directory, &bytes, BadLine::Fail)?)),
+                Some(bytes) => {
+                    Ok(above
+                        .with(rules::parse(directory, &bytes, Dialect::Exclusions)?, is_binding))
+                }
                 None => Ok(above.clone()),
             });
         stack.map_err(|cause| Fatal::RuleFile { path: directory.join(EXCLUSION_FILE), cause })
@@ -250,12 +257,27 @@ fn stack_up<'p>(
 fn flagged_rules(anchor: &Path, patterns: &[String]) -> Result<Gitignore, Fatal> {
     let mut rules = GitignoreBuilder::new(anchor);
     for pattern in patterns {
-        // A shell's completion writes `./docs`, which as a gitignore pattern matches nothing.
-        let anchored = pattern.strip_prefix('.').filter(|rest| rest.starts_with('/'));
-        rules::add(&mut rules, anchored.unwrap_or(pattern))
-            .map_err(|cause| Fatal::ExcludePattern { pattern: pattern.clone(), cause })?;
+        for form in [pattern.clone()].into_iter().chain(as_path_from(anchor, pattern)) {
+            rules::add(&mut rules, &form, Dialect::Exclusions)
+                .map_err(|cause| Fatal::ExcludePattern { pattern: pattern.clone(), cause })?;
+        }
     }
     rules
         .build()
         .map_err(|_| Fatal::Usage("too many --exclude patterns; give fewer and wider ones"))
+}
+
+/// A shell user's `$PWD/docs` or `../*.env` matches nothing as a gitignore pattern. This is the
+/// pattern for the same path from `anchor`, if it lies below that.
+fn as_path_from(anchor: &Path, pattern: &str) -> Option<String> {
+    let path = Some(Path::new(pattern)).filter(|path| path.has_root() || path.starts_with(".."))?;
+    let (existing, real) =
+        path.ancestors().find_map(|start| Some((start, start.canonicalize().ok()?)))?;
+    let literal = String::from_utf8_lossy(&label::relative(anchor, &real)).into_owned();
+    let escaped =
+        literal.chars().flat_map(|c| "*?[\\".contains(c).then_some('\\').into_iter().chain([c]));
+    let pieces = [escaped.collect(), path.strip_prefix(existing).ok()?.to_str()?.to_owned()];
+    let anchored: String =
+        pieces.iter().filter(|piece| !piece.is_empty()).map(|piece| format!("/{piece}")).collect();
+    real.starts_with(anchor).then(|| if anchored.is_empty() { "/*".into() } else { anchored })
 }

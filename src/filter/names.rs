@@ -76,9 +76,10 @@ pub fn is_secret(name: &[u8]) -> bool {
         || SECRET_ENDINGS.iter().any(|ending| stem(ending).is_some())
 }
 
-/// Whether `path` has a secret's name, or lies in a directory of secrets.
-pub fn is_secret_path(path: &Path) -> bool {
-    is_secret(of(path)) || is_in_secret_directory(path)
+/// Whether `path`, or a directory on the way to it from `root`, has a secret's name.
+pub fn is_secret_path(root: &Path, path: &Path) -> bool {
+    let mut way = path.ancestors().take_while(|step| !root.starts_with(step));
+    way.any(|step| is_secret(of(step))) || is_in_secret_directory(path)
 }
 
 pub fn is_in_secret_directory(path: &Path) -> bool {

@@ -106,7 +106,7 @@ fn footers(sources: &[Source], budget: u64) -> String {
     footer(&omitted, |source| matches!(source.outcome, Outcome::Dropped))
         + &footer("UNREADABLE: files exist but could not be read", |source| {
             source.subject.kind == Kind::File
-                && matches!(source.outcome, Outcome::Refused(Problem::Unreadable(_)))
+                && matches!(source.outcome, Outcome::Refused(Problem::Unreadable(..)))
         })
 }
 

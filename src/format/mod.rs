@@ -46,9 +46,14 @@ impl Injection {
 }
 
 /// Loads as much as the budget has room for.
-pub fn admit(candidates: Vec<Candidate>, jail: &Jail, settings: &Settings) -> Injection {
+pub fn admit(
+    candidates: Vec<Candidate>,
+    tokens: &[Token],
+    jail: &Jail,
+    settings: &Settings,
+) -> Injection {
     match settings.format {
-        Format::Text | Format::Json => tagged::admit(candidates, jail, settings),
+        Format::Text | Format::Json => tagged::admit(candidates, tokens, jail, settings),
         Format::Markers => markers::admit(candidates, jail, settings),
     }
 }

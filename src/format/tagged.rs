@@ -1,5 +1,5 @@
 //! The budget policy of `text` and `json`: it loads what [`budget::allot`] needs to decide, and
-//! carries the decision out.
+//! carries the decision out. However much is named, it holds little more than a budget's worth.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -12,15 +12,21 @@ use crate::load::Loader;
 use crate::outcome::Outcome;
 use crate::parallel;
 use crate::settings::Settings;
-use crate::source::{Candidate, Kind, Source, Tier};
+use crate::source::{Candidate, Kind, Source, Tier, Token};
 
 /// With less room than this, files are read one by one, so that none is opened in vain.
 const ROOM_TO_READ_AHEAD: u64 = 1_000_000;
 
-pub fn admit(candidates: Vec<Candidate>, jail: &Jail, settings: &Settings) -> Injection {
+pub fn admit(
+    candidates: Vec<Candidate>,
+    tokens: &[Token],
+    jail: &Jail,
+    settings: &Settings,
+) -> Injection {
     let mut admission = Admission {
         candidates: &candidates,
         outcomes: candidates.iter().map(Candidate::unloaded_outcome).collect(),
+        tokens,
         jail,
         settings,
         meter: Meter::new(settings),
@@ -28,9 +34,9 @@ pub fn admit(candidates: Vec<Candidate>, jail: &Jail, settings: &Settings) -> In
         named: Vec::new(),
         derived: Vec::new(),
     };
-    admission.load_named();
-    admission.load_derived();
-    admission.cut_and_drop();
+    let demands = admission.load_named();
+    admission.load_derived(&demands);
+    admission.cut_and_drop(&demands);
     let (note, used) = admission.closing_note();
     let outcomes = admission.outcomes;
     Injection { sources: Source::zip(candidates, outcomes), note, used }
@@ -38,39 +44,68 @@ pub fn admit(candidates: Vec<Candidate>, jail: &Jail, settings: &Settings) -> In
 
 struct Admission<'a> {
     candidates: &'a [Candidate],
-    /// One for each candidate. Those not loaded yet stand as dropped.
+    /// One for each candidate. Those that have no block yet stand as dropped.
     outcomes: Vec<Outcome>,
+    tokens: &'a [Token],
     jail: &'a Jail,
     settings: &'a Settings,
     meter: Meter,
     budget: u64,
-    /// The indices of the candidates that have a block, by tier. A named one may yet be cut.
-    named: Vec<(usize, Draft<'a>)>,
+    /// The indices of the candidates that are in the running, by tier and in order.
+    named: Vec<usize>,
     derived: Vec<usize>,
 }
 
 impl<'a> Admission<'a> {
-    fn load_named(&mut self) {
-        let waiting = self.waiting(Tier::Named);
-        let loaded = parallel::map(&waiting, |&index| self.load(index));
-        for (index, (outcome, draft)) in waiting.into_iter().zip(loaded) {
-            self.outcomes[index] = outcome;
-            self.named.extend(draft.map(|draft| (index, draft)));
+    /// Returns what each named source in the running asks for.
+    fn load_named(&mut self) -> Vec<Demand> {
+        let (mut demands, mut asked, mut needed) = (Vec::new(), 0, 0);
+        for index in self.waiting(Tier::Named) {
+            // Even cut to nothing, those so far are too many.
+            if needed > self.budget {
+                break;
+            }
+            match self.demand(index, asked <= self.budget) {
+                Ok(demand) => {
+                    (asked, needed) = (asked + demand.size, needed + demand.least.min(demand.size));
+                    self.named.push(index);
+                    demands.push(demand);
+                }
+                Err(outcome) => self.outcomes[index] = outcome,
+            }
         }
+        demands
+    }
+
+    /// Once the budget is over, a block would probably be cut again, so none is kept.
+    fn demand(&mut self, index: usize, keeps_block: bool) -> Result<Demand, Outcome> {
+        let (draft, limit) = (self.draft(index)?, self.limit(index));
+        let whole = || draft.within(u64::MAX).filter(|_| draft.least() <= limit);
+        let block =
+            if keeps_block { draft.within(limit) } else { whole() }.ok_or(Outcome::Dropped)?;
+        let demand = Demand { size: self.meter.size(&block).min(limit), least: draft.least() };
+        if keeps_block {
+            self.outcomes[index] = Outcome::In(block.into());
+        }
+        Ok(demand)
     }
 
     /// Loads derived sources until the first that is too many.
-    fn load_derived(&mut self) {
+    fn load_derived(&mut self, named: &[Demand]) {
         let waiting = self.waiting(Tier::Derived);
         let mut waiting = waiting.as_slice();
-        let mut room = self.budget.checked_sub(self.spent());
+        let mut room = self.budget.checked_sub(named.iter().map(|demand| demand.size).sum());
         while let Some(left) = room.filter(|_| !waiting.is_empty()) {
             let taken = AtomicU64::new(ROOM_TO_READ_AHEAD);
             let is_enough = |outcome: &Outcome| {
                 let size = self.size(outcome);
                 taken.fetch_add(size, Relaxed) + size > left
             };
-            let loaded = parallel::map_until(waiting, |&index| self.load(index).0, is_enough);
+            let loaded = parallel::map_until(
+                waiting,
+                |&index| self.load(index, self.limit(index)),
+                is_enough,
+            );
             let batch;
             (batch, waiting) = waiting.split_at(loaded.len());
             for (&index, outcome) in batch.iter().zip(loaded) {
@@ -82,64 +117,57 @@ impl<'a> Admission<'a> {
         }
     }
 
+    fn cut_and_drop(&mut self, named: &[Demand]) {
+        let derived: Vec<u64> =
+            self.derived.iter().map(|&index| self.size(&self.outcomes[index])).collect();
+        let note = |kept, names| self.meter.size(&self.note(kept, names));
+        let Allotment { kept, share } = budget::allot(self.budget, named, &derived, note);
+        for index in self.named.drain(kept.named..).chain(self.derived.drain(kept.derived..)) {
+            self.outcomes[index] = Outcome::Dropped;
+        }
+        for (&index, demand) in self.named.iter().zip(named) {
+            if demand.size > share || self.outcomes[index].block().is_none() {
+                self.outcomes[index] = self.load(index, demand.size.min(share));
+            }
+        }
+        // A file may have changed since it was measured.
+        self.named.retain(|&index| self.outcomes[index].block().is_some());
+    }
+
     fn waiting(&self, tier: Tier) -> Vec<usize> {
         let is_waiting =
             |candidate: &Candidate| candidate.subject.tier == tier && candidate.origin.is_ok();
         (0..self.candidates.len()).filter(|&index| is_waiting(&self.candidates[index])).collect()
     }
 
-    /// Loads one candidate, and applies the first rule.
-    fn load(&self, index: usize) -> (Outcome, Option<Draft<'a>>) {
-        let Candidate { subject, origin } = &self.candidates[index];
-        let loader = |origin| Loader { subject, origin, jail: self.jail, settings: self.settings };
-        let draft = match origin.as_ref().map_err(Clone::clone).map(loader).and_then(Draft::load) {
-            Ok(draft) => draft,
-            Err(problem) => return (Outcome::of(problem, subject.tier), None),
-        };
-        // Piped material cannot be asked for again.
-        let limit = if subject.kind == Kind::Stdin {
-            self.budget
-        } else {
-            budget::most_for_one(self.budget)
-        };
-        match draft.within(limit) {
-            Some(block) => (Outcome::In(block.into()), Some(draft)),
-            None => (Outcome::Dropped, None),
+    /// The first rule. Piped material is exempt, since it cannot be asked for again.
+    fn limit(&self, index: usize) -> u64 {
+        match self.candidates[index].subject.kind {
+            Kind::Stdin => self.budget,
+            _ => budget::most_for_one(self.budget),
         }
     }
 
-    fn cut_and_drop(&mut self) {
-        if self.spent() + self.note_size(self.all(), 1) <= self.budget {
-            return;
-        }
-        let size = |index: usize| self.size(&self.outcomes[index]);
-        let named: Vec<Demand> = self
-            .named
-            .iter()
-            .map(|(index, draft)| Demand { size: size(*index), least: draft.least() })
-            .collect();
-        let derived: Vec<u64> = self.derived.iter().map(|&index| size(index)).collect();
-        let Allotment { kept, share } =
-            budget::allot(self.budget, &named, &derived, |kept, names| self.note_size(kept, names));
-        let dropped = self.named.drain(kept.named..).map(|(index, _)| index);
-        for index in dropped.chain(self.derived.drain(kept.derived..)) {
-            self.outcomes[index] = Outcome::Dropped;
-        }
-        for ((index, draft), _) in
-            self.named.iter().zip(named).filter(|(_, demand)| demand.size > share)
-        {
-            self.outcomes[*index] =
-                draft.within(share).map_or(Outcome::Dropped, |block| Outcome::In(block.into()));
-        }
+    fn load(&self, index: usize, limit: u64) -> Outcome {
+        let block = self.draft(index).and_then(|draft| draft.within(limit).ok_or(Outcome::Dropped));
+        block.map_or_else(|outcome| outcome, |block| Outcome::In(block.into()))
+    }
+
+    fn draft(&self, index: usize) -> Result<Draft<'a>, Outcome> {
+        let Candidate { subject, origin } = &self.candidates[index];
+        let loader = |origin| Loader { subject, origin, jail: self.jail, settings: self.settings };
+        let draft = origin.as_ref().map_err(Clone::clone).map(loader).and_then(Draft::load);
+        draft.map_err(|problem| Outcome::of(problem, subject.tier))
     }
 
     /// The note with as many names as there is room for, and the total with it.
     fn closing_note(&self) -> (Block, u64) {
-        let spent = self.spent();
+        let spent: u64 = self.outcomes.iter().map(|outcome| self.size(outcome)).sum();
+        let all = Kept { named: self.named.len(), derived: self.derived.len() };
         let fits = |note: &Block| spent > 0 && spent + self.meter.size(note) <= self.budget;
         let note = (0..=MOST_NAMES)
             .rev()
-            .map(|names| self.note(self.all(), names))
+            .map(|names| self.note(all, names))
             .find(fits)
             .unwrap_or_default();
         let used = spent + self.meter.size(&note);
@@ -148,37 +176,23 @@ impl<'a> Admission<'a> {
 
     /// The `<omitted>` note if only `kept` went in, with up to `names` names.
     fn note(&self, kept: Kept, names: usize) -> Block {
-        let named_end = self.named.get(kept.named).map_or(usize::MAX, |(index, _)| *index);
-        let derived_end = self.derived.get(kept.derived).copied().unwrap_or(usize::MAX);
-        let sources =
-            self.candidates.iter().map(|candidate| &candidate.subject).zip(&self.outcomes);
-        let omitted = sources.enumerate().filter(|(index, (subject, outcome))| {
-            let end = if subject.tier == Tier::Named { named_end } else { derived_end };
-            outcome.is_omission() || (outcome.block().is_some() && *index >= end)
+        let kept = [&self.named[..kept.named], &self.derived[..kept.derived]];
+        let omitted = self.outcomes.iter().enumerate().filter(|(index, outcome)| {
+            (outcome.is_omission() || outcome.block().is_some())
+                && kept.iter().all(|indices| indices.binary_search(index).is_err())
         });
         let total = omitted.clone().count();
         if total == 0 {
             return Block::default();
         }
-        let names =
-            omitted.take(names).map(|(_, (subject, _))| subject.label.attribute().to_string());
-        self.meter
-            .block(format!("<omitted files=\"{total}\">{}</omitted>\n\n", name_list(names, total)))
-    }
-
-    fn note_size(&self, kept: Kept, names: usize) -> u64 {
-        self.meter.size(&self.note(kept, names))
-    }
-
-    fn all(&self) -> Kept {
-        Kept { named: self.named.len(), derived: self.derived.len() }
+        let name = |(index, _): (usize, _)| {
+            self.candidates[index].subject.full_name(self.tokens).attribute().to_string()
+        };
+        let names = name_list(omitted.take(names).map(name), total);
+        self.meter.block(format!("<omitted files=\"{total}\">{names}</omitted>\n\n"))
     }
 
     fn size(&self, outcome: &Outcome) -> u64 {
         outcome.block().map_or(0, |block| self.meter.size(block))
-    }
-
-    fn spent(&self) -> u64 {
-        self.outcomes.iter().map(|outcome| self.size(outcome)).sum()
     }
 }

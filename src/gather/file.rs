@@ -1,81 +1,81 @@
 //! A named file: whether it may go in, and whether as text, as a part or as an image.
 
-use std::ffi::OsString;
 use std::io::Read;
 
 use super::Gatherer;
+use super::roster::Identity;
 use crate::decode::ImageType;
 use crate::exit::Fatal;
 use crate::jail::{Found, Opened, Place, Shape};
+use crate::label::Label;
 use crate::limits;
 use crate::outcome::{NoPart, Problem};
-use crate::part::{self, Absence, Part, Whole};
-use crate::source::{Candidate, Kind, Origin, Subject};
+use crate::part::{self, Extent, Part, Whole};
+use crate::source::{Kind, Origin, Subject};
 
 /// The longest signature of an image.
 const SIGNATURE_BYTES: u64 = 12;
 
 impl Gatherer<'_> {
-    pub(super) fn add_file(
-        &mut self,
-        mut subject: Subject,
-        found: Found,
-        part: Option<Part>,
-    ) -> Result<(), Fatal> {
-        let special = (found.shape != Shape::File).then_some(Problem::NotRegular);
-        let mut identity = OsString::from(found.place.path());
-        let origin = match (self.filter.judge_named(&found)?.or(special), part) {
-            (Some(problem), _) => {
-                // A refused link says nothing about its target, which may yet be named or swept.
-                identity = found.alias.map_or(identity, Into::into);
-                Err(problem)
+    pub(super) fn add_file(&mut self, mut subject: Subject, found: Found) -> Result<(), Fatal> {
+        let origin = match self.objection(&found)? {
+            // A refused link says nothing about its target, which may yet be named or swept.
+            Some(problem) if found.alias.is_some() => {
+                self.refuse(subject, problem);
+                return Ok(());
             }
-            (None, Some(part)) => {
-                let origin = self.part_of(&subject, found.place, &part);
-                // Two spellings of the same lines are one source. No path holds a NUL.
-                match origin.as_ref().ok().and_then(Origin::lines) {
-                    Some(lines) => identity.push(format!("\0{lines}")),
-                    None => identity.push(format!("\0{part:?}")),
-                }
-                origin
-            }
-            (None, None) => match self.image_type(&found.place) {
+            Some(problem) => Err(problem),
+            None => match self.image_type(&found.place) {
                 Some(image_type) => {
                     subject.kind = Kind::Image;
-                    self.image(found.place, image_type)
+                    self.image(found.place.clone(), image_type)
                 }
-                None => Ok(Origin::File(found.place)),
+                None => Ok(Origin::File(found.place.clone())),
             },
         };
-        self.roster.enter(identity.into(), Candidate { subject, origin });
+        self.roster.enter_place(found.place, subject, |_| origin);
         Ok(())
     }
 
-    fn part_of(&self, subject: &Subject, place: Place, part: &Part) -> Result<Origin, Problem> {
-        let Opened { file, size } = self.jail.open(&place)?;
-        let is_markdown = part::is_markdown(&place.path().to_string_lossy());
+    pub(super) fn add_part(
+        &mut self,
+        mut subject: Subject,
+        written: &str,
+        found: Found,
+        part: &Part,
+    ) -> Result<(), Fatal> {
+        if !self.settings.labels_parts {
+            subject.label = Label::new(part.file_in(written));
+        }
+        match self.objection(&found)?.map_or_else(|| self.locate(&subject, &found.place, part), Err)
+        {
+            Ok(extent) => {
+                let identity = Identity::Part(found.place.key(), extent.lines);
+                self.roster.enter(identity, subject, Ok(Origin::Part(found.place, extent.into())));
+            }
+            Err(problem) => self.refuse(subject, problem),
+        }
+        Ok(())
+    }
+
+    fn objection(&self, found: &Found) -> Result<Option<Problem>, Fatal> {
+        let special = (found.shape != Shape::File).then_some(Problem::NotRegular);
+        Ok(self.filter.judge_named(found)?.or(special))
+    }
+
+    fn locate(&mut self, subject: &Subject, place: &Place, part: &Part) -> Result<Extent, Problem> {
+        let Opened { file, size } = self.jail.open(place)?;
         let whole = Whole {
             reader: file,
             size,
             unmarked: self.settings.encoding,
-            is_markdown,
+            is_markdown: part::is_markdown(&place.path().to_string_lossy()),
             context: self.settings.context,
         };
-        match part.locate(whole)? {
-            Ok(extent) => Ok(Origin::Part(place, extent.into())),
-            Err(absence) => {
-                let example = match &absence {
-                    Absence::Lines(0) => String::new(),
-                    Absence::Lines(count) => format!(":1-{}", count.min(&20)),
-                    Absence::Heading(slugs) if !slugs.is_empty() => format!("#{}", slugs[0]),
-                    _ => ":1-20".into(),
-                };
-                Err(Problem::NoSuchPart(
-                    NoPart { absence, example: subject.reference(self.jail, &place, &example) }
-                        .into(),
-                ))
-            }
-        }
+        part.locate(whole, self.guides.entry(place.key()).or_default())?.map_err(|absence| {
+            let example = subject.reference(self.jail, place, &absence.example());
+            Problem::NoSuchPart(NoPart { absence, example }.into())
+        })
     }
 
     /// If the file cannot be read, loading it as text will say why.

@@ -1,28 +1,29 @@
 //! Gathering turns what the references name into candidates: it runs the sweeps, asks the
-//! filter, fetches the pages, and sees that each thing comes once. It loads no file.
+//! filter, fetches the pages, and sees that each thing comes once. It looks into a file only to
+//! find a part, or to tell an image.
 
 mod file;
 mod roster;
 mod suggest;
+mod sweeps;
 
+use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
+use std::sync::Arc;
 
-use self::roster::Roster;
+use self::roster::{Identity, Roster};
 use self::suggest::Suggester;
-use crate::cli::Dirs;
 use crate::decode::Decoded;
 use crate::exit::Fatal;
-use crate::filter::{Bar, Filter};
-use crate::glob::Glob;
-use crate::jail::{Base, Jail, Place, Shape};
-use crate::label::{self, Label};
-use crate::listing::Listing;
+use crate::filter::Filter;
+use crate::jail::{Jail, Place, Shape};
 use crate::outcome::{Miss, Problem};
-use crate::resolve::{Hit, Meaning, Reading, Resolved, Wildcard};
+use crate::part::Guide;
+use crate::resolve::{Meaning, Reading, Resolved, Wildcard};
 use crate::settings::Settings;
-use crate::source::{Candidate, Index, Kind, Origin, Subject, Tier, Token};
-use crate::sweep::{Entry, Sweep};
-use crate::warning::{Caution, Warning};
+use crate::source::{Candidate, Index, Kind, Origin, Subject, Token};
+use crate::sweep::Entry;
+use crate::warning::Warning;
 use crate::web;
 
 pub struct Gathered {
@@ -52,15 +53,17 @@ pub fn gather(
         settings,
         suggester: Suggester::new(jail, &filter),
         roster: Roster::new(settings.naming_wins),
+        swept: HashSet::new(),
+        guides: HashMap::new(),
         images: Vec::new(),
         tokens: Vec::new(),
         warnings: Vec::new(),
     };
     if let Some(piped) = piped {
-        let origin = Ok(Origin::Piped(piped.into()));
         gatherer.roster.enter(
-            OsStr::new("").into(),
-            Candidate { subject: Subject::named("stdin", Kind::Stdin), origin },
+            Identity::Piped,
+            Subject::named("stdin", Kind::Stdin),
+            Ok(Origin::Piped(piped.into())),
         );
     }
     for (still_to_come, reference) in (0..resolved.len()).rev().zip(resolved) {
@@ -78,20 +81,20 @@ struct Gatherer<'a> {
     suggester: Suggester<'a>,
     /// The fetched pages that no reference has claimed yet.
     pages: web::Pages,
+    /// The directories that have been swept whole.
+    swept: HashSet<Arc<OsStr>>,
+    guides: HashMap<Arc<OsStr>, Guide>,
     images: Vec<Place>,
     roster: Roster,
     tokens: Vec<Token>,
     warnings: Vec<Warning>,
 }
 
-/// What a sweep met, or why it could not start.
-type Swept = Result<Vec<Entry>, Problem>;
-
 impl Gatherer<'_> {
     fn add(&mut self, Resolved { globs, otherwise }: Resolved) -> Result<(), Fatal> {
         // What the likeliest sweep skipped may be why nothing matched.
         let mut fruitless = None;
-        for Reading { token, spelled, meaning: Wildcard { glob, starts } } in globs {
+        for Reading { token, leniency, meaning: Wildcard { glob, starts } } in globs {
             for start in starts {
                 let swept = self.sweep(&start, Some(&glob))?;
                 let is_match =
@@ -101,7 +104,7 @@ impl Gatherer<'_> {
                         fruitless = fruitless.or(Some((start, entries)))
                     }
                     swept => {
-                        let subject = self.begin(token, spelled, Kind::Glob, start.base);
+                        let subject = self.begin(token, leniency, Kind::Glob, start.base);
                         self.add_swept(subject, &start, swept);
                         return Ok(());
                     }
@@ -121,42 +124,46 @@ impl Gatherer<'_> {
 
     fn add_settled(
         &mut self,
-        Reading { token, spelled, meaning }: Reading<Meaning>,
+        Reading { token, leniency, meaning }: Reading<Meaning>,
     ) -> Result<(), Fatal> {
-        let problem = match meaning {
+        let (written, unfound) = (token.text.clone(), Kind::of_unfound(&token.text));
+        let begin = |kind, base| self.begin(token, leniency, kind, base);
+        match meaning {
             Meaning::Path(hit) if hit.found.shape == Shape::Directory => {
-                let subject = self.begin(token, spelled, Kind::Directory, hit.base);
-                return self.add_directory(subject, &hit);
+                let subject = begin(Kind::Directory, hit.base);
+                self.add_directory(subject, &hit)?;
             }
             Meaning::Path(hit) => {
-                let subject = self.begin(token, spelled, Kind::File, hit.base);
-                return self.add_file(subject, hit.found, None);
+                let subject = begin(Kind::File, hit.base);
+                self.add_file(subject, hit.found)?;
             }
             Meaning::Part(hit, part) => {
-                let name = Label::new(part.file_in(&token.text));
-                let mut subject = self.begin(token, spelled, Kind::File, hit.base);
-                if !self.settings.labels_parts {
-                    subject.label = name;
-                }
-                return self.add_file(subject, hit.found, Some(part));
+                let subject = begin(Kind::File, hit.base);
+                self.add_part(subject, &written, hit.found, &part)?;
             }
             Meaning::Url => {
-                if let Some((url, page)) = self.pages.remove_entry(&token.text) {
-                    let subject = self.begin(token, spelled, Kind::Url, None);
-                    let origin = page.map(|page| Origin::Page(page.into()));
-                    self.roster.enter(OsStr::new(&url).into(), Candidate { subject, origin });
+                let subject = begin(Kind::Url, None);
+                if let Some(page) = self.pages.remove(&written) {
+                    self.roster.enter(
+                        Identity::Written(written),
+                        subject,
+                        page.map(|page| Origin::Page(page.into())),
+                    );
                 }
-                return Ok(());
             }
             Meaning::Missing => {
-                let suggestion = self.suggester.suggest(&token.text);
-                Problem::NotFound(Miss { searched: self.jail.searched(), suggestion }.into())
+                let subject = begin(unfound, None);
+                let miss = Miss {
+                    searched: self.jail.searched(),
+                    suggestion: self.suggester.suggest(&written),
+                };
+                self.refuse(subject, Problem::NotFound(miss.into()));
             }
-            Meaning::Unusable(problem) => problem,
-        };
-        let kind = Kind::of_unfound(&token.text);
-        let subject = self.begin(token, spelled, kind, None);
-        self.refuse(subject, problem);
+            Meaning::Unusable(problem) => {
+                let subject = begin(unfound, None);
+                self.refuse(subject, problem);
+            }
+        }
         Ok(())
     }
 
@@ -164,7 +171,7 @@ impl Gatherer<'_> {
     fn begin(
         &mut self,
         token: Token,
-        spelled: Option<Label>,
+        leniency: Option<Warning>,
         kind: Kind,
         base: Option<usize>,
     ) -> Subject {
@@ -173,95 +180,13 @@ impl Gatherer<'_> {
             base: base.and_then(Index::new),
             ..Subject::named(&token.text, kind)
         };
-        let warn =
-            |found| Warning { label: subject.label.clone(), caution: Caution::Spelling(found) };
-        self.warnings.extend(spelled.map(warn));
+        self.warnings.extend(leniency);
         self.tokens.push(token);
         subject
     }
 
     fn refuse(&mut self, subject: Subject, problem: Problem) {
-        self.roster.enter(
-            OsStr::new(subject.label.as_str()).into(),
-            Candidate { subject, origin: Err(problem) },
-        );
-    }
-
-    fn add_directory(&mut self, subject: Subject, start: &Hit) -> Result<(), Fatal> {
-        if !self.roster.is_first_sweep_of(&start.found) {
-            return Ok(());
-        }
-        match (self.sweep(start, None)?, self.settings.dirs) {
-            (Ok(entries), Dirs::Tree) => self.add_listing(subject, start, entries),
-            (Ok(entries), Dirs::Contents)
-                if entries.iter().all(|entry| entry.is_open(Shape::Directory)) =>
-            {
-                self.refuse(subject, Problem::EmptyDirectory);
-            }
-            (swept, _) => self.add_swept(subject, start, swept),
-        }
-        Ok(())
-    }
-
-    fn add_listing(&mut self, subject: Subject, start: &Hit, mut entries: Vec<Entry>) {
-        let directory = start.found.place.path();
-        let is_shown =
-            |entry: &Entry| matches!(entry.problem, None | Some(Problem::Barred(Bar::LockFile)));
-        let paths = entries.iter().filter(|entry| is_shown(entry)).map(|entry| {
-            (label::relative(directory, entry.place.path()), entry.shape == Shape::Directory)
-        });
-        let listing = Listing::new(paths.collect());
-        entries.retain(|entry| !is_shown(entry));
-        self.roster.enter(
-            start.found.place.key(),
-            Candidate { subject, origin: Ok(Origin::Listing(listing.into())) },
-        );
-        self.add_derived(start, entries);
-    }
-
-    fn sweep(&self, start: &Hit, glob: Option<&Glob>) -> Result<Swept, Fatal> {
-        if let Some(problem) = self.filter.judge_named(&start.found)? {
-            return Ok(Err(problem));
-        }
-        let base = self
-            .base_of(start)
-            .map_or(self.jail.root().path(), |base| &self.jail.bases()[base].path);
-        let (jail, filter, start) = (self.jail, self.filter, &start.found.place);
-        let entries =
-            Sweep { jail, filter, start, base, glob, most_directories: usize::MAX }.run()?;
-        let unreadable = entries.first().and_then(|start| start.problem.clone());
-        Ok(unreadable.map_or(Ok(entries), Err))
-    }
-
-    fn add_swept(&mut self, subject: Subject, start: &Hit, swept: Swept) {
-        match swept {
-            Ok(entries) => self.add_derived(start, entries),
-            Err(problem) => self.refuse(subject, problem),
-        }
-    }
-
-    /// Adds what a sweep met under the latest token.
-    fn add_derived(&mut self, start: &Hit, entries: Vec<Entry>) {
-        let [token, base] = [self.tokens.len().checked_sub(1), self.base_of(start)]
-            .map(|at| at.and_then(Index::new));
-        self.roster.reserve(entries.len());
-        for Entry { place, shape, label, problem, .. } in entries {
-            let kind = match (shape, &problem) {
-                (Shape::Directory, None) => continue,
-                (Shape::Directory, Some(_)) => Kind::Directory,
-                _ => Kind::File,
-            };
-            self.roster.enter_swept(
-                Subject { label, kind, tier: Tier::Derived, token, base },
-                place,
-                problem,
-            );
-        }
-    }
-
-    /// The base that a sweep's labels start from. An absolute path takes the first that holds it.
-    fn base_of(&self, start: &Hit) -> Option<usize> {
-        let holds = |base: &Base| start.found.place.path().starts_with(&base.path);
-        start.base.or_else(|| self.jail.bases().iter().position(holds))
+        let written = subject.full_name(&self.tokens).to_string();
+        self.roster.enter(Identity::Written(written), subject, Err(problem));
     }
 }

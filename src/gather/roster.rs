@@ -3,21 +3,30 @@
 
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::jail::{Found, Place};
+use crate::jail::Place;
 use crate::outcome::Problem;
+use crate::part::Lines;
 use crate::source::{Candidate, Origin, Subject, Tier};
 
 pub struct Roster {
     /// A candidate that a stronger claim displaced leaves a gap.
     slots: Vec<Option<Candidate>>,
     slot_of: HashMap<Arc<OsStr>, usize>,
-    swept: HashSet<(PathBuf, Option<PathBuf>)>,
+    others: HashSet<Identity>,
     naming_wins: bool,
     /// Whether any reference comes after the one being gathered.
     pub expects_more: bool,
+}
+
+/// What makes two candidates the same, when they are not a whole file or directory.
+#[derive(PartialEq, Eq, Hash)]
+pub enum Identity {
+    Piped,
+    Part(Arc<OsStr>, Lines),
+    /// A URL, a miss or a refusal is known only by how it was written.
+    Written(String),
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -32,57 +41,54 @@ impl Roster {
         Self {
             slots: Vec::new(),
             slot_of: HashMap::new(),
-            swept: HashSet::new(),
+            others: HashSet::new(),
             naming_wins,
             expects_more: true,
         }
     }
 
-    /// Adds `candidate`, unless one with the same `identity` has as good a claim. The identity of
-    /// something on disk is its real path; that of a miss is its label.
-    pub fn enter(&mut self, identity: Arc<OsStr>, candidate: Candidate) {
-        if self.make_way(&identity, self.claim(&candidate.subject, candidate.origin.is_ok())) {
-            self.slot_of.insert(identity, self.slots.len());
-            self.slots.push(Some(candidate));
-        }
-    }
-
-    /// [`Self::enter`] for what a sweep met. A sweep meets nothing twice, so the last one's
-    /// entries need no index, which is slow to build for a large tree.
-    pub fn enter_swept(&mut self, subject: Subject, place: Place, problem: Option<Problem>) {
-        if self.make_way(place.path().as_os_str(), self.claim(&subject, problem.is_none())) {
-            if self.expects_more {
-                self.slot_of.insert(place.key(), self.slots.len());
-            }
-            let origin = problem.map_or(Ok(Origin::File(place)), Err);
+    /// Adds what no sweep can meet, unless it is there already.
+    pub fn enter(&mut self, identity: Identity, subject: Subject, origin: Result<Origin, Problem>) {
+        if self.others.insert(identity) {
             self.slots.push(Some(Candidate { subject, origin }));
         }
     }
 
-    /// Whether `identity` is free, once any holder with a weaker claim has been displaced.
-    fn make_way(&mut self, identity: &OsStr, claim: Claim) -> bool {
-        let Some(&slot) = self.slot_of.get(identity) else { return true };
-        let held = self.slots[slot]
-            .as_ref()
-            .map(|holder| self.claim(&holder.subject, holder.origin.is_ok()));
-        self.slots[slot].take_if(|_| held < Some(claim)).is_some()
+    /// Adds the file or directory at `place`, unless it is there with as good a claim.
+    pub fn enter_place(
+        &mut self,
+        place: Place,
+        subject: Subject,
+        origin: impl FnOnce(Place) -> Result<Origin, Problem>,
+    ) {
+        // One reference meets nothing twice, so the last needs no index, which is slow to build
+        // for a large tree.
+        let key = self.expects_more.then(|| place.key());
+        let held = self.slot_of.get(place.path().as_os_str()).copied();
+        let candidate = Candidate { subject, origin: origin(place) };
+        if let Some(slot) = held {
+            if self.slots[slot]
+                .as_ref()
+                .is_some_and(|holder| self.claim(holder) >= self.claim(&candidate))
+            {
+                return;
+            }
+            self.slots[slot] = None;
+        }
+        self.slot_of.extend(key.map(|key| (key, self.slots.len())));
+        self.slots.push(Some(candidate));
     }
 
-    fn claim(&self, subject: &Subject, can_go_in: bool) -> Claim {
-        match subject.tier {
+    fn claim(&self, candidate: &Candidate) -> Claim {
+        match candidate.subject.tier {
             Tier::Named if self.naming_wins => Claim::Named,
-            Tier::Derived if !can_go_in => Claim::Skipped,
+            Tier::Derived if candidate.origin.is_err() => Claim::Skipped,
             _ => Claim::Wanted,
         }
     }
 
     pub fn reserve(&mut self, more: usize) {
         self.slots.reserve(more);
-    }
-
-    /// A second sweep of a whole directory (`@. @./ @././`) could only find the same again.
-    pub fn is_first_sweep_of(&mut self, directory: &Found) -> bool {
-        self.swept.insert((directory.place.path().into(), directory.alias.clone()))
     }
 
     #[allow(clippy::filter_map_identity, reason = "unlike `flatten`, it reuses the allocation")]

@@ -44,8 +44,7 @@ impl<'a> Suggester<'a> {
         }
         let file = part::splits(missing).last().map_or(missing, |(file, _)| file);
         let (missing, part) = missing.split_at(file.len());
-        // Editors that curl quotes turn `@"a b"` into something that is no quote to the scanner.
-        let missing = Path::new(missing.trim_matches(['“', '”', '‘', '’']));
+        let missing = Path::new(missing);
         let jail = self.jail;
         // Near the deepest directory that does exist first, then ever wider.
         let starts = missing.ancestors().skip(1).flat_map(|parent| {
@@ -58,6 +57,8 @@ impl<'a> Suggester<'a> {
         let path = starts.find_map(|(start, parent)| {
             self.best_under(&start, missing.strip_prefix(parent).ok()?)
         })?;
+        // A directory has no parts.
+        let part = if path.ends_with('/') { "" } else { part };
         scan::pasteable(&path, Label::new(part).as_str().replace(' ', "\\ ").as_str())
     }
 

@@ -20,10 +20,8 @@ pub struct Glob {
     prefix: String,
     /// What a file's path below the prefix must match.
     whole: Pattern,
-    /// What the directory at each depth must be called to be worth entering.
+    /// A directory that can hold a match matches one of these.
     gates: Vec<Pattern>,
-    /// Whether directories deeper than the gates can hold a match.
-    is_recursive: bool,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -56,14 +54,11 @@ impl Glob {
         let segments = segments(&tokens);
         let directories = &segments[..segments.len() - 1];
         let literals: Vec<String> = directories.iter().map_while(|s| literal(s)).collect();
-        let rest = &segments[literals.len()..];
-        let deep = rest.iter().position(|s| s.contains(&Token::Stars) || s.contains(&SLASH));
-        let gates = &rest[..deep.unwrap_or(rest.len() - 1)];
+        let rest = segments[literals.len()..].join(&SLASH);
         Some(Ok(Self {
             prefix: literals.iter().map(|name| format!("{name}/")).collect(),
-            whole: Pattern::new(rest.join(&SLASH)),
-            gates: gates.iter().map(|gate| Pattern::new(gate.to_vec())).collect(),
-            is_recursive: deep.is_some(),
+            gates: gates(&rest),
+            whole: Pattern::new(rest),
         }))
     }
 
@@ -79,10 +74,36 @@ impl Glob {
 
     /// Whether the directory at `path`, relative to the prefix, can hold a match.
     pub fn may_enter(&self, path: &str) -> bool {
-        path.split('/').enumerate().all(|(depth, name)| {
-            self.gates.get(depth).map_or(self.is_recursive, |gate| gate.matches(name))
-        })
+        self.gates.iter().any(|gate| gate.matches(path))
     }
+}
+
+/// Each start of `tokens` that ends before a slash, or with a `**`.
+fn gates(tokens: &[Token]) -> Vec<Pattern> {
+    let gate = |(at, token): (usize, &Token)| match *token {
+        SLASH => Some(&tokens[..at]),
+        Token::Stars => Some(&tokens[..=at]),
+        _ => None,
+    };
+    tokens.iter().enumerate().filter_map(gate).map(|start| Pattern::new(chosen(start))).collect()
+}
+
+/// `start`, with each choice that is still open narrowed to the alternative that it ends in.
+fn chosen(start: &[Token]) -> Vec<Token> {
+    let (mut kept, mut depth, mut is_rival) = (Vec::new(), 0, false);
+    for &token in start.iter().rev() {
+        depth += i32::from(token == Token::Close);
+        match token {
+            Token::Comma if depth == 0 => is_rival = true,
+            Token::Open if depth == 0 => is_rival = false,
+            _ => {
+                depth -= i32::from(token == Token::Open);
+                kept.extend((!is_rival).then_some(token));
+            }
+        }
+    }
+    kept.reverse();
+    kept
 }
 
 /// Braces are a choice only if they pair up around a comma, as in a shell: `{{name}}` is a name.

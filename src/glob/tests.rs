@@ -69,6 +69,14 @@ fn only_directories_that_can_match_are_entered() {
 }
 
 #[test]
+fn choices_and_double_stars_narrow_the_sweep_too() {
+    let choice = glob("{src/{a,b},docs}/*.js");
+    assert!(["src", "src/b", "docs"].iter().all(|directory| choice.may_enter(directory)));
+    assert!(!["data", "src/c", "docs/a"].iter().any(|directory| choice.may_enter(directory)));
+    assert_eq!(["ax/y", "x"].map(|directory| glob("a**b").may_enter(directory)), [true, false]);
+}
+
+#[test]
 fn complexity_is_bounded() {
     assert!(Glob::parse("a[0]").is_none());
     assert!(Glob::parse("**/**/**").unwrap().is_ok());

@@ -104,7 +104,8 @@ fn is_digression(view: &View, node: usize, whole: Weight) -> bool {
     let (tree, weight, parent) = (view.tree, view.weight(node), view.tree.parent(node));
     let in_section = matches!(tree.tag(parent), Tag::Section | Tag::Article | Tag::Main)
         || tree.has(parent, Marks::SECTION);
-    weight.holds(Holds::Pre) || (is_manual(whole) && in_section && weight.prose > weight.text / 2)
+    let is_written = weight.prose > weight.text / 2 || weight.linked == 0;
+    weight.holds(Holds::Pre) || (is_manual(whole) && in_section && is_written)
 }
 
 /// Readers' comments, which may well outweigh the article. With no article, they are the content.
@@ -164,6 +165,7 @@ fn suspects(view: &View, main: usize) -> Vec<usize> {
         let is_suspect = match tree.tag(node) {
             Tag::Form => weight.holds(Holds::Field),
             Tag::Caption => true,
+            Tag::Aside if tree.has(node, Marks::NOTE) => false,
             _ => tree.has(node, Marks::SUSPECT | Marks::COMMENTS),
         };
         is_suspect

@@ -144,7 +144,7 @@ impl Marks {
             | b"postmetadata" | b"tagcloud" | b"reply" => Self::SUSPECT,
             b"comments" | b"commentlist" | b"respond" | b"disqus" => Self::COMMENTS,
             b"note" | b"footnote" | b"footnotes" | b"admonition" | b"callout" | b"warning"
-            | b"tip" | b"sidebarblock" => Self::NOTE,
+            | b"tip" | b"caution" | b"danger" | b"important" | b"sidebarblock" => Self::NOTE,
             b"section" | b"sect" | b"refsect" | b"chapter" => Self::SECTION,
             _ if word.len() > 5 && FURNITURE_STEMS.iter().any(|stem| holds(word, stem)) => {
                 Self::FURNITURE

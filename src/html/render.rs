@@ -128,7 +128,7 @@ impl Renderer<'_> {
     fn is_exponent(&self, sup: usize) -> bool {
         let (text, weight) = (self.view.tree.text_of(sup), self.view.weight(sup));
         let is_ordinal = matches!(text.as_bytes(), [b'a'..=b'z', b'a'..=b'z', ..]);
-        self.writer.follows_digit() && weight.text > 0 && weight.linked == 0 && !is_ordinal
+        self.writer.follows_operand() && weight.text > 0 && weight.linked == 0 && !is_ordinal
     }
 
     fn code_block(&mut self, pre: usize) {

@@ -73,8 +73,15 @@ impl Writer {
         self.owed_bars = 0;
     }
 
-    pub fn follows_digit(&self) -> bool {
-        self.gap == Gap::None && self.out.ends_with(|last: char| last.is_ascii_digit())
+    /// Whether the text so far ends in a number, a bracket or a one-letter variable.
+    pub fn follows_operand(&self) -> bool {
+        let mut before = self.out.chars().rev();
+        let is_operand = match before.next() {
+            Some('0'..='9' | ')') => true,
+            Some(last) => last.is_alphabetic() && !before.next().is_some_and(char::is_alphabetic),
+            None => false,
+        };
+        self.gap == Gap::None && is_operand
     }
 
     /// Writes running text, in which any whitespace is one space.

@@ -31,7 +31,7 @@ impl Jail {
         match read {
             Ok(length) if length as u64 <= MOST_BYTES => Ok(Some(bytes)),
             Ok(_) => Err(format!("it is over the limit of {} MiB", MOST_BYTES >> 20)),
-            Err(Problem::Unreadable(cause)) => Err(cause.to_string()),
+            Err(Problem::Unreadable(cause, _)) => Err(cause.to_string()),
             Err(Problem::OutsideRoot) => Err("it is a symlink that leaves the project".into()),
             Err(_) => Err("it is not a regular file".into()),
         }

@@ -68,7 +68,7 @@ impl Ledger<'_> {
         match self.settings.checks_every_at {
             true => writeln!(
                 stderr,
-                ". If it is prose, pipe it in as material: with markers, even \\@ is checked."
+                ". If it is prose, pipe it in as material: this format checks even \\@."
             )?,
             false => writeln!(stderr, ". If it is prose, write \\@ for @.")?,
         }

@@ -9,7 +9,7 @@ use crate::filter::Bar;
 use crate::format::Block;
 use crate::label::Label;
 use crate::outcome::{Count, Outcome, Problem};
-use crate::source::{Source, Tier};
+use crate::source::{Source, Tier, Token};
 
 /// How many lines of one sort show without `--verbose`.
 const MOST_LINES: usize = 20;
@@ -122,7 +122,8 @@ impl Page<'_> {
         let sources = &self.ledger.injection.sources;
         let ranked =
             (0..=3).flat_map(|wanted| sources.iter().filter(move |s| rank(s) == Some(wanted)));
-        self.capped(Mark::Out, ranked, explained)
+        let tokens = self.ledger.tokens;
+        self.capped(Mark::Out, ranked, |source| explained(source, tokens))
     }
 
     /// What one reference's sweep passed over.
@@ -143,7 +144,9 @@ impl Page<'_> {
         };
         self.line(Mark::Skipped, format!("{reference}  skipped {}", summary(&skips)))?;
         let listed = skips.iter().filter(|_| self.ledger.settings.ledger.is_verbose);
-        listed.into_iter().try_for_each(|(source, _)| self.line(Mark::Skipped, explained(source)))
+        listed.into_iter().try_for_each(|(source, _)| {
+            self.line(Mark::Skipped, explained(source, self.ledger.tokens))
+        })
     }
 
     fn capped<T>(
@@ -169,8 +172,8 @@ impl Page<'_> {
     }
 }
 
-fn explained(Source { subject, outcome }: &Source) -> String {
-    format!("{}  {}", subject.label, outcome.message().unwrap_or_default())
+fn explained(Source { subject, outcome }: &Source, tokens: &[Token]) -> String {
+    format!("{}  {}", subject.full_name(tokens), outcome.message().unwrap_or_default())
 }
 
 /// `2 ignored, 1 secret (.env)`, and the next step.

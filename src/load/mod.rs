@@ -7,6 +7,7 @@ mod window;
 use base64::Engine;
 use encoding_rs::{Encoding, UTF_8};
 
+use self::vet::Surroundings;
 use self::window::Window;
 use crate::decode::{self, Decoded};
 use crate::jail::{Jail, Place};
@@ -66,7 +67,7 @@ impl Loader<'_> {
             Store::Memory(decoded) => {
                 return match (self.origin, decoded.text.len() as u64) {
                     (Origin::Page(_), size) if size > cap => Err(self.too_large(size, Vec::new())),
-                    _ => Ok(self.vet(decoded, "")),
+                    _ => Ok(self.vet(decoded, &Surroundings::default())),
                 };
             }
         };
@@ -74,7 +75,7 @@ impl Loader<'_> {
             let bytes = window.first(cap)?;
             // Reading corrects the size of a file that has grown.
             if window.size <= cap {
-                return Ok(self.vet(window.text(bytes)?, &self.lead(&mut window)?));
+                return Ok(self.vet(window.text(bytes)?, &self.surroundings(&mut window, cap)?));
             }
         }
         window.sniff()?;
@@ -104,7 +105,7 @@ impl Loader<'_> {
             true => decode::decode_start(&bytes, window.encoding),
             false => (decode::decode(&bytes, window.encoding), bytes.len()),
         };
-        let text = self.vet(decoded, &self.lead(&mut window)?);
+        let text = self.vet(decoded, &self.surroundings(&mut window, shown as u64)?);
         Ok(Some(Start { text, shown: shown as u64, size: window.size, least }))
     }
 
@@ -143,7 +144,7 @@ impl Loader<'_> {
     }
 
     fn start_of_text(&self, decoded: Decoded) -> Start {
-        let mut text = self.vet(decoded, "");
+        let mut text = self.vet(decoded, &Surroundings::default());
         let size = text.content.len();
         // Piped material was held to the cap as it came in, and cannot be asked for again.
         if let (Origin::Page(_), Ok(cap)) =

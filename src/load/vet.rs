@@ -12,15 +12,34 @@ use crate::{filter, redact};
 
 /// More than the longest private key.
 const LEAD_BYTES: u64 = 64 << 10;
+/// More than the longest token.
+const TRAIL_BYTES: u64 = 1024;
+
+/// The text on either side of what goes in. Without it, asking for the lines after a private
+/// key's BEGIN marker would get them unredacted, as would a token that the file cap splits.
+#[derive(Default)]
+pub struct Surroundings {
+    lead: String,
+    trail: String,
+}
 
 impl Loader<'_> {
-    /// What comes before a part. Without it, asking for the lines after a private key's BEGIN
-    /// marker would get them unredacted.
-    pub(super) fn lead(&self, window: &mut Window) -> io::Result<String> {
-        if self.settings.redacts { window.lead(LEAD_BYTES) } else { Ok(String::new()) }
+    /// What surrounds the first `shown` bytes of `window`.
+    pub(super) fn surroundings(&self, window: &mut Window, shown: u64) -> io::Result<Surroundings> {
+        if !self.settings.redacts {
+            return Ok(Surroundings::default());
+        }
+        Ok(Surroundings {
+            lead: window.lead(LEAD_BYTES)?,
+            trail: window.trail(shown, TRAIL_BYTES)?,
+        })
     }
 
-    pub(super) fn vet(&self, Decoded { text: content, loss }: Decoded, lead: &str) -> Text {
+    pub(super) fn vet(
+        &self,
+        Decoded { text: content, loss }: Decoded,
+        around: &Surroundings,
+    ) -> Text {
         let mut text = Text { content, ..Text::default() };
         if let Origin::Page(page) = self.origin {
             text.cautions.extend(loss.map(Caution::UndecodablePage));
@@ -28,21 +47,32 @@ impl Loader<'_> {
         } else {
             text.cautions.extend(loss.map(Caution::Undecodable));
         }
+        let has_lone_returns =
+            !text.content.contains('\n') && text.content.trim_end().contains('\r');
+        text.cautions.extend(has_lone_returns.then_some(Caution::CarriageReturns));
         text.remarks.extend(self.origin.lines().map(Remark::Lines));
-        let caution = self.guard_secrets(&mut text.content, lead);
+        let caution = self.guard_secrets(&mut text.content, around);
         text.cautions.extend(caution);
         text
     }
 
-    fn guard_secrets(&self, content: &mut String, lead: &str) -> Option<Caution> {
+    fn guard_secrets(
+        &self,
+        content: &mut String,
+        Surroundings { lead, trail }: &Surroundings,
+    ) -> Option<Caution> {
         let is_named = self.subject.tier == Tier::Named && self.subject.kind != Kind::Stdin;
-        let credentials =
-            if self.settings.redacts { redact::find_after(lead, content) } else { Vec::new() };
+        let credentials = if self.settings.redacts {
+            redact::find_between(lead, content, trail)
+        } else {
+            Vec::new()
+        };
         let mut kinds: Vec<&str> = credentials.iter().map(|credential| credential.kind).collect();
         kinds.sort_unstable();
         kinds.dedup();
         if kinds.is_empty() {
-            let is_secret = is_named && filter::is_secret_path(self.origin.place()?.path());
+            let is_secret = is_named
+                && filter::is_secret_path(self.jail.root().path(), self.origin.place()?.path());
             is_secret.then_some(Caution::SecretName)
         } else if is_named && !self.settings.is_untrusted {
             // It is the user's own choice.

@@ -82,11 +82,26 @@ impl Window {
         Ok(decode::decode(&self.read(self.start - length, length)?, self.encoding).text)
     }
 
+    /// The text of up to `most` bytes after its first `shown`.
+    pub fn trail(&mut self, shown: u64, most: u64) -> io::Result<String> {
+        if shown >= self.size {
+            return Ok(String::new());
+        }
+        let encoding = self.marked_encoding()?;
+        Ok(decode::decode(&self.read(self.start + shown, most.min(self.size - shown))?, encoding)
+            .text)
+    }
+
+    /// The encoding for bytes that are read without the byte-order mark before them.
+    fn marked_encoding(&mut self) -> io::Result<&'static Encoding> {
+        Ok(Encoding::for_bom(&self.first(3)?).map_or(self.encoding, |(marked, _)| marked))
+    }
+
     /// How many whole lines lie within `most` bytes of its start, and of its end.
     pub fn lines_at_ends(&mut self, most: u64) -> io::Result<(u64, u64)> {
         // Even offsets keep UTF-16 in step.
         let (head, tail_length) = (self.first(most & !1)?, self.size.min(most) & !1);
-        let encoding = Encoding::for_bom(&head).map_or(self.encoding, |(marked, _)| marked);
+        let encoding = self.marked_encoding()?;
         let tail = self.read(self.start + self.size - tail_length, tail_length)?;
         let [head, tail] = [head, tail].map(|bytes| decode::decode(&bytes, encoding).text);
         Ok((decode::newlines(&head), decode::newlines(tail.strip_suffix('\n').unwrap_or(&tail))))

@@ -31,6 +31,7 @@ pub enum FetchFailure {
     TooManyRedirects,
     TooLarge,
     ContentType(String),
+    Empty,
     NoText,
 }
 
@@ -42,7 +43,7 @@ impl FetchFailure {
             Self::Private(_) => "private-address",
             Self::TooLarge => "too-large",
             Self::ContentType(_) => "content-type",
-            Self::NoText => "no-text",
+            Self::Empty | Self::NoText => "no-text",
             _ => "fetch-failed",
         }
     }
@@ -95,6 +96,7 @@ impl fmt::Display for FetchFailure {
             Self::BadRedirect => {
                 "redirects to something that is not a web address. Open it in a browser".into()
             }
+            Self::Empty => "the answer is empty. Check the address".into(),
             Self::TooManyRedirects => format!(
                 "redirects more than {} times. Give the address where it ends",
                 limits::REDIRECTS

@@ -32,7 +32,7 @@ impl Outcome {
     pub fn of(problem: Problem, tier: Tier) -> Self {
         match (&problem, tier) {
             (Problem::Mention, _) => Self::Skipped(problem),
-            (Problem::TooLarge(_) | Problem::Unreadable(_), _) | (_, Tier::Named) => {
+            (Problem::TooLarge(_) | Problem::Unreadable(..), _) | (_, Tier::Named) => {
                 Self::Refused(problem)
             }
             (_, Tier::Derived) => Self::Skipped(problem),
@@ -89,10 +89,7 @@ impl Outcome {
     pub fn is_omission(&self) -> bool {
         match self {
             Self::Dropped => true,
-            Self::Refused(problem) => !matches!(
-                problem.reason(),
-                "not-found" | "no-match" | "glob-too-complex" | "excluded" | "secret"
-            ),
+            Self::Refused(problem) => problem.is_nameable(),
             Self::In(_) | Self::Skipped(_) | Self::Rejected => false,
         }
     }

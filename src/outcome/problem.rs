@@ -28,8 +28,10 @@ pub enum Problem {
     TooLarge(Box<Excess>),
     ImageTooLarge(u64),
     TooManyImages,
-    Unreadable(Box<Label>),
+    Unreadable(Box<Label>, io::ErrorKind),
     NotRegular,
+    /// A link whose own name matches a glob, though its target does not.
+    LinkElsewhere,
     OutsideRoot,
     Barred(Bar),
     /// Barred although it was named, because of `--untrusted`.
@@ -64,16 +66,40 @@ impl Problem {
     pub const UTF16_ADVICE: &str = "If it is UTF-16 without a byte-order mark, pass \
                                     --encoding=utf-16le or utf-16be";
 
+    /// Whether the model may be told that it is missing: it exists, and is neither excluded nor
+    /// secret.
+    pub fn is_nameable(&self) -> bool {
+        match self {
+            Self::Barred(bar) | Self::Untrusted(bar) => !matches!(bar, Bar::Excluded | Bar::Secret),
+            Self::NoSuchPart(_)
+            | Self::Binary { .. }
+            | Self::TooLarge(_)
+            | Self::ImageTooLarge(_)
+            | Self::TooManyImages
+            | Self::Unreadable(..)
+            | Self::NotRegular
+            | Self::Fetch(_) => true,
+            Self::NotFound(_)
+            | Self::Mention
+            | Self::NoMatch
+            | Self::EmptyDirectory
+            | Self::GlobTooComplex
+            | Self::LinkElsewhere
+            | Self::OutsideRoot
+            | Self::LinkToSecret => false,
+        }
+    }
+
     pub fn reason(&self) -> &'static str {
         match self {
             Self::NotFound(_) | Self::Mention => "not-found",
-            Self::NoMatch | Self::EmptyDirectory => "no-match",
+            Self::NoMatch | Self::EmptyDirectory | Self::LinkElsewhere => "no-match",
             Self::GlobTooComplex => "glob-too-complex",
             Self::Binary { .. } => "binary",
             Self::TooLarge(_) | Self::ImageTooLarge(_) => "too-large",
             Self::TooManyImages => "limit",
             Self::NoSuchPart(_) => "no-such-part",
-            Self::Unreadable(_) => "unreadable",
+            Self::Unreadable(..) => "unreadable",
             Self::NotRegular => "not-regular",
             Self::OutsideRoot => "outside-root",
             Self::LinkToSecret => "secret",
@@ -89,7 +115,7 @@ impl Problem {
 
 impl From<io::Error> for Problem {
     fn from(error: io::Error) -> Self {
-        Self::Unreadable(Label::new(&error.to_string()).into())
+        Self::Unreadable(Label::new(&error.to_string()).into(), error.kind())
     }
 }
 
@@ -120,10 +146,16 @@ impl fmt::Display for Problem {
             Self::ImageTooLarge(size) => write!(f, "too large for an image ({}, cap {} MiB), not attached. Scale it down", Kilobytes(*size), limits::IMAGE_BYTES >> 20),
             Self::TooManyImages => write!(f, "not attached: a prompt may hold {} images. Split it up", limits::IMAGES),
             Self::Fetch(failure) => failure.fmt(f),
-            Self::Unreadable(cause) => write!(f, "could not be read: {cause}. Check its permissions"),
-            Self::NotRegular => f.write_str(
-                "not a regular file (a pipe, socket, device or broken link), not injected. Pipe its text in instead",
-            ),
+            Self::Unreadable(cause, kind) => {
+                let advice = match kind {
+                    io::ErrorKind::PermissionDenied => "Check its permissions",
+                    io::ErrorKind::OutOfMemory => "Name a part of it",
+                    _ => "Check that it is still there and in order",
+                };
+                write!(f, "could not be read: {cause}. {advice}")
+            }
+            Self::NotRegular => f.write_str("not a regular file (a pipe, socket, device or broken link), not injected"),
+            Self::LinkElsewhere => f.write_str("a symlink to a file that the glob does not match. Name it"),
             Self::OutsideRoot => f.write_str("leads outside the project directory. Allow it with --add-dir"),
             Self::Barred(bar) => f.write_str(match bar {
                 Bar::Excluded => "excluded by --exclude or a .refinjectignore file",
@@ -149,19 +181,22 @@ impl fmt::Display for Miss {
 
 impl fmt::Display for NoPart {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const MOST_HEADINGS: usize = 40;
-        const SLUG_CHARS: usize = 120;
         match &self.absence {
-            Absence::Lines(count) => {
-                write!(f, "no such lines: it has {}, counted from 1", Count(*count, "line"))
+            Absence::Lines(count) => write!(
+                f,
+                "no such lines: it has {}, and a range counts up from 1",
+                Count(*count, "line")
+            ),
+            Absence::Heading { total: 0, .. } => f.write_str("no such heading: it has none"),
+            Absence::Heading { some, total } => {
+                write!(
+                    f,
+                    "no such heading: it has {}",
+                    name_list(some.iter().map(|slug| format!("#{slug}")), *total)
+                )
             }
-            Absence::Heading(slugs) if slugs.is_empty() => {
-                f.write_str("no such heading: it has none")
-            }
-            Absence::Heading(slugs) => {
-                let shown =
-                    slugs.iter().take(MOST_HEADINGS).map(|slug| format!("#{slug:.SLUG_CHARS$}"));
-                write!(f, "no such heading: it has {}", name_list(shown, slugs.len()))
+            Absence::Malformed => {
+                f.write_str("the file exists, but what follows its name is no range of lines")
             }
             Absence::NotMarkdown => {
                 f.write_str("only Markdown has named sections, so give line numbers")

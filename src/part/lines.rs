@@ -1,4 +1,4 @@
-//! Finding a run of lines in a file of any size, by counting newlines in constant memory.
+//! Finding a run of lines in a file of any size, by counting newlines a chunk at a time.
 //!
 //! Nothing is decoded. In every encoding but UTF-16 the byte 0x0A is a newline and nothing else.
 
@@ -10,8 +10,8 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
 /// Even, so that no chunk splits a UTF-16 unit.
 const CHUNK: u64 = 64 << 10;
-/// A tail that starts this near the end is found without a second pass over the file.
-const NEAR_END: u64 = 4 << 20;
+/// How far apart the remembered marks are: 64 bytes of memory for each MiB of file.
+const STRIDE: u64 = 4 * CHUNK;
 
 /// Lines as they were asked for, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +21,7 @@ pub enum Span {
 }
 
 /// Lines that exist, counted from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Lines {
     pub first: u64,
     pub last: u64,
@@ -43,23 +43,30 @@ pub struct Extent {
 
 /// A place in the file, and how many lines end before it.
 #[derive(Clone, Copy)]
-struct Mark {
+pub struct Mark {
     offset: u64,
     lines: u64,
 }
 
-pub struct Counter<R> {
+pub struct Counter<'a, R> {
     reader: R,
     size: u64,
     encoding: &'static Encoding,
     newline: &'static [u8],
     /// After any byte-order mark.
     start: Mark,
+    /// What has been counted so far, perhaps for an earlier part of the same file.
+    marks: &'a mut Vec<Mark>,
     chunk: Vec<u8>,
 }
 
-impl<R: Read + Seek> Counter<R> {
-    pub fn new(mut reader: R, size: u64, unmarked: &'static Encoding) -> io::Result<Self> {
+impl<'a, R: Read + Seek> Counter<'a, R> {
+    pub fn new(
+        mut reader: R,
+        size: u64,
+        unmarked: &'static Encoding,
+        marks: &'a mut Vec<Mark>,
+    ) -> io::Result<Self> {
         let mut chunk = Vec::new();
         reader.rewind()?;
         reader.by_ref().take(size.min(3)).read_to_end(&mut chunk)?;
@@ -70,48 +77,48 @@ impl<R: Read + Seek> Counter<R> {
             _ => b"\n",
         };
         let start = Mark { offset: mark_length as u64, lines: 0 };
-        Ok(Self { reader, size, encoding, newline, start, chunk })
+        Ok(Self { reader, size, encoding, newline, start, marks, chunk })
     }
 
     /// The lines of `span` with `context` around them, or else how many lines there are.
     pub fn locate(&mut self, span: Span, context: u64) -> io::Result<Result<Extent, u64>> {
-        let (first, last, known) = match span {
-            Span::Range { first, last } => (first, last, self.start),
+        let (first, last) = match span {
+            Span::Range { first, last } => (first, last),
             Span::Tail(count) => {
-                let near_end =
-                    self.advance(self.start, u64::MAX, self.size.saturating_sub(NEAR_END) & !1)?;
-                let total = self.total(near_end)?;
-                (total.saturating_sub(count) + 1, total, near_end)
+                self.total().map(|total| (total.saturating_sub(count) + 1, total))?
             }
         };
-        if first == 0 || last < first {
-            return self.total(known).map(Err);
+        if first == 0 || last < first || self.after(first - 1)?.offset >= self.size {
+            return self.total().map(Err);
         }
-        let before = (first - 1).saturating_sub(context);
-        let from =
-            self.advance(if known.lines < before { known } else { self.start }, before, self.size)?;
-        let at_first = self.advance(from, first - 1, self.size)?;
-        if at_first.offset == self.size {
-            return self.total(at_first).map(Err);
-        }
-        let to = self.advance(at_first, last.saturating_add(context), self.size)?;
-        let last = if to.offset == self.size { self.total(to)? } else { to.lines };
-        let lines = Lines { first: before + 1, last };
-        Ok(Ok(Extent { lines, bytes: from.offset..to.offset, encoding: self.encoding }))
+        let from = self.after((first - 1).saturating_sub(context))?;
+        let to = self.after(last.saturating_add(context))?;
+        let last = if to.offset >= self.size { self.total()? } else { to.lines };
+        let lines = Lines { first: from.lines + 1, last };
+        Ok(Ok(Extent {
+            lines,
+            bytes: from.offset..to.offset.max(from.offset),
+            encoding: self.encoding,
+        }))
     }
 
     /// How many lines the file has. The last needs no newline.
-    fn total(&mut self, known: Mark) -> io::Result<u64> {
-        let end = self.advance(known, u64::MAX, self.size)?;
+    fn total(&mut self) -> io::Result<u64> {
+        let end = self.after(u64::MAX)?;
         let last_unit = self.size.saturating_sub(self.newline.len() as u64).max(self.start.offset);
         self.read(last_unit..self.size)?;
         Ok(end.lines + u64::from(!self.chunk.is_empty() && self.chunk != self.newline))
     }
 
-    /// Goes on from `mark` until `lines` lines have ended, but not past the offset `until`.
-    fn advance(&mut self, mut mark: Mark, lines: u64, until: u64) -> io::Result<Mark> {
-        while mark.lines < lines && mark.offset < until {
-            let end = until.min(mark.offset + CHUNK);
+    /// The place after this many lines, or else the end.
+    fn after(&mut self, lines: u64) -> io::Result<Mark> {
+        let earlier = &self.marks[..self.marks.partition_point(|mark| mark.lines < lines)];
+        let mut mark = earlier.last().copied().unwrap_or(self.start);
+        while mark.lines < lines && mark.offset < self.size {
+            if mark.offset >= self.marks.last().unwrap_or(&self.start).offset + STRIDE {
+                self.marks.push(mark);
+            }
+            let end = self.size.min(mark.offset + CHUNK);
             self.read(mark.offset..end)?;
             let (count, wanted) = (self.count_newlines(), lines - mark.lines);
             let last_wanted =
@@ -161,14 +168,20 @@ mod tests {
     use crate::seeded;
 
     fn located(bytes: &[u8], span: Span, context: u64) -> Result<(Lines, String), u64> {
-        let mut counter =
-            Counter::new(io::Cursor::new(bytes), bytes.len() as u64, encoding_rs::UTF_8).unwrap();
+        let mut marks = Vec::new();
+        let mut counter = Counter::new(
+            io::Cursor::new(bytes),
+            bytes.len() as u64,
+            encoding_rs::UTF_8,
+            &mut marks,
+        )
+        .unwrap();
         let Extent { lines, bytes: range, encoding } = counter.locate(span, context).unwrap()?;
         Ok((lines, encoding.decode(&bytes[range.start as usize..range.end as usize]).0.into()))
     }
 
     #[test]
-    fn tails_near_the_end_and_far_from_it() {
+    fn tails_that_start_at_and_around_a_mark() {
         let line = "x".repeat(1023) + "\n";
         let text = line.repeat(5000);
         for count in [1, 4096, 4097, 4999] {

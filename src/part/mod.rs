@@ -10,7 +10,8 @@ use encoding_rs::Encoding;
 pub use lines::{Extent, Lines};
 pub use section::is_markdown;
 
-use self::lines::{Counter, Span};
+use self::lines::{Counter, Mark, Span};
+use self::section::Outline;
 use crate::decode;
 use crate::limits;
 use crate::outcome::Problem;
@@ -22,6 +23,8 @@ const MOST_HASHES: usize = 4;
 pub enum Part {
     Lines(Span),
     Heading(String),
+    /// Something like `:10,20` after the name of a file that exists.
+    Malformed,
 }
 
 /// Why a file does not have the part that was asked for.
@@ -29,10 +32,38 @@ pub enum Part {
 pub enum Absence {
     /// The file has this many lines.
     Lines(u64),
-    /// The slugs of the headings that it does have.
-    Heading(Vec<String>),
+    /// The slugs of some of the headings that it does have.
+    Heading {
+        some: Vec<String>,
+        total: usize,
+    },
+    Malformed,
     NotMarkdown,
     MarkdownTooLarge,
+}
+
+impl Absence {
+    /// A part that the file does have.
+    pub fn example(&self) -> String {
+        match self {
+            Self::Lines(0) => String::new(),
+            Self::Lines(count) => format!(":1-{}", count.min(&20)),
+            Self::Heading { some, .. } if !some.is_empty() => format!("#{}", some[0]),
+            _ => ":1-20".into(),
+        }
+    }
+}
+
+/// What has been learnt of one file, so that many parts of it cost one pass.
+#[derive(Default)]
+pub struct Guide {
+    marks: Vec<Mark>,
+    outline: Option<Outline>,
+}
+
+/// What stands before the first `:` or `#`, in case the rest is a mistyped part.
+pub fn before_any_part(target: &str) -> Option<&str> {
+    target.split_once([':', '#']).map(|(file, _)| file).filter(|file| !file.is_empty())
 }
 
 /// The ways to read `target` as a file and a part of it, the longest file name first.
@@ -61,15 +92,15 @@ impl Part {
 
     /// `target` less this part. A lenient spelling may have changed a heading, hence the fallback.
     pub fn file_in<'a>(&self, target: &'a str) -> &'a str {
-        let splits = splits(target);
-        let own = splits.iter().find(|(_, part)| part == self).or(splits.first());
-        own.map_or(target, |(file, _)| file)
+        let own = splits(target).into_iter().find(|(_, part)| part == self);
+        own.map(|(file, _)| file).or(before_any_part(target)).unwrap_or(target)
     }
 
     /// Finds the part in `whole`. Only a line range is widened by its `context`.
     pub fn locate<R: Read + Seek>(
         &self,
         mut whole: Whole<R>,
+        guide: &mut Guide,
     ) -> Result<Result<Extent, Absence>, Problem> {
         let (span, context) = match self {
             Self::Lines(span) => (*span, whole.context),
@@ -77,12 +108,19 @@ impl Part {
             Self::Heading(_) if whole.size > limits::MARKDOWN_BYTES => {
                 return Ok(Err(Absence::MarkdownTooLarge));
             }
-            Self::Heading(heading) => match section::find(&whole.text()?, heading) {
-                Ok(span) => (span, 0),
-                Err(slugs) => return Ok(Err(Absence::Heading(slugs))),
-            },
+            Self::Heading(heading) => {
+                let outline = guide
+                    .outline
+                    .take()
+                    .map_or_else(|| whole.text().map(|text| Outline::of(&text)), Ok)?;
+                match guide.outline.insert(outline).find(heading) {
+                    Ok(span) => (span, 0),
+                    Err(absence) => return Ok(Err(absence)),
+                }
+            }
+            Self::Malformed => return Ok(Err(Absence::Malformed)),
         };
-        let mut counter = Counter::new(whole.reader, whole.size, whole.unmarked)?;
+        let mut counter = Counter::new(whole.reader, whole.size, whole.unmarked, &mut guide.marks)?;
         Ok(counter.locate(span, context)?.map_err(Absence::Lines))
     }
 }

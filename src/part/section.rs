@@ -7,14 +7,27 @@ use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+use super::Absence;
 use super::lines::Span;
+use crate::{decode, redact};
 
 const EXTENSIONS: [&str; 6] = ["md", "markdown", "mdx", "mdown", "mkd", "qmd"];
+/// How many headings a refusal offers, and how long each may be.
+const MOST_OFFERED: usize = 40;
+const LONGEST_OFFERED: usize = 200;
 
 pub fn is_markdown(path: &str) -> bool {
     let is_known =
         |extension: &str| EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
     path.rsplit_once('.').is_some_and(|(_, extension)| is_known(extension))
+}
+
+/// A document's sections, by the names that a reference may give them.
+#[derive(Default)]
+pub struct Outline {
+    by_slug: HashMap<String, Span>,
+    by_text: HashMap<String, Span>,
+    offered: Vec<String>,
 }
 
 struct Heading {
@@ -23,34 +36,50 @@ struct Heading {
     text: String,
 }
 
-/// The section that `wanted` names by slug or by text, or else the slugs that there are.
-pub fn find(markdown: &str, wanted: &str) -> Result<Span, Vec<String>> {
-    let headings = headings(markdown);
-    let slugs = unique_slugs(&headings);
-    // A link copied from a browser has its non-ASCII letters percent-encoded.
-    let wanted = folded(&percent_decode_str(wanted).decode_utf8_lossy());
-    let by_slug = |wanted: &str| slugs.iter().position(|slug| slug == wanted && !slug.is_empty());
-    let by_text = || headings.iter().position(|heading| folded(&heading.text) == wanted);
-    let Some(index) = by_slug(&wanted).or_else(by_text).or_else(|| by_slug(&slug(&wanted))) else {
-        return Err(slugs.into_iter().filter(|slug| !slug.is_empty()).collect());
-    };
-    let Heading { level, line: first, .. } = headings[index];
-    let next = headings[index + 1..].iter().find(|heading| heading.level <= level);
-    Ok(Span::Range { first, last: next.map_or(u64::MAX, |next| (next.line - 1).max(first)) })
+impl Outline {
+    pub fn of(markdown: &str) -> Self {
+        let headings = headings(markdown);
+        let mut outline = Self::default();
+        for ((heading, slug), span) in
+            headings.iter().zip(unique_slugs(&headings)).zip(spans(&headings))
+        {
+            // A slug would show a credential that the section itself has redacted.
+            let is_offered = outline.offered.len() < MOST_OFFERED
+                && (1..=LONGEST_OFFERED).contains(&slug.len())
+                && redact::find_between("", &heading.text, "").is_empty();
+            outline.offered.extend(is_offered.then(|| slug.clone()));
+            outline.by_slug.insert(slug, span);
+            outline.by_text.entry(folded(&heading.text)).or_insert(span);
+        }
+        outline.by_slug.remove("");
+        outline
+    }
+
+    /// The section that `wanted` names, by its slug or by its heading's text.
+    pub fn find(&self, wanted: &str) -> Result<Span, Absence> {
+        // A link copied from a browser has its non-ASCII letters percent-encoded.
+        let wanted = folded(&percent_decode_str(wanted).decode_utf8_lossy());
+        let span = self
+            .by_slug
+            .get(&wanted)
+            .or(self.by_text.get(&wanted))
+            .or(self.by_slug.get(&slug(&wanted)));
+        span.copied().ok_or_else(|| Absence::Heading {
+            some: self.offered.clone(),
+            total: self.by_slug.len(),
+        })
+    }
 }
 
 fn headings(markdown: &str) -> Vec<Heading> {
-    // Without these, front matter would end in an underlined heading.
-    let options = Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
-        | Options::ENABLE_TABLES
-        | Options::ENABLE_STRIKETHROUGH;
+    let (front, body) = markdown.split_at(front_matter_length(markdown));
     let (mut headings, mut open) = (Vec::new(), None);
-    let (mut line, mut counted, mut images) = (1, 0, 0);
-    for (event, range) in Parser::new_ext(markdown, options).into_offset_iter() {
+    let (mut line, mut counted, mut images) = (1 + decode::newlines(front), 0, 0);
+    let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
+    for (event, range) in Parser::new_ext(body, options).into_offset_iter() {
         match (event, &mut open) {
             (Event::Start(Tag::Heading { level, .. }), _) => {
-                line +=
-                    crate::decode::newlines(markdown.get(counted..range.start).unwrap_or_default());
+                line += decode::newlines(body.get(counted..range.start).unwrap_or_default());
                 counted = range.start;
                 open = Some(Heading { level, line, text: String::new() });
             }
@@ -65,6 +94,31 @@ fn headings(markdown: &str) -> Vec<Heading> {
         }
     }
     headings
+}
+
+/// YAML front matter would end in an underlined heading. The parser's own option for it also
+/// swallows whatever lies between two rules further down.
+fn front_matter_length(markdown: &str) -> usize {
+    let mut ends = markdown.split_inclusive('\n').scan(0, |end, line| {
+        *end += line.len();
+        Some((*end, line.trim_end() == "---"))
+    });
+    let is_opened = ends.next().is_some_and(|(_, is_rule)| is_rule);
+    ends.take_while(|_| is_opened).find(|&(_, is_rule)| is_rule).map_or(0, |(end, _)| end)
+}
+
+/// Each heading's section.
+fn spans(headings: &[Heading]) -> Vec<Span> {
+    // For each level, the line of the next heading that would end a section of it.
+    let mut next = [u64::MAX; 6];
+    let span = |&Heading { level, line, .. }: &Heading| {
+        let last = (next[level as usize - 1] - 1).max(line);
+        next[level as usize - 1..].fill(line);
+        Span::Range { first: line, last }
+    };
+    let mut spans: Vec<Span> = headings.iter().rev().map(span).collect();
+    spans.reverse();
+    spans
 }
 
 /// GitHub numbers repeats from the second on: `usage`, `usage-1`, `usage-2`.
@@ -119,7 +173,20 @@ Usage
     fn slugs_follow_github() {
         let slugs =
             ["top-", "use-cargo--more", "deeper", "usage", "usage-1", "usage-1-1", "安装-café"];
-        assert_eq!(find(MARKDOWN, "no-heading").unwrap_err(), slugs);
+        let absence = Absence::Heading { some: slugs.map(String::from).into(), total: 7 };
+        assert_eq!(Outline::of(MARKDOWN).find("no-heading"), Err(absence));
+    }
+
+    #[test]
+    fn rules_below_the_top_are_no_front_matter() {
+        let outline = Outline::of("# T\n\n---\n## Install\n\n---\n## Usage\n");
+        assert_eq!(outline.find("install"), Ok(Span::Range { first: 4, last: 6 }));
+    }
+
+    #[test]
+    fn a_heading_with_a_credential_is_not_offered() {
+        let outline = Outline::of(&format!("# {}{}\n# B", "AKIA", "Q2".repeat(8)));
+        assert_eq!(outline.find("c"), Err(Absence::Heading { some: vec!["b".into()], total: 2 }));
     }
 
     #[test]
@@ -131,9 +198,13 @@ Usage
             ("deeper", 9, 9),
             ("usage", 10, 11),
             ("usage-1", 12, 12),
-            ("%E5%AE%89%E8%A3%85-cafe\u{301}", 14, u64::MAX),
+            ("%E5%AE%89%E8%A3%85-cafe\u{301}", 14, u64::MAX - 1),
         ] {
-            assert_eq!(find(MARKDOWN, wanted), Ok(Span::Range { first, last }), "{wanted}");
+            assert_eq!(
+                Outline::of(MARKDOWN).find(wanted),
+                Ok(Span::Range { first, last }),
+                "{wanted}"
+            );
         }
     }
 }

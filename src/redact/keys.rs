@@ -63,59 +63,88 @@ fn markers(text: &str) -> Vec<Marker> {
     markers
 }
 
+/// A maximal run of base64 characters.
+#[derive(Clone)]
+struct Run {
+    range: Range<usize>,
+    /// Counted among the lines that have runs, and among the runs of its line.
+    line: usize,
+    column: usize,
+}
+
 /// The runs of key material in `between`, grouped where little else lies between them.
 fn chains(text: &str, between: Range<usize>, has_signs: bool) -> Vec<Vec<Range<usize>>> {
     let mut chains: Vec<Vec<Range<usize>>> = Vec::new();
-    let (mut last_key_end, mut follows_key) = (None, true);
+    let (mut last_key, mut follows_key): (Option<Run>, _) = (None, true);
     let mut runs = runs(text, between.clone(), has_signs).peekable();
     while let Some(run) = runs.next() {
-        let (body, next) = (&text[run.clone()], runs.peek().map(|next| &text[next.clone()]));
-        // The last line is short. Nothing follows it but a checksum, which starts with `=`.
-        let is_last_line = follows_key
-            && last_key_end.is_some()
-            && (next.is_none_or(|next| next.starts_with('='))
-                || body.ends_with('=')
-                || is_whole_line(text, &run));
-        follows_key =
-            looks_random(body) || (follows_key && body.len() >= FULL_LINE) || is_last_line;
+        let (body, after) = (&text[run.range.clone()], &text[run.range.end..between.end]);
+        // Whatever wraps each line of a key, such as `echo "…"`, its next line has the same place.
+        let is_aligned = last_key
+            .as_ref()
+            .is_some_and(|key| (key.line + 1, key.column) == (run.line, run.column));
+        // Nothing follows a key's short last line but a checksum, which starts with `=`.
+        let ends_key = runs.peek().is_none_or(|next| text[next.range.clone()].starts_with('='));
+        let is_beside = follows_key && last_key.as_ref().is_some_and(|key| key.line == run.line);
+        let is_last_line =
+            ((is_aligned || is_beside) && ends_key) || (is_aligned && is_whole_base64(body, after));
+        let is_full_line =
+            looks_random(body) || ((follows_key || is_aligned) && body.len() >= FULL_LINE);
+        follows_key = (is_full_line || is_last_line) && !after.starts_with('(');
         if follows_key {
-            match chains
-                .last_mut()
-                .filter(|_| last_key_end.is_some_and(|end| run.start - end <= MOST_GAP))
-            {
-                Some(chain) => chain.push(run.clone()),
-                None => chains.push(vec![run.clone()]),
+            let is_near = last_key.is_some_and(|key| run.range.start - key.range.end <= MOST_GAP);
+            match chains.last_mut().filter(|_| is_near) {
+                Some(chain) => chain.push(run.range.clone()),
+                None => chains.push(vec![run.range.clone()]),
             }
-            last_key_end = Some(run.end);
+            last_key = Some(run);
         }
     }
+    // Long names are letters alone. A line of base64 is, once in half a million.
+    let is_base64 = |run: &Range<usize>| {
+        run.len() >= TELLING_LENGTH && !text[run.clone()].bytes().all(|b| b.is_ascii_alphabetic())
+    };
+    chains.retain(|chain| chain.iter().any(is_base64));
     chains
 }
 
-/// Whether `run` could be a short line of base64 with more text on the lines after it.
-fn is_whole_line(text: &str, run: &Range<usize>) -> bool {
-    let body = &text[run.clone()];
-    let is_mixed = body.bytes().skip(1).any(|b| b.is_ascii_uppercase())
-        && body.bytes().any(|b| b.is_ascii_lowercase());
-    is_mixed && body.len().is_multiple_of(4) && text[run.end..].starts_with(['\n', '\r', '\\'])
+/// Whether a short run reads as the end of some base64 rather than as a word.
+fn is_whole_base64(run: &str, after: &str) -> bool {
+    let is_word = run.bytes().skip(1).all(|byte| byte.is_ascii_lowercase());
+    run.ends_with('=') || (!is_word && run.len() >= 4 && !after.starts_with([' ', ':', '-']))
 }
 
-/// The maximal runs of base64 characters, less the letters of escapes and a diff's `+` signs.
-fn runs(text: &str, between: Range<usize>, has_signs: bool) -> impl Iterator<Item = Range<usize>> {
+/// The runs in `between`, less the letters of escapes and of colours, and a diff's `+` signs.
+fn runs(text: &str, between: Range<usize>, has_signs: bool) -> impl Iterator<Item = Run> {
     let (bytes, mut at) = (&text.as_bytes()[..between.end], between.start);
+    let (mut line, mut column, mut starts_line) = (0, 0, false);
     std::iter::from_fn(move || {
         loop {
             let start = at;
-            let is_sign = has_signs && bytes[..start].ends_with(b"\n");
+            let may_be_sign = std::mem::take(&mut starts_line) && has_signs;
             match bytes[at..] {
                 [] => return None,
-                [b'\\', b'n' | b'r' | b't', ..] => at += 2,
-                [b'+', ..] if is_sign => at += 1,
+                [b'\n', ..] | [b'\\', b'n', ..] => {
+                    starts_line = bytes[at] == b'\n';
+                    at += if starts_line { 1 } else { 2 };
+                    (line, column) = (line + column.min(1), 0);
+                }
+                [b'\\', b'r' | b't', ..] => at += 2,
+                [0x1b, b'[', ..] => {
+                    at += 2 + bytes[at + 2..]
+                        .iter()
+                        .take_while(|byte| matches!(byte, b'0'..=b'9' | b';'))
+                        .count();
+                    at += usize::from(bytes.get(at) == Some(&b'm'));
+                    starts_line = may_be_sign;
+                }
+                [b'+', ..] if may_be_sign => at += 1,
                 _ => {
                     at += run_length(&bytes[at..]).max(1);
                     // A lone `+` or `//` joins or comments out the lines around it.
                     if bytes[start..at].iter().any(u8::is_ascii_alphanumeric) {
-                        return Some(start..at);
+                        column += 1;
+                        return Some(Run { range: start..at, line, column });
                     }
                 }
             }

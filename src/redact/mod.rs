@@ -28,16 +28,17 @@ static OPENINGS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
     builder.dense_depth(0).build(openings).ok()
 });
 
-/// The credentials in `text`, given the whole lines that `lead` up to it.
-pub fn find_after(lead: &str, text: &str) -> Vec<Credential> {
-    if lead.is_empty() {
+/// The credentials that lie in `text`, wholly or in part, given what stands on either side of it.
+pub fn find_between(lead: &str, text: &str, trail: &str) -> Vec<Credential> {
+    if lead.is_empty() && trail.is_empty() {
         return find(text);
     }
     let within = |Credential { range, kind }| {
-        let start = range.start.checked_sub(lead.len())?;
-        Some(Credential { range: start..range.end - lead.len(), kind })
+        let [start, end] =
+            [range.start, range.end].map(|at| at.saturating_sub(lead.len()).min(text.len()));
+        (start < end).then_some(Credential { range: start..end, kind })
     };
-    find(&[lead, text].concat()).into_iter().filter_map(within).collect()
+    find(&[lead, text, trail].concat()).into_iter().filter_map(within).collect()
 }
 
 /// The credentials in `text`, in order and without overlaps.

@@ -33,14 +33,14 @@ const fn shape(
     Shape { kind, openings, least, pattern, compiled: OnceLock::new() }
 }
 
-pub static SHAPES: [Shape; 11] = [
+pub static SHAPES: [Shape; 13] = [
     shape("aws", &["AKIA", "ASIA", "ABIA", "ACCA"], 20, r"[A-Z0-9]{20}\b"),
     // A secret access key has no prefix, so only its name gives it away.
     shape(
         "aws",
         &["secret_access_key", "SECRET_ACCESS_KEY", "SecretAccessKey", "secretAccessKey"],
         40,
-        r#"\w+[\\"']*\s*(?:=>|[:=])\s*[\\"']*([A-Za-z0-9/+]{40})(?:[\\"'\s,;}]|$)"#,
+        r#"\w+[\\"']*(?:\s*(?:=>|[:=])\s*| +)[\\"']*([A-Za-z0-9/+]{40})(?:[^\w/+=(]|$)"#,
     ),
     shape(
         "github",
@@ -78,6 +78,8 @@ pub static SHAPES: [Shape; 11] = [
         32,
         r"[a-z_]{8}[A-Za-z0-9]{24,}",
     ),
+    shape("google", &["GOCSPX-"], 35, r"GOCSPX-[\w-]{28,}"),
+    shape("stripe", &["whsec_"], 38, r"whsec_[A-Za-z0-9]{32,}"),
     shape("npm", &["npm_"], 40, r"npm_[A-Za-z0-9]{36}\b"),
 ];
 
@@ -94,7 +96,9 @@ impl Shape {
     pub fn at(&self, text: &str, start: usize) -> Option<Credential> {
         let (before, rest) = text.as_bytes().split_at(start);
         let rest = &rest[..rest.len().min(LONGEST)];
-        if continues_a_word(before) || !self.is_plausible(rest) {
+        // The name of a secret may end a longer one, as in `awsSecretAccessKey`.
+        let is_inside_word = continues_a_word(before) && !rest.starts_with(b"Secret");
+        if is_inside_word || is_constant(before, rest) || !self.is_plausible(rest) {
             return None;
         }
         let groups = self.regex()?.captures(rest)?;
@@ -117,11 +121,21 @@ impl Shape {
     }
 }
 
-/// The letter of an escape such as `\n` or `%3D` is no part of the next word.
+/// The letter of an escape such as `\n`, `%3D` or a terminal's colour is no part of the next word.
 fn continues_a_word(before: &[u8]) -> bool {
     match before {
         [.., b'\\', b'n' | b'r' | b't'] | [.., b'%', _, _] => false,
+        [colour @ .., b'm'] => {
+            let parameters =
+                colour.iter().rev().take_while(|byte| matches!(byte, b'0'..=b'9' | b';')).count();
+            !colour[..colour.len() - parameters].ends_with(b"\x1b[")
+        }
         [.., last] => last.is_ascii_alphanumeric(),
         [] => false,
     }
+}
+
+/// `REGION_ASIAPACIFICNORTHEAST` ends in the shape of an AWS key.
+fn is_constant(before: &[u8], rest: &[u8]) -> bool {
+    before.ends_with(b"_") && rest.iter().take(20).all(u8::is_ascii_uppercase)
 }

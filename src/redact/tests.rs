@@ -46,11 +46,18 @@ fn tokens_of_each_issuer() {
         ("anthropic", "sk-ant-", format!("api03-{}AA", noise(93))),
         ("google", "AIza", noise(35)),
         ("stripe", "sk_live_", noise(24)),
+        ("google", "GOCSPX-", noise(28)),
+        ("stripe", "whsec_", noise(32)),
         ("npm", "npm_", noise(36)),
     ] {
-        for (before, after) in
-            [("", ""), ("k=\"", "\";"), ("汉", "。"), ("\\n", "\\n"), ("?k%3D", "&x")]
-        {
+        for (before, after) in [
+            ("", ""),
+            ("k=\"", "\";"),
+            ("汉", "。"),
+            ("\\n", "\\n"),
+            ("?k%3D", "&x"),
+            ("\x1b[1;32m", "\x1b[m"),
+        ] {
             let text = format!("{before}{opening}{rest}{after}");
             assert_eq!(redacted(&text), format!("{before}[REDACTED:{kind}]{after}"));
         }
@@ -59,8 +66,11 @@ fn tokens_of_each_issuer() {
 
 #[test]
 fn secrets_known_by_what_precedes_them() {
-    let text = format!("aws_secret_access_key = {}/\n", noise(39));
-    assert_eq!(redacted(&text), "aws_secret_access_key = [REDACTED:aws]\n");
+    for name in
+        ["aws_secret_access_key = ", "`ENV AWS_SECRET_ACCESS_KEY ", "awsSecretAccessKey: \""]
+    {
+        assert_eq!(redacted(&format!("{name}{}/`", noise(39))), format!("{name}[REDACTED:aws]`"));
+    }
     let text = format!("https://hooks.slack.com/services/T01234567/B01234567/{}", noise(24));
     assert_eq!(redacted(&text), "https://hooks.slack.com/services/[REDACTED:slack]");
 }
@@ -72,6 +82,8 @@ fn ordinary_code_is_unchanged() {
         "sk-learn AKIA ghp_short npm_config_registry_with_a_very_long_name_indeed xoxb-your-token-goes-here".into(),
         format!("task-{0} xAKIA{1} AKIA{1}0 {0}/AIza{0}", noise(48), "A".repeat(16)),
         format!("pem.strip_prefix(\"{begin}\").map(ParsePKCS8PrivateKeyWithPassphraseOrDie).replace(\"{end}\", \"\")"),
+        format!("\"{begin}\";\nvoid shouldThrowAnErrorWhenThePemFileHasNoEndMarkerAndTheKeyIsEmpty;\nloadRsaKeyFromPemOrDerFileIfItIsSet2(x);"),
+        "REGION_ASIAPACIFICNORTHEAST = 1".into(),
         format!("{begin}\n...\nYOUR KEY HERE\n{end}"),
         format!("{begin}\n-----BEGIN CERTIFICATE-----\n{}\n-----END CERTIFICATE-----", noise(64)),
         format!("\"{begin}\"\n{}integrity = {}", "let x = y;\n".repeat(50), noise(88)),
@@ -94,6 +106,10 @@ fn a_key_however_it_is_embedded() {
         " ",
         "\\n\" +\n  \"",
         "\n// ",
+        "\" >>key\necho \"",
+        "\");\nsb.append(\"",
+        "\n  17\t",
+        "\x1b[m\n\x1b[32m+\x1b[m\x1b[32m",
     ];
     for join in joins {
         let [key, gone] = key().map(|lines| format!("before{join}{}{join}after", lines.join(join)));

@@ -11,16 +11,22 @@ use crate::scan::{NARROW_SPACE, Spelling, Target};
 /// How many places in one target are tried, for each kind of leniency.
 const MOST_PLACES: usize = 4;
 
+pub struct Lenient {
+    /// The target as typed, before any cut.
+    pub whole: String,
+    /// What to look for.
+    pub form: String,
+}
+
 /// The lenient attempts at `target`, the closest first.
 pub fn attempts(target: &Target<'_>) -> Vec<Attempt> {
     let whole = target.spelling();
     let cuts = if target.is_quoted() { Vec::new() } else { before_cjk_prose(&whole) };
     let mut attempts = Vec::new();
-    for (typed, is_cut) in
-        [(whole, false)].into_iter().chain(cuts.into_iter().map(|cut| (cut, true)))
-    {
-        let forms = forms(&typed.text).into_iter().filter(|form| is_cut || *form != typed.text);
-        attempts.extend(forms.map(|form| Attempt { typed: typed.clone(), lenient: Some(form) }));
+    for typed in [&whole].into_iter().chain(&cuts) {
+        let forms = forms(&typed.text).into_iter().filter(|form| *form != whole.text);
+        let lenient = forms.map(|form| Some(Lenient { whole: whole.text.clone(), form }));
+        attempts.extend(lenient.map(|lenient| Attempt { typed: typed.clone(), lenient }));
     }
     attempts
 }
@@ -50,11 +56,11 @@ fn forms(text: &str) -> Vec<String> {
 /// The target cut where ASCII runs into CJK text, the longest first.
 fn before_cjk_prose(whole: &Spelling) -> Vec<Spelling> {
     let text = &whole.text;
-    let is_boundary = |&(at, c): &(usize, char)| match text.as_bytes()[..at].last() {
+    let is_boundary = |&(at, c): &(usize, char)| {
+        let (before, after) = text.split_at(at);
         // `@docs/缺.md` is a missing file, not the directory with prose after it.
-        Some(b'/') => is_cjk(c) && !has_extension(&text[at..]) && !text[at..].contains('/'),
-        Some(before) => is_cjk(c) && before.is_ascii(),
-        None => false,
+        let is_prose = || has_extension(before) || !(has_extension(after) || after.contains('/'));
+        is_cjk(c) && before.ends_with(|last: char| last.is_ascii()) && is_prose()
     };
     let cut = |(at, _)| {
         let typed = text[..at].replace(' ', "\\ ");
@@ -70,7 +76,7 @@ mod tests {
 
     fn tried(word: &str) -> Vec<(String, usize)> {
         let attempts = attempts(&Target::Bare(word)).into_iter();
-        attempts.map(|attempt| (attempt.lenient.unwrap(), attempt.typed.length)).collect()
+        attempts.map(|attempt| (attempt.lenient.unwrap().form, attempt.typed.length)).collect()
     }
 
     #[test]
@@ -88,7 +94,7 @@ mod tests {
     fn a_cut_leaves_the_prose_in_the_prompt() {
         assert_eq!(tried("a.rs,有问题"), [("a.rs".into(), 4)]);
         assert_eq!(tried("src/里有什么"), [("src/".into(), 4)]);
-        assert_eq!(tried("docs/缺.md"), []);
+        assert_eq!([tried("docs/缺.md"), tried("docs/v1缺.md")], [[], []]);
         assert_eq!(tried(r"a\ b有").last(), Some(&("a\u{202F}b".into(), 4)));
     }
 }

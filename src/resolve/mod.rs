@@ -8,6 +8,7 @@ use std::collections::HashSet;
 
 pub use search::Hit;
 
+use self::lenient::Lenient;
 use self::search::{Rejected, Search};
 use crate::glob::{Glob, TooComplex};
 use crate::jail::Jail;
@@ -28,8 +29,8 @@ pub struct Resolved {
 
 pub struct Reading<T> {
     pub token: Token,
-    /// The lenient spelling that it took, if any.
-    pub spelled: Option<Label>,
+    /// Says which lenient spelling it took, if any.
+    pub leniency: Option<Warning>,
     pub meaning: T,
 }
 
@@ -96,7 +97,14 @@ pub fn near_misses(scan: &Scan<'_>, jail: &Jail) -> Vec<Warning> {
     });
     let unclosed =
         |word: &&str| Warning { label: Label::new(word), caution: Caution::UnclosedQuote };
-    unspaced.chain(scan.unclosed.iter().map(unclosed)).collect()
+    // Editors that curl quotes turn `@"a b"` into a bare target that ends at the space.
+    let curled = scan.references.iter().filter_map(|reference| match reference.target {
+        Target::Bare(word) if word.starts_with(['“', '‘']) => {
+            Some(Warning { label: Label::new(word), caution: Caution::CurlyQuote })
+        }
+        _ => None,
+    });
+    unspaced.chain(scan.unclosed.iter().map(unclosed)).chain(curled).collect()
 }
 
 struct Resolver<'a> {
@@ -106,10 +114,10 @@ struct Resolver<'a> {
     spare_globs: usize,
 }
 
-/// One spelling of a target, and the text to look for: the same, unless it is a lenient one.
+/// One spelling of a target, to look for as it is or in a lenient form.
 struct Attempt {
     typed: Spelling,
-    lenient: Option<String>,
+    lenient: Option<Lenient>,
 }
 
 impl Resolver<'_> {
@@ -145,7 +153,8 @@ impl Resolver<'_> {
                 Ok(None) | Err(Rejected) => {}
             }
         }
-        Ok(Resolved { globs, otherwise: first.reading(at, miss) })
+        let mistyped = self.search.mistyped_part(&first.typed.text).filter(|_| globs.is_empty());
+        Ok(Resolved { globs, otherwise: first.reading(at, mistyped.unwrap_or(miss)) })
     }
 
     fn guess(
@@ -154,7 +163,7 @@ impl Resolver<'_> {
         attempt: &Attempt,
         globs: &mut Vec<Reading<Wildcard>>,
     ) -> Result<Option<Meaning>, Rejected> {
-        let text = attempt.lenient.as_ref().unwrap_or(&attempt.typed.text);
+        let text = attempt.lenient.as_ref().map_or(&attempt.typed.text, |lenient| &lenient.form);
         let meaning = self.search.file_or_part(text)?;
         if meaning.is_none()
             && self.spare_globs > 0
@@ -170,6 +179,10 @@ impl Resolver<'_> {
 impl Attempt {
     fn reading<T>(&self, at: usize, meaning: T) -> Reading<T> {
         let token = Token { text: self.typed.text.clone(), span: at..at + 1 + self.typed.length };
-        Reading { token, spelled: self.lenient.as_deref().map(Label::new), meaning }
+        let leniency = self.lenient.as_ref().map(|lenient| Warning {
+            label: Label::new(&lenient.whole),
+            caution: Caution::Spelling(Label::new(&lenient.form)),
+        });
+        Reading { token, leniency, meaning }
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Meaning, Wildcard};
 use crate::glob::Glob;
 use crate::jail::{Found, Jail, Lookup, Shape};
-use crate::part;
+use crate::part::{self, Part};
 
 /// Something found inside the jail.
 #[derive(Clone, Debug)]
@@ -36,6 +36,16 @@ impl Search<'_> {
             }
         }
         Ok(None)
+    }
+
+    /// `@a.rs:10,20` is neither a path nor a part, but it is no mention either.
+    pub fn mistyped_part(self, text: &str) -> Option<Meaning> {
+        match self.path(part::before_any_part(text)?) {
+            Ok(Some(Meaning::Path(hit))) if hit.found.shape == Shape::File => {
+                Some(Meaning::Part(hit, Part::Malformed))
+            }
+            _ => None,
+        }
     }
 
     /// What `text` means as a literal path, if anything is there.

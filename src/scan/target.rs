@@ -62,11 +62,8 @@ impl<'a> Target<'a> {
     }
 
     pub(super) fn is_glob(&self) -> bool {
-        let text = match *self {
-            Self::Bare(word) => peel(word),
-            Self::Quoted { name, .. } => name,
-        };
-        text.contains(['*', '?']) && !is_url(text)
+        let spelling = self.spelling();
+        spelling.text.contains(['*', '?']) && !spelling.is_url()
     }
 
     pub fn is_quoted(&self) -> bool {

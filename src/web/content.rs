@@ -11,7 +11,7 @@ use crate::decode::{self, Decoded};
 use crate::html::{self, Scope};
 use crate::label::Label;
 use crate::outcome::{FetchFailure, NoPart, Problem, Remark};
-use crate::part::{self, Absence, Extent, Part, Whole};
+use crate::part::{self, Absence, Extent, Guide, Part, Whole};
 
 const PLAIN_SUBTYPES: [&str; 7] =
     ["json", "ndjson", "jsonl", "xml", "yaml", "javascript", "ecmascript"];
@@ -61,7 +61,7 @@ pub fn page(Fetched { url, content_type, body }: Fetched, context: u64) -> Resul
     }
     match decode::text(body, encoding) {
         Err(_) => Err(FetchFailure::ContentType("binary data".into()).into()),
-        Ok(plain) if plain.text.trim().is_empty() => Err(FetchFailure::NoText.into()),
+        Ok(plain) if plain.text.trim().is_empty() => Err(FetchFailure::Empty.into()),
         Ok(plain) => narrowed(plain, fragment, part::is_markdown(url.path()), context),
     }
 }
@@ -80,18 +80,21 @@ fn narrowed(
         is_markdown,
         context,
     };
-    let (lines, remark) =
-        match fragment.and_then(Part::of_fragment).map(|part| part.locate(whole)).transpose()? {
-            None => (None, None),
-            Some(Ok(Extent { lines, bytes, .. })) => {
-                text.text = text.text[bytes.start as usize..bytes.end as usize].to_owned();
-                (Some(lines), None)
-            }
-            Some(Err(absence @ Absence::Lines(_))) => {
-                return Err(Problem::NoSuchPart(NoPart { absence, example: None }.into()));
-            }
-            Some(Err(_)) => (None, Some(Remark::NoSuchFragment)),
-        };
+    let (lines, remark) = match fragment
+        .and_then(Part::of_fragment)
+        .map(|part| part.locate(whole, &mut Guide::default()))
+        .transpose()?
+    {
+        None => (None, None),
+        Some(Ok(Extent { lines, bytes, .. })) => {
+            text.text = text.text[bytes.start as usize..bytes.end as usize].to_owned();
+            (Some(lines), None)
+        }
+        Some(Err(absence @ Absence::Lines(_))) => {
+            return Err(Problem::NoSuchPart(NoPart { absence, example: None }.into()));
+        }
+        Some(Err(_)) => (None, Some(Remark::NoSuchFragment)),
+    };
     Ok(Page { text, title: None, lines, remark })
 }
 

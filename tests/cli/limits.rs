@@ -74,3 +74,12 @@ fn a_huge_file_is_never_loaded() {
     assert_eq!(rows(""), ["huge refused too-large"]);
     assert_eq!(rows(MARKERS), ["huge truncated too-large"]);
 }
+
+#[test]
+fn many_parts_of_one_file_take_little_memory() {
+    let project = Project::with(&[("a", &("x".repeat(999) + "\n").repeat(190))]);
+    let prompt: String = (0..400).map(|n| format!("@a:{}-{} ", 1 + n / 20, 170 + n % 20)).collect();
+    let run = project
+        .shell(&capped(30, &format!("refinject --ledger=json --tokens=simple -b20k '{prompt}'")));
+    assert_eq!((run.code, run.rows().len()), (0, 400));
+}

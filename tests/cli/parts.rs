@@ -43,21 +43,25 @@ fn the_same_lines_go_in_once_beside_the_whole_file() {
 #[test]
 fn a_part_that_is_not_there_says_what_is() {
     let project = Project::with(&[("a.rs", &lines(9)), ("R.md", "# Top\n## Usage\n")]);
-    let no_lines = "x a.rs  no such lines: it has 9 lines, counted from 1. Try @a.rs:1-9";
-    for (target, entry) in [
+    let no_lines = "no such lines: it has 9 lines, and a range counts up from 1. Try @a.rs:1-9";
+    for (target, message) in [
         ("a.rs:10", no_lines),
         ("a.rs:0", no_lines),
         ("a.rs:5-3", no_lines),
         ("a.rs:-0", no_lines),
         (
-            "a.rs#main",
-            "x a.rs  only Markdown has named sections, so give line numbers. Try @a.rs:1-20",
+            "a.rs:1,5",
+            "the file exists, but what follows its name is no range of lines. Try @a.rs:1-20",
         ),
-        ("R.md#nope", "x R.md  no such heading: it has #top, #usage. Try @R.md#top"),
+        ("a.rs#main", "only Markdown has named sections, so give line numbers. Try @a.rs:1-20"),
+        ("R.md#nope", "no such heading: it has #top, #usage. Try @R.md#top"),
     ] {
         let run = project.run(format!("@{target}"), &["--context=5"]);
-        assert_eq!(run.entries(), [entry]);
+        assert_eq!(run.entries(), [format!("x {target}  {message}")]);
     }
+    assert!(
+        project.run("@a.rs @a.rs:99", &[]).out.contains("<omitted files=\"1\">a.rs:99</omitted>")
+    );
     assert!(project.run("@b.rs:3", &["--strict"]).entries()[0].ends_with("Did you mean @a.rs:3?"));
 }
 

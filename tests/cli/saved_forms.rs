@@ -59,3 +59,8 @@ fn a_misread_prompt_earns_a_warning() {
         assert_eq!(Project::new().audit(prompt, &[]).warnings(), ["prompt encoding"]);
     }
 }
+
+#[test]
+fn lone_carriage_returns_earn_a_warning() {
+    assert_eq!(Project::with(&[("a", "one\rtwo\r")]).audit("@a", &[]).warnings(), ["a encoding"]);
+}

@@ -91,3 +91,43 @@ fn swept_and_piped_credentials_are_redacted_and_named_ones_warned_about() {
         assert_eq!(run.warnings(), warnings);
     }
 }
+
+#[test]
+fn exclusions_as_a_shell_user_writes_them() {
+    let mut project = Project::of(&[".git/HEAD", "[id]/a.rs", "[id]/b.js", "sub/c"]);
+    project.cd("sub");
+    let absolute = format!("{}/[id]", project.root.display());
+    for pattern in [&absolute, "../[id]/", "../[id]/*.?s", "*.{rs,js}"] {
+        assert_eq!(project.run("@../**", &["--exclude", pattern]).files(), ["c"], "{pattern}");
+    }
+    // As a gitignore pattern, this is a directory of the project, not the one that holds it.
+    assert_eq!(project.run("@c", &["--exclude", project.top.to_str().unwrap()]).files(), ["c"]);
+}
+
+#[test]
+fn a_checkout_can_lift_its_own_exclusions_but_not_the_users() {
+    let project = Project::with(&[
+        ("../.refinjectignore", "*.csv"),
+        (".refinjectignore", "*.log"),
+        ("d/.refinjectignore", "!*"),
+        ("d/a.csv", "x"),
+        ("d/a.log", "x"),
+    ]);
+    assert_eq!(project.run("@d/a.csv @d/a.*", &[]).files(), ["d/a.log"]);
+}
+
+#[test]
+fn a_link_into_a_directory_with_a_secrets_name_is_refused() {
+    let project = Project::of(&[".env.d/prod"]);
+    project.link("notes", ".env.d/prod");
+    let run = project.audit("@notes @.env.d/prod", &[]);
+    assert_eq!(run.rows(), ["notes refused secret", ".env.d/prod injected"]);
+    assert_eq!(run.warnings(), [".env.d/prod secret"]);
+}
+
+#[test]
+fn a_token_that_the_file_cap_splits_is_redacted() {
+    let run = Project::with(&[("a", &format!("k={}", token()))])
+        .run("@*", &[MARKERS, "--max-file-size=41"]);
+    assert!(run.out.contains("\nk=[REDACTED:github]\n----- TRUNCATED"), "{}", run.out);
+}

@@ -14,7 +14,7 @@ fn lenient_spellings_go_in_with_a_warning() {
         ("@\"Shot at 1.02 PM.txt\"", "Shot at 1.02 PM.txt", "Shot at 1.02\u{202F}PM.txt"),
         (r"@src\new.rs.", r"src\new.rs", "src/new.rs"),
         (r"@src\*.rs", r"src\*.rs", "src/*.rs"),
-        ("看 @说明.md有没有问题", "说明.md", "说明.md"),
+        ("看 @说明.md有没有问题", "说明.md有没有问题", "说明.md"),
         #[cfg(target_os = "linux")]
         ("@r\u{e9}sum\u{e9}", "r\u{e9}sum\u{e9}", "re\u{301}sume\u{301}"),
     ] {
@@ -52,6 +52,7 @@ fn did_you_mean() {
         assert_eq!(suggestion(target).unwrap(), "@docs/guide.md?");
     }
     assert_eq!(suggestion("'my notes.md'").unwrap(), "@\"docs/my notes.md\"?");
+    assert_eq!(suggestion("src/:10").unwrap(), "@src/?");
     assert_eq!(suggestion("src/libs/").unwrap(), "@src/lib/?");
     for target in ["plan.md", "private/plam.md", ".emv", "other.rs"] {
         assert_eq!(suggestion(target), None, "{target}");
@@ -61,11 +62,11 @@ fn did_you_mean() {
 #[test]
 fn near_misses_earn_a_warning_and_inject_nothing() {
     let project = Project::of(&["a.md", "b.md", "../c.md"]);
-    let prompt = "(@a.md) 看看@b.md吧 [@alice] (@../c.md) @\"a.md and more";
+    let prompt = "(@a.md) 看看@b.md吧 [@alice] (@../c.md) @\"a.md and @“a b” more";
     let run = project.audit(prompt, &["--strict"]);
     assert_eq!(run.out, prompt);
     assert_eq!(
         run.warnings(),
-        ["a.md missing-space", "b.md missing-space", "\"a.md unclosed-quote"]
+        ["a.md missing-space", "b.md missing-space", "\"a.md unclosed-quote", "“a unclosed-quote"]
     );
 }

@@ -181,3 +181,11 @@ fn what_cannot_be_read_is_reported() {
     );
     assert_eq!(project.shell("chmod 755 locked").code, 0);
 }
+
+#[test]
+fn a_link_that_only_seems_to_match_is_reported() {
+    let project = Project::of(&["README.md", "docs/a.md"]);
+    project.link("docs/README.md", "../README.md");
+    let rows = ["docs/README.md skipped no-match", "docs/a.md injected"];
+    assert_eq!(project.audit("@docs/*.md", &["--strict"]).rows(), rows);
+}

@@ -61,6 +61,6 @@ fn wildcard(pattern: &str, path: &str) {
 }
 
 fn credentials(text: &str) {
-    let redacted = redact::apply(text, &redact::find_after("", text));
+    let redacted = redact::apply(text, &redact::find_between("", text, ""));
     assert_eq!(redacted.matches('\n').count(), text.matches('\n').count());
 }

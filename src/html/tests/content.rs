@@ -26,6 +26,8 @@ fn a_misleading_name_or_tag_loses_no_content() {
         ("<main>a</main><p>PROSE", "a\n\nPROSE"),
         ("<p>PROSE<p class='has-sidebar lg:pl-sidebar'>a", "PROSE\n\na"),
         ("<p>PROSE<p>Open the <b class=menu>File</b> menu.", "PROSE\n\nOpen the File menu."),
+        ("<p>PROSE</p><aside class=aside--caution>a</aside>", "PROSE\n\na"),
+        ("<main><pre>x</pre><aside>Back up.</aside></main>", "```\nx\n```\n\nBack up."),
         ("<p>PROSE</p><aside class=footnote>a</aside>", "PROSE\n\na"),
         ("<p>PROSE<section id=comments>a</section>", "PROSE\n\na"),
         ("<p>PROSE<table><tr><td class=author>a<td>b</table>", "PROSE\n\na | b"),

@@ -30,6 +30,7 @@ fn running_text() {
         ("<p> a \n\t b&nbsp; «c» <i> d </i>e\0", "a b «c» d e"),
         ("a<br>b<br><br><br>c<hr>d", "a\nb\n\nc\n\nd"),
         ("<div>a</div><div><div>b</div></div><p></p>", "a\nb"),
+        ("O(n<sup>2</sup>), as said<sup>1</sup>", "O(n^2), as said1"),
         ("2<sup>32</sup> on the 4<sup>th</sup>", "2^32 on the 4th"),
         ("<h1></h1><h3>a<br><div>b</div></h3>c", "### a b\n\nc"),
     ]);
