@@ -20,7 +20,7 @@ pub fn decode(bytes: &[u8], unmarked: &'static Encoding) -> Decoded {
 /// [`decode`], unless the bytes are binary. Plain UTF-8 keeps its buffer rather than being copied.
 pub fn text(bytes: Vec<u8>, unmarked: &'static Encoding) -> Result<Decoded, Binary> {
     let (text, used, lossy) = unmarked.decode(&bytes);
-    if let Some(kind) = binary(&bytes, &text) {
+    if let Some(kind) = binary(&bytes, text.as_bytes()) {
         return Err(kind);
     }
     let text = match text {
@@ -64,15 +64,20 @@ pub enum Binary {
 
 /// What kind of binary `bytes` are, if they are one.
 pub fn sniff(bytes: &[u8], unmarked: &'static Encoding) -> Option<Binary> {
-    binary(bytes, &unmarked.decode(bytes).0)
+    binary(bytes, unmarked.decode(bytes).0.as_bytes())
+}
+
+/// Whether `bytes`, read as UTF-8, are text with no byte-order mark. That needs no decoding.
+pub fn is_plain(bytes: &[u8]) -> bool {
+    Encoding::for_bom(bytes).is_none() && binary(bytes, bytes).is_none()
 }
 
 /// Judges `bytes` by the `text` that they decode to: UTF-16 is full of NUL bytes, yet is text.
-fn binary(bytes: &[u8], text: &str) -> Option<Binary> {
+fn binary(bytes: &[u8], text: &[u8]) -> Option<Binary> {
     if bytes.starts_with(b"%PDF-") {
         return Some(Binary::Pdf);
     }
-    memchr::memchr(0, text.as_bytes())?;
+    memchr::memchr(0, text)?;
     Some(match bytes {
         _ if ImageType::by_signature(bytes).is_some() => Binary::Image,
         [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..] => Binary::Wide,

@@ -48,8 +48,11 @@ type Survey = HashMap<Arc<OsStr>, Option<Result<Vec<Entry>, Problem>>>;
 impl Sweep<'_> {
     /// The starting directory comes first, and nothing comes twice.
     pub fn run(&self) -> Result<Vec<Entry>, Fatal> {
-        let (mut survey, mut met, mut linked) = (Survey::new(), Vec::new(), BTreeSet::new());
+        let (mut survey, mut linked) = (Survey::new(), BTreeSet::new());
         self.survey(self.start, &mut survey)?;
+        let mut met = Vec::with_capacity(
+            1 + survey.values().flatten().flatten().map(Vec::len).sum::<usize>(),
+        );
         let mut unfinished =
             vec![vec![self.entry(self.start.clone(), Shape::Directory, None)].into_iter()];
         while let Some(directory) = unfinished.last_mut() {

@@ -9,7 +9,7 @@ mod rule_files;
 
 use std::ffi::OsStr;
 use std::fs::File;
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -131,10 +131,24 @@ impl Jail {
     }
 
     pub fn open(&self, place: &Place) -> Result<Opened, Problem> {
-        let cell = self.cell(place.path()).ok_or(Problem::OutsideRoot)?;
-        let beneath =
-            platform::strip_directory(place.path(), &cell.path).ok_or(Problem::OutsideRoot)?;
-        Opened::regular(cell.handle.open_with(beneath, &platform::read_options())?.into_std())
+        Opened::regular(self.handle(place)?)
+    }
+
+    /// One read from the start of a file, enough to rule it out. What goes in comes through
+    /// [`Self::open`], which also asks what the handle is.
+    pub fn peek<'b>(&self, place: &Place, buffer: &'b mut [u8]) -> Result<&'b [u8], Problem> {
+        let length = self.handle(place)?.read(buffer)?;
+        Ok(&buffer[..length])
+    }
+
+    fn handle(&self, place: &Place) -> Result<File, Problem> {
+        let beneath = |cell: &'_ Cell| platform::strip_directory(place.path(), &cell.path);
+        let (cell, beneath) = self
+            .cells
+            .iter()
+            .find_map(|cell| Some((cell, beneath(cell)?)))
+            .ok_or(Problem::OutsideRoot)?;
+        Ok(cell.handle.open_with(beneath, &platform::read_options())?.into_std())
     }
 
     /// A directory's entries, in byte order of their names.

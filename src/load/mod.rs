@@ -8,7 +8,7 @@ use base64::Engine;
 use encoding_rs::{Encoding, UTF_8};
 
 use self::vet::Surroundings;
-use self::window::Window;
+use self::window::{SNIFF_BYTES, Window};
 use crate::decode::{self, Decoded};
 use crate::jail::{Jail, Place};
 use crate::listing::Fold;
@@ -85,6 +85,9 @@ impl Loader<'_> {
 
     /// The text up to the file cap, or `None` if it is plainly more than `room` bytes.
     pub fn start(&self, room: u64) -> Result<Option<Start>, Problem> {
+        if self.is_plain_text_over(room) {
+            return Ok(None);
+        }
         let cap = self.settings.file_cap.bytes;
         let mut window = match self.open()? {
             Store::Disk(window) => window,
@@ -107,6 +110,24 @@ impl Loader<'_> {
         };
         let text = self.vet(decoded, &self.surroundings(&mut window, shown as u64)?);
         Ok(Some(Start { text, shown: shown as u64, size: window.size, least }))
+    }
+
+    /// Once the budget is nearly spent, every later file of a large tree is opened only to learn
+    /// that it is no binary and does not fit. This answers that in one read, and on any doubt
+    /// leaves it to [`Self::start`].
+    fn is_plain_text_over(&self, room: u64) -> bool {
+        let Origin::File(place) = self.origin else { return false };
+        if room >= SNIFF_BYTES
+            || self.settings.file_cap.bytes < 2 * SNIFF_BYTES
+            || self.settings.encoding != UTF_8
+        {
+            return false;
+        }
+        progress::FILES.add(1);
+        let mut buffer = [0; SNIFF_BYTES as usize];
+        self.jail
+            .peek(place, &mut buffer)
+            .is_ok_and(|head| head.len() as u64 > room && decode::is_plain(head))
     }
 
     /// An image as a data URL.

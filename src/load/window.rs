@@ -11,7 +11,7 @@ use crate::outcome::Problem;
 use crate::part::Extent;
 
 /// How much of a file is enough to tell that it is binary.
-const SNIFF_BYTES: u64 = 8192;
+pub const SNIFF_BYTES: u64 = 8192;
 
 pub struct Window {
     file: File,
