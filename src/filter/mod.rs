@@ -1,6 +1,7 @@
 //! The filter decides which paths inside the jail stay out: the excluded, the secret and the
 //! ignored. Every route to a file, whether named, swept or linked, asks it.
 
+mod flagged;
 mod git;
 mod names;
 mod rules;
@@ -10,7 +11,7 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use ignore::gitignore::Gitignore;
 
 pub use names::is_secret_path;
 
@@ -58,7 +59,7 @@ pub struct Filter<'a> {
 impl<'a> Filter<'a> {
     pub fn new(jail: &'a Jail, settings: &Settings) -> Result<Self, Fatal> {
         let anchors = jail.bases().iter().filter(|base| jail.holder(&base.path).is_some());
-        let flagged = anchors.map(|base| flagged_rules(&base.path, &settings.excludes));
+        let flagged = anchors.map(|base| flagged::rules_at(&base.path, &settings.excludes));
         Ok(Self {
             jail,
             flagged: flagged.collect::<Result<_, _>>()?,
@@ -252,32 +253,4 @@ fn stack_up<'p>(
         stack = Some(added);
     }
     Ok(stack.unwrap_or_default())
-}
-
-fn flagged_rules(anchor: &Path, patterns: &[String]) -> Result<Gitignore, Fatal> {
-    let mut rules = GitignoreBuilder::new(anchor);
-    for pattern in patterns {
-        for form in [pattern.clone()].into_iter().chain(as_path_from(anchor, pattern)) {
-            rules::add(&mut rules, &form, Dialect::Exclusions)
-                .map_err(|cause| Fatal::ExcludePattern { pattern: pattern.clone(), cause })?;
-        }
-    }
-    rules
-        .build()
-        .map_err(|_| Fatal::Usage("too many --exclude patterns; give fewer and wider ones"))
-}
-
-/// A shell user's `$PWD/docs` or `../*.env` matches nothing as a gitignore pattern. This is the
-/// pattern for the same path from `anchor`, if it lies below that.
-fn as_path_from(anchor: &Path, pattern: &str) -> Option<String> {
-    let path = Some(Path::new(pattern)).filter(|path| path.has_root() || path.starts_with(".."))?;
-    let (existing, real) =
-        path.ancestors().find_map(|start| Some((start, start.canonicalize().ok()?)))?;
-    let literal = String::from_utf8_lossy(&label::relative(anchor, &real)).into_owned();
-    let escaped =
-        literal.chars().flat_map(|c| "*?[\\".contains(c).then_some('\\').into_iter().chain([c]));
-    let pieces = [escaped.collect(), path.strip_prefix(existing).ok()?.to_str()?.to_owned()];
-    let anchored: String =
-        pieces.iter().filter(|piece| !piece.is_empty()).map(|piece| format!("/{piece}")).collect();
-    real.starts_with(anchor).then(|| if anchored.is_empty() { "/*".into() } else { anchored })
 }
