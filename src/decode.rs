@@ -1,6 +1,7 @@
 //! Bytes into text: decoding, telling a binary from text, and measuring in bytes.
 
 use std::borrow::Cow;
+use std::convert::Infallible;
 
 use encoding_rs::Encoding;
 
@@ -17,12 +18,25 @@ pub fn decode(bytes: &[u8], unmarked: &'static Encoding) -> Decoded {
     Decoded { text: text.into_owned(), loss: lossy.then_some(used) }
 }
 
-/// [`decode`], unless the bytes are binary. Plain UTF-8 keeps its buffer rather than being copied.
+/// [`decode`] for bytes that are not needed again: plain UTF-8 keeps its buffer.
+pub fn decode_owned(bytes: Vec<u8>, unmarked: &'static Encoding) -> Decoded {
+    let Ok(decoded) = checked(bytes, unmarked, |_, _| None::<Infallible>);
+    decoded
+}
+
+/// [`decode_owned`], unless the bytes are binary.
 pub fn text(bytes: Vec<u8>, unmarked: &'static Encoding) -> Result<Decoded, Binary> {
+    checked(bytes, unmarked, binary)
+}
+
+/// `objection` sees the bytes and what they decode to.
+fn checked<E>(
+    bytes: Vec<u8>,
+    unmarked: &'static Encoding,
+    objection: fn(&[u8], &[u8]) -> Option<E>,
+) -> Result<Decoded, E> {
     let (text, used, lossy) = unmarked.decode(&bytes);
-    if let Some(kind) = binary(&bytes, text.as_bytes()) {
-        return Err(kind);
-    }
+    objection(&bytes, text.as_bytes()).map_or(Ok(()), Err)?;
     let text = match text {
         Cow::Borrowed(same) if same.len() == bytes.len() => {
             String::from_utf8(bytes).unwrap_or_default()

@@ -34,7 +34,7 @@ fn read_prompt(settings: &Settings) -> Result<Decoded, Fatal> {
         let _ = writeln!(io::stderr(), "Type the prompt, then press {end} on a line of its own.");
     }
     let bytes = read_stdin(limits::PROMPT_BYTES as u64)?.ok_or(Fatal::PromptTooLong)?;
-    Ok(decode::decode(&bytes, UTF_8))
+    Ok(decode::decode_owned(bytes, UTF_8))
 }
 
 fn read_piped(settings: &Settings) -> Result<Option<Decoded>, Fatal> {

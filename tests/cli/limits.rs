@@ -24,6 +24,13 @@ fn an_endless_prompt_is_refused_under_a_memory_cap() {
 }
 
 #[test]
+fn a_prompt_of_exactly_the_limit_passes_under_the_same_cap() {
+    let run =
+        Project::new().shell(&capped(100, "yes 2>&- | head -c 67108864 | refinject -q | wc -c"));
+    assert_eq!(run.out.trim(), "67108864");
+}
+
+#[test]
 fn references_and_globs_are_limited_by_distinct_count() {
     let project = Project::new();
     let prompt = |count: u32, suffix: &str| {
