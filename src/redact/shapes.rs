@@ -2,7 +2,7 @@
 //!
 //! Prefixes, alphabets and lengths follow the rules of secretlint 12 (AWS, GitHub, GitLab, Slack,
 //! OpenAI, Anthropic, npm), detect-secrets (GitLab's other tokens, Stripe) and ripsecrets
-//! (Google). Lengths are left open above, since issuers lengthen their tokens.
+//! (Google's API keys). Lengths are left open above, since issuers lengthen their tokens.
 
 use std::sync::OnceLock;
 

@@ -1,7 +1,7 @@
 //! Coverage-guided fuzzing of the stages that read a stranger's text. The first byte of an input
 //! picks the stage. Turn each finding into a test beside the stage.
 //!
-//! `cargo fuzz run --fuzz-dir tests/fuzz --sanitizer none text -- -max_total_time=600`
+//! `cargo fuzz run --fuzz-dir tests/.fuzz --sanitizer none text -- -max_total_time=600`
 
 #![no_main]
 // The crate exports none of its stages, so they are compiled again here, and used only in part.
