@@ -1,8 +1,10 @@
 //! The shapes of API keys and tokens.
 //!
 //! Prefixes, alphabets and lengths follow the rules of secretlint 12 (AWS, GitHub, GitLab, Slack,
-//! OpenAI, Anthropic, npm), detect-secrets (GitLab's other tokens, Stripe) and ripsecrets
-//! (Google's API keys). Lengths are left open above, since issuers lengthen their tokens.
+//! OpenAI, Anthropic, npm), detect-secrets (GitLab's other tokens, Stripe's keys), secretscan
+//! (Stripe's webhook secrets) and ripsecrets (Google's API keys). `GOCSPX-`, which starts Google's
+//! OAuth client secrets, is in none of them. Most lengths are left open above, since issuers
+//! lengthen their tokens.
 
 use std::sync::OnceLock;
 
