@@ -1,7 +1,5 @@
 //! The roots, and what may not leave them.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
 use crate::project::*;
 
 #[test]
@@ -128,22 +126,16 @@ fn markers_checks_every_at_sign() {
 fn swapping_in_a_symlink_leaks_nothing() {
     let project = Project::with(&[("real/a.txt", "fine"), ("../outside/a.txt", "HIDDEN")]);
     project.link("link", project.top.join("outside"));
-    let stop = AtomicBool::new(false);
     let runs: Vec<Run> = std::thread::scope(|scope| {
-        scope.spawn(|| {
-            for name in ["real", "link"].iter().cycle().take_while(|_| !stop.load(Relaxed)) {
-                std::fs::rename(project.root.join(name), project.root.join("d")).unwrap();
-                std::thread::yield_now();
-                std::fs::rename(project.root.join("d"), project.root.join(name)).unwrap();
-            }
-        });
-        let runs = ["@d/a.txt", "@**/*.txt"]
-            .repeat(100)
-            .iter()
-            .map(|prompt| project.run(prompt, &[]))
-            .collect();
-        stop.store(true, Relaxed);
-        runs
+        let prompts = ["@d/a.txt", "@**/*.txt"].repeat(100);
+        let runner =
+            scope.spawn(|| prompts.into_iter().map(|prompt| project.run(prompt, &[])).collect());
+        for name in ["real", "link"].iter().cycle().take_while(|_| !runner.is_finished()) {
+            std::fs::rename(project.root.join(name), project.root.join("d")).unwrap();
+            std::thread::yield_now();
+            std::fs::rename(project.root.join("d"), project.root.join(name)).unwrap();
+        }
+        runner.join().unwrap()
     });
     assert!(runs.iter().all(|run| [0, 3].contains(&run.code) && !run.out.contains("HIDDEN")));
 }
