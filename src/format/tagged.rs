@@ -80,10 +80,11 @@ impl<'a> Admission<'a> {
     /// Once the budget is over, a block would probably be cut again, so none is kept.
     fn demand(&mut self, index: usize, keeps_block: bool) -> Result<Demand, Outcome> {
         let (draft, limit) = (self.draft(index)?, self.limit(index));
-        let whole = || draft.within(u64::MAX).filter(|_| draft.least() <= limit);
+        let least = draft.least();
+        let whole = || draft.within(u64::MAX).filter(|_| least <= limit);
         let block =
             if keeps_block { draft.within(limit) } else { whole() }.ok_or(Outcome::Dropped)?;
-        let demand = Demand { size: self.meter.size(&block).min(limit), least: draft.least() };
+        let demand = Demand { size: self.meter.size(&block).min(limit), least };
         if keeps_block {
             self.outcomes[index] = Outcome::In(block.into());
         }

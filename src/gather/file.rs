@@ -25,10 +25,10 @@ impl Gatherer<'_> {
                 return Ok(());
             }
             Some(problem) => Err(problem),
-            None => match self.image_type(&found.place) {
-                Some(image_type) => {
+            None => match self.as_image(&found.place) {
+                Some((image_type, size)) => {
                     subject.kind = Kind::Image;
-                    self.image(found.place.clone(), image_type)
+                    self.image(found.place.clone(), image_type, size)
                 }
                 None => Ok(Origin::File(found.place.clone())),
             },
@@ -78,18 +78,18 @@ impl Gatherer<'_> {
         })
     }
 
-    /// If the file cannot be read, loading it as text will say why.
-    fn image_type(&self, place: &Place) -> Option<ImageType> {
+    /// Its type and size, if it is an image to attach. If the file cannot be read, loading it as
+    /// text will say why.
+    fn as_image(&self, place: &Place) -> Option<(ImageType, u64)> {
         if !self.settings.attaches_images {
             return None;
         }
-        let mut signature = Vec::new();
-        self.jail.open(place).ok()?.file.take(SIGNATURE_BYTES).read_to_end(&mut signature).ok()?;
-        ImageType::by_signature(&signature)
+        let (Opened { file, size }, mut signature) = (self.jail.open(place).ok()?, Vec::new());
+        file.take(SIGNATURE_BYTES).read_to_end(&mut signature).ok()?;
+        Some((ImageType::by_signature(&signature)?, size))
     }
 
-    fn image(&mut self, place: Place, image_type: ImageType) -> Result<Origin, Problem> {
-        let size = self.jail.open(&place)?.size;
+    fn image(&mut self, place: Place, image_type: ImageType, size: u64) -> Result<Origin, Problem> {
         if size > limits::IMAGE_BYTES {
             return Err(Problem::ImageTooLarge(size));
         }

@@ -106,7 +106,10 @@ impl Loader<'_> {
         let bytes = window.first(cap)?;
         let (decoded, shown) = match window.size > cap {
             true => decode::decode_start(&bytes, window.encoding),
-            false => (decode::decode(&bytes, window.encoding), bytes.len()),
+            false => {
+                let shown = bytes.len();
+                (decode::decode_owned(bytes, window.encoding), shown)
+            }
         };
         let text = self.vet(decoded, &self.surroundings(&mut window, shown as u64)?);
         Ok(Some(Start { text, shown: shown as u64, size: window.size, least }))
