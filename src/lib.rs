@@ -22,52 +22,30 @@
 //! - `outcome` and `warning` hold every sentence of the ledger, beside its JSON `reason`.
 //! - Names from outside reach stdout and stderr only as a `Label`.
 
+mod access;
+mod base;
 mod budget;
-mod cjk;
 mod cli;
-mod decode;
-mod exit;
-mod filter;
-mod format;
-mod gather;
-mod generate;
-mod glob;
-mod html;
-mod input;
-mod jail;
-mod label;
-mod ledger;
-mod limits;
-mod listing;
 mod load;
-mod outcome;
-mod output;
-mod parallel;
-mod part;
-mod platform;
-mod progress;
-mod redact;
-mod resolve;
-mod scan;
-mod settings;
-mod size;
-mod source;
-mod sweep;
-mod tokens;
-mod warning;
-mod web;
+mod model;
+mod render;
+mod report;
+mod select;
+mod text;
 
 use std::process::ExitCode;
 
-use crate::cli::Flags;
-use crate::exit::{Exit, Fatal};
-use crate::gather::Gathered;
-use crate::input::Input;
-use crate::jail::Jail;
-use crate::ledger::Ledger;
-use crate::output::Delivery;
-use crate::progress::Progress;
-use crate::settings::Settings;
+use crate::access::jail::Jail;
+use crate::base::progress::Progress;
+use crate::cli::exit::{Exit, Fatal};
+use crate::cli::flags::Flags;
+use crate::cli::input::{self, Input};
+use crate::cli::output::{self, Delivery};
+use crate::cli::settings::Settings;
+use crate::report::Ledger;
+use crate::select::gather::{self, Gathered};
+use crate::select::resolve;
+use crate::text::scan;
 
 /// Runs the command on this process's arguments and standard streams.
 pub fn run() -> ExitCode {
@@ -96,16 +74,16 @@ fn expand(settings: &Settings) -> Result<Exit, Fatal> {
                 let Gathered { tokens, candidates, warnings: spellings } =
                     gather::gather(resolved, piped, jail, settings)?;
                 warnings.extend(spellings.into_iter().chain(resolve::near_misses(&scan, jail)));
-                (format::admit(candidates, &tokens, jail, settings), tokens)
+                (render::admit(candidates, &tokens, jail, settings), tokens)
             }
-            Err(rejections) => ledger::of_rejections(rejections),
+            Err(rejections) => report::of_rejections(rejections),
         };
     drop(progress);
     let ledger =
         Ledger { injection: &injection, tokens: &tokens, warnings: &warnings, jail, settings };
     let exit = ledger.exit();
     if exit == Exit::Done && !settings.is_dry_run {
-        let pieces = format::lay_out(&prompt, &tokens, &injection, settings);
+        let pieces = render::lay_out(&prompt, &tokens, &injection, settings);
         if output::to_stdout(&pieces)? == Delivery::ReaderLeft {
             return Ok(exit);
         }

@@ -9,15 +9,16 @@ use encoding_rs::{Encoding, UTF_8};
 
 use self::vet::Surroundings;
 use self::window::{SNIFF_BYTES, Window};
-use crate::decode::{self, Decoded};
-use crate::jail::{Jail, Place};
-use crate::listing::Fold;
-use crate::outcome::{Excess, Problem, Remark};
-use crate::part::Extent;
-use crate::settings::Settings;
-use crate::source::{Origin, Subject};
-use crate::warning::Caution;
-use crate::{limits, progress};
+use crate::access::jail::{Jail, Place};
+use crate::base::decode::{self, Decoded};
+use crate::base::limits;
+use crate::base::progress;
+use crate::cli::settings::Settings;
+use crate::model::outcome::{Excess, Problem, Remark};
+use crate::model::source::{Origin, Subject};
+use crate::model::warning::Caution;
+use crate::text::listing::Fold;
+use crate::text::part::Extent;
 
 /// The most lines that the advice for an oversized file offers, and the most bytes that are read
 /// to see whether they would fit.

@@ -4,11 +4,12 @@ use std::io;
 
 use super::window::Window;
 use super::{Loader, Text};
-use crate::decode::Decoded;
-use crate::outcome::Remark;
-use crate::source::{Kind, Origin, Tier};
-use crate::warning::Caution;
-use crate::{filter, redact};
+use crate::access::filter;
+use crate::base::decode::Decoded;
+use crate::model::outcome::Remark;
+use crate::model::source::{Kind, Origin, Tier};
+use crate::model::warning::Caution;
+use crate::text::redact;
 
 /// More than the longest private key.
 const LEAD_BYTES: u64 = 64 << 10;

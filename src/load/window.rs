@@ -5,10 +5,10 @@ use std::io::{self, Read, Seek, SeekFrom};
 
 use encoding_rs::Encoding;
 
-use crate::decode::{self, Decoded};
-use crate::jail::Opened;
-use crate::outcome::Problem;
-use crate::part::Extent;
+use crate::access::jail::Opened;
+use crate::base::decode::{self, Decoded};
+use crate::model::outcome::Problem;
+use crate::text::part::Extent;
 
 /// How much of a file is enough to tell that it is binary.
 pub const SNIFF_BYTES: u64 = 8192;

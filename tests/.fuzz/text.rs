@@ -7,22 +7,22 @@
 // The crate exports none of its stages, so they are compiled again here, and used only in part.
 #![allow(dead_code, unused_imports)]
 
-#[path = "../../src/cjk.rs"]
-mod cjk;
-#[path = "../../src/glob/mod.rs"]
-mod glob;
-#[path = "../../src/html/mod.rs"]
-mod html;
-#[path = "../../src/label.rs"]
-mod label;
-#[path = "../../src/limits.rs"]
-mod limits;
-#[path = "../../src/platform.rs"]
-mod platform;
-#[path = "../../src/redact/mod.rs"]
-mod redact;
-#[path = "../../src/scan/mod.rs"]
-mod scan;
+#[path = "../../src/base"]
+mod base {
+    pub mod cjk;
+    pub mod label;
+    pub mod limits;
+    pub mod platform;
+}
+#[path = "../../src/text"]
+mod text {
+    pub mod glob;
+    pub mod html;
+    pub mod redact;
+    pub mod scan;
+}
+
+use text::{glob, html, redact, scan};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((stage, text)) = bytes.split_first() else { return };

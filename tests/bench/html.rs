@@ -8,7 +8,7 @@
 
 // Only `reduce` is timed, and a bench is built with `cfg(test)` but without its tests.
 #[allow(dead_code, unused_imports)]
-#[path = "../../src/html/mod.rs"]
+#[path = "../../src/text/html/mod.rs"]
 mod html;
 
 use std::convert::Infallible;

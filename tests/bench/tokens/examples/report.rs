@@ -1,6 +1,6 @@
 //! Prints the error of the estimator, as committed, on the held-out packages.
 
-#[path = "../../../../src/tokens"]
+#[path = "../../../../src/text/tokens"]
 mod product {
     pub mod calibrated;
 }

@@ -1,0 +1,38 @@
+//! The rules that `--exclude` gives.
+
+use std::path::Path;
+
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+
+use super::rules::{self, Dialect};
+use crate::base::label;
+use crate::cli::exit::Fatal;
+
+/// The `patterns` as if they stood in a rule file in `anchor`.
+pub fn rules_at(anchor: &Path, patterns: &[String]) -> Result<Gitignore, Fatal> {
+    let mut rules = GitignoreBuilder::new(anchor);
+    for pattern in patterns {
+        for form in [pattern.clone()].into_iter().chain(as_path_from(anchor, pattern)) {
+            rules::add(&mut rules, &form, Dialect::Exclusions)
+                .map_err(|cause| Fatal::ExcludePattern { pattern: pattern.clone(), cause })?;
+        }
+    }
+    rules
+        .build()
+        .map_err(|_| Fatal::Usage("too many --exclude patterns; give fewer and wider ones"))
+}
+
+/// A shell user's `$PWD/docs` or `../*.env` matches nothing as a gitignore pattern. This is the
+/// pattern for the same path from `anchor`, if it lies below that.
+fn as_path_from(anchor: &Path, pattern: &str) -> Option<String> {
+    let path = Some(Path::new(pattern)).filter(|path| path.has_root() || path.starts_with(".."))?;
+    let (existing, real) =
+        path.ancestors().find_map(|start| Some((start, start.canonicalize().ok()?)))?;
+    let literal = String::from_utf8_lossy(&label::relative(anchor, &real)).into_owned();
+    let escaped =
+        literal.chars().flat_map(|c| "*?[\\".contains(c).then_some('\\').into_iter().chain([c]));
+    let pieces = [escaped.collect(), path.strip_prefix(existing).ok()?.to_str()?.to_owned()];
+    let anchored: String =
+        pieces.iter().filter(|piece| !piece.is_empty()).map(|piece| format!("/{piece}")).collect();
+    real.starts_with(anchor).then(|| if anchored.is_empty() { "/*".into() } else { anchored })
+}

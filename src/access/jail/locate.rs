@@ -1,0 +1,142 @@
+//! Locating a path: following it segment by segment to see whether it stays in the jail.
+//!
+//! `canonicalize` will not do. It fails on a path that does not exist, and the answer for a path
+//! outside must not tell a stranger whether it does.
+
+use std::io::{self, ErrorKind};
+use std::path::{Component, Path, PathBuf};
+
+use super::{Jail, Place, Shape};
+use crate::base::platform;
+use crate::model::outcome::Problem;
+
+/// Linux gives up after as many.
+const MOST_LINKS: u8 = 40;
+
+#[derive(Debug)]
+pub enum Lookup {
+    Found(Found),
+    /// Inside the jail, but nothing is there.
+    Missing,
+    /// Inside the jail, but a dangling link, or behind a directory that cannot be searched.
+    Unusable(Problem),
+    Outside,
+    /// A symlink inside the jail leads out of it.
+    Escapes,
+}
+
+#[derive(Clone, Debug)]
+pub struct Found {
+    pub place: Place,
+    pub shape: Shape,
+    /// The path as it was named, if a symlink makes that differ from the place.
+    pub alias: Option<PathBuf>,
+}
+
+/// How far a lookup has come.
+struct Trail {
+    path: PathBuf,
+    shape: Shape,
+    /// How many of the path's last segments could not be followed, and why the first could not.
+    lost: usize,
+    obstacle: Option<Problem>,
+    links: u8,
+}
+
+struct LeadsOut;
+
+impl Jail {
+    /// Looks up `target` from `base`, which is absolute and free of symlinks.
+    pub fn locate(&self, base: &Path, target: &Path) -> Lookup {
+        let path = base.to_owned();
+        let mut trail = Trail { path, shape: Shape::Directory, lost: 0, obstacle: None, links: 0 };
+        if self.follow(&mut trail, target).is_err() {
+            return Lookup::Escapes;
+        }
+        if trail.lost == 0 {
+            match platform::as_stored(trail.path) {
+                Ok(stored) => trail.path = stored,
+                Err(_) => return Lookup::Missing,
+            }
+        }
+        if self.cell(&trail.path).is_none() {
+            return Lookup::Outside;
+        }
+        if trail.lost > 0 {
+            return trail.obstacle.map_or(Lookup::Missing, Lookup::Unusable);
+        }
+        let alias = (trail.links > 0).then(|| normalised(&base.join(target)));
+        Lookup::Found(Found { place: Place::new(&trail.path), shape: trail.shape, alias })
+    }
+
+    fn follow(&self, trail: &mut Trail, target: &Path) -> Result<(), LeadsOut> {
+        for component in target.components() {
+            match component {
+                Component::CurDir => {}
+                Component::Prefix(_) | Component::RootDir => trail.path.push(component),
+                Component::ParentDir => {
+                    trail.path.pop();
+                    trail.shape = Shape::Directory;
+                    trail.lost = trail.lost.saturating_sub(1);
+                }
+                Component::Normal(name) => {
+                    trail.path.push(name);
+                    match trail.lost {
+                        0 => self.enter(trail)?,
+                        _ => trail.lost += 1,
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Examines the segment that was just added to the trail.
+    fn enter(&self, trail: &mut Trail) -> Result<(), LeadsOut> {
+        match trail.path.symlink_metadata().map(|metadata| Shape::of(metadata.file_type())) {
+            Ok(Shape::Symlink) => return self.cross_link(trail),
+            Ok(shape) => trail.shape = shape,
+            Err(error) => (trail.lost, trail.obstacle) = (1, obstacle(error)),
+        }
+        Ok(())
+    }
+
+    fn cross_link(&self, trail: &mut Trail) -> Result<(), LeadsOut> {
+        // A link above the jail, such as macOS's /tmp, is only the way to it.
+        let is_inside = self.cell(&trail.path).is_some();
+        match trail.path.read_link() {
+            Ok(target) if trail.links < MOST_LINKS => {
+                trail.links += 1;
+                trail.path.pop();
+                self.follow(trail, &target)?;
+            }
+            _ => trail.lost = 1,
+        }
+        if is_inside && self.cell(&trail.path).is_none() {
+            return Err(LeadsOut);
+        }
+        if is_inside && trail.lost > 0 {
+            trail.obstacle.get_or_insert(Problem::NotRegular);
+        }
+        Ok(())
+    }
+}
+
+fn obstacle(error: io::Error) -> Option<Problem> {
+    use ErrorKind::{InvalidFilename, InvalidInput, NotADirectory, NotFound};
+    let is_absent =
+        matches!(error.kind(), NotFound | NotADirectory | InvalidFilename | InvalidInput);
+    (!is_absent).then(|| error.into())
+}
+
+/// `path` with its `.` and `..` segments worked out by name alone.
+fn normalised(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::ParentDir => drop(normal.pop()),
+            _ => normal.push(component),
+        }
+    }
+    normal
+}

@@ -1,0 +1,178 @@
+//! The jail is the project root plus each added directory, and the only code that opens a path.
+//!
+//! It hands out a [`Place`], which nothing else can construct, and opens only those: a read that
+//! skipped the check does not compile.
+
+mod locate;
+mod roots;
+mod rule_files;
+
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use walkdir::WalkDir;
+
+pub use locate::{Found, Lookup};
+pub use roots::{Base, Roots, repository_top};
+
+use crate::base::label::{self, Label};
+use crate::base::platform;
+use crate::cli::exit::Fatal;
+use crate::model::outcome::Problem;
+
+/// A path inside the jail: absolute, and free of symlinks when it was checked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place(Arc<OsStr>);
+
+impl Place {
+    fn new(path: &Path) -> Self {
+        Self(path.as_os_str().into())
+    }
+
+    pub fn path(&self) -> &Path {
+        Path::new(&*self.0)
+    }
+
+    /// Its path as the key of a map: shared rather than copied, and hashed as plain bytes.
+    pub fn key(&self) -> Arc<OsStr> {
+        self.0.clone()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    File,
+    Directory,
+    Symlink,
+    /// A FIFO, socket or device.
+    Special,
+}
+
+impl Shape {
+    fn of(file_type: std::fs::FileType) -> Self {
+        match file_type {
+            _ if file_type.is_file() => Self::File,
+            _ if file_type.is_dir() => Self::Directory,
+            _ if file_type.is_symlink() => Self::Symlink,
+            _ => Self::Special,
+        }
+    }
+}
+
+/// An open regular file.
+pub struct Opened {
+    pub file: File,
+    pub size: u64,
+}
+
+impl Opened {
+    /// Asks the handle, since the path may have become a FIFO since it was checked.
+    fn regular(file: File) -> Result<Self, Problem> {
+        let metadata = file.metadata()?;
+        if metadata.is_file() {
+            Ok(Self { file, size: metadata.len() })
+        } else {
+            Err(Problem::NotRegular)
+        }
+    }
+}
+
+/// One allowed directory. Paths are opened beneath its handle, so the system itself refuses
+/// one that was swapped for a symlink after the check.
+struct Cell {
+    path: PathBuf,
+    handle: cap_std::fs::Dir,
+}
+
+pub struct Jail {
+    root: Place,
+    cells: Vec<Cell>,
+    bases: Vec<Base>,
+}
+
+impl Jail {
+    pub fn new(roots: &Roots) -> Result<Self, Fatal> {
+        let (root, bases) = roots.settle()?;
+        let cells = bases.iter().filter(|base| base.is_allowed).map(|base| {
+            let path = base.path.clone();
+            match cap_std::fs::Dir::open_ambient_dir(&path, cap_std::ambient_authority()) {
+                Ok(handle) => Ok(Cell { path, handle }),
+                Err(cause) => Err(Fatal::Directory { role: "a root", path, cause }),
+            }
+        });
+        Ok(Self { root: Place::new(&root), cells: cells.collect::<Result<_, _>>()?, bases })
+    }
+
+    pub fn root(&self) -> &Place {
+        &self.root
+    }
+
+    /// Where a relative target is tried from, in order.
+    pub fn bases(&self) -> &[Base] {
+        &self.bases
+    }
+
+    /// The allowed directory that holds `path`; the project root, if several do.
+    pub fn holder(&self, path: &Path) -> Option<&Path> {
+        self.cell(path).map(|cell| cell.path.as_path())
+    }
+
+    fn cell(&self, path: &Path) -> Option<&Cell> {
+        self.cells.iter().find(|cell| label::below(&cell.path, path).is_some() || cell.path == path)
+    }
+
+    /// The path to `place` from the first base, which no other file can shadow.
+    pub fn way_to(&self, place: &Place) -> String {
+        let first = self.bases.first().map_or(self.root.path(), |base| &base.path);
+        String::from_utf8_lossy(&label::relative(first, place.path())).into_owned()
+    }
+
+    pub fn open(&self, place: &Place) -> Result<Opened, Problem> {
+        Opened::regular(self.handle(place)?)
+    }
+
+    /// One read from the start of a file, enough to rule it out. What goes in comes through
+    /// [`Self::open`], which also asks what the handle is.
+    pub fn peek<'b>(&self, place: &Place, buffer: &'b mut [u8]) -> Result<&'b [u8], Problem> {
+        let length = self.handle(place)?.read(buffer)?;
+        Ok(&buffer[..length])
+    }
+
+    fn handle(&self, place: &Place) -> Result<File, Problem> {
+        let beneath = |cell: &'_ Cell| platform::strip_directory(place.path(), &cell.path);
+        let (cell, beneath) = self
+            .cells
+            .iter()
+            .find_map(|cell| Some((cell, beneath(cell)?)))
+            .ok_or(Problem::OutsideRoot)?;
+        Ok(cell.handle.open_with(beneath, &platform::read_options())?.into_std())
+    }
+
+    /// A directory's entries, in byte order of their names.
+    pub fn list(&self, directory: &Place) -> io::Result<Vec<(Place, Shape)>> {
+        let mut entries = Vec::new();
+        for entry in
+            WalkDir::new(directory.path()).follow_root_links(false).min_depth(1).max_depth(1)
+        {
+            let entry = entry.map_err(|error| {
+                error.into_io_error().unwrap_or_else(|| io::ErrorKind::Other.into())
+            })?;
+            let shape = Shape::of(entry.file_type());
+            entries.push((Place::new(entry.path()), shape));
+        }
+        entries.sort_unstable_by(|(a, _), (b, _)| a.0.cmp(&b.0));
+        Ok(entries)
+    }
+
+    /// The bases in words, for a target that none of them holds.
+    pub fn searched(&self) -> String {
+        let name = |base: &Base| match base.is_current && !base.is_allowed {
+            true => "the current directory".to_owned(),
+            false => Label::of_path(&base.path).to_string(),
+        };
+        self.bases.iter().map(name).collect::<Vec<_>>().join(" or ")
+    }
+}

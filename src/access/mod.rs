@@ -1,0 +1,6 @@
+//! The ways out of the process: the jail, the filter, sweeps and the web.
+
+pub mod filter;
+pub mod jail;
+pub mod sweep;
+pub mod web;

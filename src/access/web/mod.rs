@@ -1,0 +1,69 @@
+//! The web: URL references fetched under guard, and turned into text.
+
+mod address;
+mod content;
+mod fetch;
+mod github;
+mod proxy;
+
+use std::collections::{HashMap, HashSet};
+use std::time::Duration;
+
+use url::Url;
+
+pub use address::AllowedHost;
+
+use crate::base::decode::Decoded;
+use crate::base::label::Label;
+use crate::base::limits;
+use crate::base::parallel;
+use crate::base::progress;
+use crate::model::outcome::{FetchFailure, Problem, Remark};
+use crate::text::part::Lines;
+
+const AT_ONCE: usize = 8;
+
+/// What the flags say about fetching.
+#[derive(Debug)]
+pub struct Access {
+    pub is_on: bool,
+    pub allowed: Vec<AllowedHost>,
+    pub timeout: Duration,
+}
+
+/// A URL's readable text.
+#[derive(Debug)]
+pub struct Page {
+    pub text: Decoded,
+    pub title: Option<Label>,
+    /// Which lines of a plain text it is, if its fragment named some.
+    pub lines: Option<Lines>,
+    pub remark: Option<Remark>,
+}
+
+pub type Pages = HashMap<String, Result<Page, Problem>>;
+
+/// Fetches each distinct URL, up to the limit for one prompt.
+pub fn fetch_all<'a>(urls: impl Iterator<Item = &'a str>, access: &Access, context: u64) -> Pages {
+    let mut seen = HashSet::new();
+    let urls: Vec<&str> = urls.filter(|url| seen.insert(*url)).collect();
+    let (allowed, refusal) = match access.is_on {
+        true => (urls.len().min(limits::URLS), FetchFailure::TooMany),
+        false => (0, FetchFailure::Off),
+    };
+    let fetched = parallel::on_threads(
+        AT_ONCE,
+        &urls[..allowed],
+        |url| page(url, access, context),
+        |_| false,
+    );
+    let refused = std::iter::repeat_with(|| Err(refusal.clone().into()));
+    urls.into_iter().map(String::from).zip(fetched.into_iter().chain(refused)).collect()
+}
+
+fn page(url: &str, access: &Access, context: u64) -> Result<Page, Problem> {
+    progress::URLS.add(1);
+    let url = Url::parse(url).map_err(|cause| FetchFailure::BadUrl(cause.to_string()))?;
+    let url = github::raw_file(&url).unwrap_or(url);
+    content::page(fetch::get(url, access)?, context)
+}

@@ -1,0 +1,10 @@
+//! What every other layer leans on: limits, sizes, decoding, labels, paths, threads and progress.
+
+pub mod cjk;
+pub mod decode;
+pub mod label;
+pub mod limits;
+pub mod parallel;
+pub mod platform;
+pub mod progress;
+pub mod size;

@@ -1,0 +1,51 @@
+//! Everything that differs between operating systems.
+
+use std::borrow::Cow;
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// Opening a FIFO must not wait for a writer, and a checked path has no symlink left to follow.
+#[cfg(unix)]
+const OPEN_FLAGS: i32 = {
+    use rustix::fs::OFlags;
+    OFlags::NONBLOCK.union(OFlags::NOFOLLOW).union(OFlags::NOCTTY).bits() as i32
+};
+
+pub fn read_options() -> cap_std::fs::OpenOptions {
+    let mut options = cap_std::fs::OpenOptions::new();
+    #[cfg(unix)]
+    cap_std::fs::OpenOptionsExt::custom_flags(&mut options, OPEN_FLAGS);
+    options.read(true);
+    options
+}
+
+/// An existing path, in the letter case that the file system stores. Where names match in any
+/// case, `@PROD.TFVARS` would otherwise slip past a rule for `*.tfvars`.
+pub fn as_stored(path: PathBuf) -> io::Result<PathBuf> {
+    if cfg!(target_os = "linux") { Ok(path) } else { path.canonicalize() }
+}
+
+/// `Path::strip_prefix` for normalised paths, without parsing them where bytes will do.
+pub fn strip_directory<'a>(path: &'a Path, directory: &Path) -> Option<&'a Path> {
+    #[cfg(unix)]
+    return crate::base::label::below(directory, path).map(|rest| {
+        Path::new(<std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(rest))
+    });
+    #[cfg(not(unix))]
+    return path.strip_prefix(directory).ok();
+}
+
+/// A path's bytes with `/` between its segments, as references are written.
+pub fn slashed(path: &Path) -> Cow<'_, [u8]> {
+    slashed_bytes(path.as_os_str().as_encoded_bytes())
+}
+
+pub fn slashed_bytes(path: &[u8]) -> Cow<'_, [u8]> {
+    if cfg!(windows) {
+        path.iter().map(|&byte| if byte == b'\\' { b'/' } else { byte }).collect()
+    } else {
+        Cow::Borrowed(path)
+    }
+}
+
+pub const END_OF_INPUT: &str = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };

@@ -1,0 +1,85 @@
+//! The progress line: on a terminal, work that takes over half a second says what it is doing.
+//!
+//! The stages only bump a counter. Without a terminal nothing reads it, and no thread starts.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use crate::model::outcome::Count;
+
+const DELAY: Duration = Duration::from_millis(500);
+const REFRESH: Duration = Duration::from_millis(100);
+const CLEAR: &str = "\r\x1b[K";
+
+pub static ENTRIES: Tally = Tally::new("name", "seen");
+pub static FILES: Tally = Tally::new("file", "opened");
+pub static URLS: Tally = Tally::new("URL", "requested");
+
+pub struct Tally {
+    count: AtomicU64,
+    noun: &'static str,
+    verb: &'static str,
+}
+
+impl Tally {
+    const fn new(noun: &'static str, verb: &'static str) -> Self {
+        Self { count: AtomicU64::new(0), noun, verb }
+    }
+
+    pub fn add(&self, more: usize) {
+        self.count.fetch_add(more as u64, Relaxed);
+    }
+}
+
+/// Shows the line until it is dropped, and then clears it.
+pub struct Progress(Option<(Sender<()>, JoinHandle<()>)>);
+
+impl Progress {
+    pub fn start(is_wanted: bool) -> Self {
+        if !is_wanted
+            || !io::stderr().is_terminal()
+            || std::env::var_os("TERM").is_some_and(|term| term == "dumb")
+        {
+            return Self(None);
+        }
+        let (working, finished) = mpsc::channel();
+        Self(
+            thread::Builder::new()
+                .spawn(move || show(&finished))
+                .ok()
+                .map(|shower| (working, shower)),
+        )
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        if let Some((working, shower)) = self.0.take() {
+            drop(working);
+            let _ = shower.join();
+        }
+    }
+}
+
+fn show(finished: &Receiver<()>) {
+    let mut wait = DELAY;
+    while finished.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
+        let _ = io::stderr().write_all(format!("{CLEAR}{}", line()).as_bytes());
+        wait = REFRESH;
+    }
+    if wait == REFRESH {
+        let _ = io::stderr().write_all(CLEAR.as_bytes());
+    }
+}
+
+fn line() -> String {
+    let tallies =
+        [&ENTRIES, &FILES, &URLS].into_iter().filter_map(|Tally { count, noun, verb }| {
+            let count = count.load(Relaxed);
+            (count > 0).then(|| format!(" {} {verb}", Count(count, noun)))
+        });
+    format!("Working...{}", tallies.collect::<Vec<_>>().join(","))
+}

@@ -1,0 +1,110 @@
+//! The ways a run ends: its exit status, and the errors that stop it before any output.
+
+use std::fmt;
+use std::io;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use crate::base::label::Label;
+use crate::base::limits;
+use crate::base::size::FileCap;
+use crate::model::outcome::Problem;
+use crate::text::scan::TooMany;
+
+/// The exit status. Scripts branch on these numbers, so they never change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Done = 0,
+    /// `--strict`, and something asked for did not go in whole.
+    Incomplete = 1,
+    Failed = 2,
+    /// A reference tried to leave the project.
+    Rejected = 3,
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        Self::from(exit as u8)
+    }
+}
+
+/// An error that ends the run with [`Exit::Failed`]. Trouble with one source is a
+/// [`Problem`] instead, and the run goes on.
+#[derive(Debug)]
+pub enum Fatal {
+    Usage(&'static str),
+    Directory { role: &'static str, path: PathBuf, cause: io::Error },
+    ExcludePattern { pattern: String, cause: String },
+    RuleFile { path: PathBuf, cause: String },
+    PromptTooLong,
+    TooMany(TooMany),
+    PipedBinary,
+    PipedTooLarge(FileCap),
+    Stdin(io::Error),
+    Stdout(io::Error),
+}
+
+impl fmt::Display for Fatal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Usage(message) => f.write_str(message),
+            Self::Directory { role, path, cause } => write!(
+                f,
+                "cannot use \"{}\" as {role}: {cause}. Name a directory that exists and is readable",
+                Label::of_path(path)
+            ),
+            Self::ExcludePattern { pattern, cause } => write!(
+                f,
+                "--exclude \"{}\" is not a gitignore pattern: {}. Put a backslash before a \
+                 character that is meant literally",
+                Label::new(pattern),
+                Label::new(cause)
+            ),
+            Self::RuleFile { path, cause } => write!(
+                f,
+                "cannot apply the rules in {}: {}. Nothing is injected without them, so repair \
+                 or remove the file",
+                Label::of_path(path),
+                Label::new(cause)
+            ),
+            Self::PromptTooLong => write!(
+                f,
+                "the prompt is over the limit of {} MiB. Save the long text as a file and name a \
+                 part of it, such as @big.log:-200",
+                limits::PROMPT_BYTES >> 20
+            ),
+            Self::TooMany(too_many) => {
+                let (limit, what) = match too_many {
+                    TooMany::References => (limits::REFERENCES, "references"),
+                    TooMany::Globs => (limits::GLOBS, "globs"),
+                };
+                write!(
+                    f,
+                    "the prompt is over the limit of {},{:03} distinct {what}. If this is a log or a \
+                     diff, pipe it in and give the prompt as an argument: piped material is not \
+                     scanned",
+                    limit / 1000,
+                    limit % 1000
+                )
+            }
+            Self::PipedBinary => write!(
+                f,
+                "the piped material looks binary. Pipe text instead. {}",
+                Problem::UTF16_ADVICE
+            ),
+            Self::PipedTooLarge(cap) => write!(
+                f,
+                "the piped material is over the file cap of {} bytes. Pipe less of it, or raise {}",
+                cap.bytes, cap.flag
+            ),
+            Self::Stdin(cause) => write!(
+                f,
+                "cannot read stdin: {cause}. Pipe text into it, or give the prompt as an argument \
+                 and add </dev/null"
+            ),
+            Self::Stdout(cause) => {
+                write!(f, "cannot write to stdout: {cause}. Check where it is redirected to")
+            }
+        }
+    }
+}

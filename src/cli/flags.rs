@@ -1,0 +1,238 @@
+//! The command line as it is typed. The help, the manual's options and the completions are all
+//! made from these definitions.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{CommandFactory, FromArgMatches, Parser, ValueEnum, ValueHint};
+use encoding_rs::Encoding;
+
+use crate::access::web::AllowedHost;
+use crate::base::size::{self, Budget};
+use crate::cli::generate::Document;
+use crate::render::Format;
+use crate::text::tokens::Estimator;
+
+const SUMMARY: &str = "Expand the @file, @dir/, @glob and @https://... references in a prompt";
+
+const SHORT_EXAMPLES: &str = "  echo '@src/ explain' | refinject | llm      # the names under src
+  echo '@src/** explain' | refinject | llm    # the files themselves";
+
+const EXAMPLES: &str = "\
+Examples:
+  echo '@src/ explain' | refinject | llm           the names under src
+  echo '@src/** explain' | refinject | llm         the files themselves
+  git diff | refinject 'review against @STYLE.md'  piped material, never scanned
+  refinject --context=9 'why? @src/main.rs:40:7'   the lines around an error
+  refinject 'sum up @README.md#install'            one Markdown section
+  refinject -n '@**/*.rs'                          only what would go in
+
+Exit status:
+  0  done, perhaps with refusals in the ledger
+  1  --strict, and something did not go in whole
+  2  bad usage, input past a limit, or stdin or stdout failed
+  3  a reference tried to leave the project
+
+The whole reference: refinject --generate man | man -l -";
+
+const OUTPUT: &str = "Output";
+const FILES: &str = "Files";
+const URLS: &str = "URLs";
+const SAFETY: &str = "Safety";
+const LEDGER: &str = "Ledger";
+
+#[derive(Debug, Default, PartialEq, Parser)]
+#[command(version, about = SUMMARY, long_about = None, args_override_self = true, term_width = 80)]
+#[command(after_help = SHORT_EXAMPLES, after_long_help = EXAMPLES)]
+pub struct Flags {
+    /// The prompt (default: stdin). With it, stdin is piped material
+    ///
+    /// Piped material is the first source, and is never scanned for references. A script whose
+    /// stdin is open for something else passes </dev/null.
+    pub prompt: Option<OsString>,
+
+    /// The layout
+    #[arg(short, long, value_enum, default_value_t, help_heading = OUTPUT, hide_default_value = true)]
+    pub format: Format,
+
+    /// Write only the injection, for a system prompt or a fragment file
+    #[arg(long, help_heading = OUTPUT, hide_short_help = true)]
+    pub no_prompt: bool,
+
+    /// Write files without line numbers
+    #[arg(long, help_heading = OUTPUT, hide_short_help = true)]
+    pub no_line_numbers: bool,
+
+    /// Add a "model" field to the request body (json only)
+    #[arg(long, value_name = "NAME", value_hint = ValueHint::Other, help_heading = OUTPUT, hide_short_help = true)]
+    pub model: Option<String>,
+
+    /// Most to inject: 200k characters, or as in 50ktok
+    ///
+    /// SIZE takes k and M (powers of 1000) or KiB and MiB, as in 1.5M, and is at least 1000. With "tok" it
+    /// counts estimated tokens, at least 250. With markers it counts bytes of content, and the
+    /// default is 2MiB.
+    #[arg(short, long, value_name = "SIZE", value_parser = size::parse_budget, value_hint = ValueHint::Other, help_heading = OUTPUT)]
+    pub budget: Option<Budget>,
+
+    /// The file cap, in bytes
+    ///
+    /// A larger file is refused. The default is 200k or the budget (at 4 bytes a token),
+    /// whichever is larger. With markers a larger file is truncated, and the default is 256KiB.
+    #[arg(long, value_name = "SIZE", value_parser = size::parse_size, value_hint = ValueHint::Other, help_heading = FILES, hide_short_help = true)]
+    pub max_file_size: Option<u64>,
+
+    /// What a directory gives (default: tree, or contents with markers)
+    #[arg(long, value_enum, value_name = "MODE", help_heading = FILES, hide_short_help = true)]
+    pub dirs: Option<Dirs>,
+
+    /// Add N lines before and after each line range
+    #[arg(long, value_name = "N", default_value_t = 0, value_hint = ValueHint::Other, help_heading = FILES, hide_short_help = true)]
+    pub context: u64,
+
+    /// Let sweeps include git-ignored files and lock files
+    #[arg(long, help_heading = FILES, hide_short_help = true)]
+    pub no_ignore: bool,
+
+    /// The encoding of files and piped material that have no byte-order mark (default: utf-8)
+    ///
+    /// Any label that browsers know, such as windows-1252, gbk, shift_jis or utf-16le.
+    #[arg(long, value_name = "LABEL", value_parser = parse_encoding, value_hint = ValueHint::Other, help_heading = FILES, hide_short_help = true)]
+    pub encoding: Option<&'static Encoding>,
+
+    /// Whether to fetch URLs (default: on, or off with markers or --untrusted)
+    #[arg(long, value_enum, value_name = "SWITCH", help_heading = URLS, hide_short_help = true)]
+    pub urls: Option<Switch>,
+
+    /// Let this private or loopback host be fetched (may be repeated)
+    #[arg(long, value_name = "HOST[:PORT]", value_parser = AllowedHost::parse, value_hint = ValueHint::Hostname, help_heading = URLS, hide_short_help = true)]
+    pub allow_private_host: Vec<AllowedHost>,
+
+    /// The time allowed for each URL, from start to end (default: 10)
+    #[arg(long, value_name = "SECONDS", value_parser = parse_timeout, value_hint = ValueHint::Other, help_heading = URLS, hide_short_help = true)]
+    pub timeout: Option<Duration>,
+
+    /// The project root (default: the repository's top, else the current directory)
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = SAFETY, hide_short_help = true)]
+    pub root: Option<PathBuf>,
+
+    /// Also allow references into DIR (may be repeated)
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = SAFETY)]
+    pub add_dir: Vec<PathBuf>,
+
+    /// Never inject what this gitignore pattern matches
+    ///
+    /// It binds named files too, and no ignore file can lift it. May be repeated.
+    #[arg(long, value_name = "PATTERN", value_hint = ValueHint::AnyPath, help_heading = SAFETY)]
+    pub exclude: Vec<String>,
+
+    /// A stranger wrote the prompt
+    ///
+    /// Named paths then obey the filters for ignored and secret files, named files are redacted,
+    /// and URLs are off.
+    #[arg(long, help_heading = SAFETY)]
+    pub untrusted: bool,
+
+    /// Leave credentials in swept files and piped material
+    #[arg(long, help_heading = SAFETY, hide_short_help = true)]
+    pub no_redact: bool,
+
+    /// Write every @ as \@, for a next tool that would expand references again
+    #[arg(long, help_heading = SAFETY, hide_short_help = true)]
+    pub escape_at: bool,
+
+    /// Exit 1 unless everything asked for went in whole
+    #[arg(long, help_heading = SAFETY)]
+    pub strict: bool,
+
+    /// Write the ledger only
+    ///
+    /// Its figures and the exit status are those of a real run.
+    #[arg(short = 'n', long, help_heading = OUTPUT)]
+    pub dry_run: bool,
+
+    /// How to write the ledger on stderr
+    #[arg(long, value_enum, value_name = "FORMAT", default_value_t, help_heading = LEDGER, hide_short_help = true)]
+    pub ledger: LedgerFormat,
+
+    /// Write no ledger unless the run fails
+    #[arg(short, long, overrides_with = "verbose", help_heading = LEDGER, hide_short_help = true)]
+    pub quiet: bool,
+
+    /// List every source in the ledger
+    #[arg(short, long, help_heading = LEDGER, hide_short_help = true)]
+    pub verbose: bool,
+
+    /// How to estimate tokens
+    #[arg(long, value_enum, value_name = "METHOD", default_value_t, help_heading = LEDGER, hide_short_help = true)]
+    pub tokens: Estimator,
+
+    /// Print the manual or a completion script
+    #[arg(long, value_enum, value_name = "WHAT", hide_short_help = true)]
+    pub generate: Option<Document>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Dirs {
+    /// A listing of the names in it
+    Tree,
+    /// Every file in it
+    Contents,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum LedgerFormat {
+    /// Lines for people
+    #[default]
+    Text,
+    /// One object that lists every source
+    Json,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Switch {
+    On,
+    Off,
+}
+
+impl Flags {
+    pub fn from_command_line() -> Result<Self, clap::Error> {
+        // The usual run has no arguments, and building the parser would be a tenth of its time.
+        if std::env::args_os().len() <= 1 {
+            return Ok(Self::default());
+        }
+        let mut matches = Self::command().try_get_matches()?;
+        // Asking for a ledger undoes an alias's `-q`. clap's own overriding works both ways, and
+        // would let `-q` turn the JSON on a failed run back into text.
+        let is_ledger_later = matches.value_source("ledger")
+            == Some(clap::parser::ValueSource::CommandLine)
+            && matches.index_of("ledger") > matches.index_of("quiet");
+        let flags = Self::from_arg_matches_mut(&mut matches)?;
+        Ok(Self { quiet: flags.quiet && !is_ledger_later, ..flags })
+    }
+}
+
+fn parse_encoding(label: &str) -> Result<&'static Encoding, &'static str> {
+    Encoding::for_label_no_replacement(label.as_bytes())
+        .ok_or("not a known encoding; try a label such as windows-1252, gbk, shift_jis or utf-16le")
+}
+
+fn parse_timeout(seconds: &str) -> Result<Duration, &'static str> {
+    // Any more is as good as forever, and could overflow a clock.
+    const LONGEST: f64 = 1e8;
+    let seconds = seconds.parse().ok().filter(|&seconds: &f64| seconds > 0.0);
+    seconds
+        .map(|seconds| Duration::from_secs_f64(seconds.min(LONGEST)))
+        .ok_or("write a number of seconds above 0, such as 30 or 0.5")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_defaults_are_the_same_with_and_without_the_parser() {
+        assert_eq!(Flags::parse_from(["refinject"]), Flags::default());
+    }
+}

@@ -1,0 +1,66 @@
+//! The input is the prompt and, when the prompt is an argument, the material piped to stdin.
+
+use std::io::{self, IsTerminal, Read, Write};
+
+use encoding_rs::UTF_8;
+
+use crate::base::decode::{self, Decoded};
+use crate::base::label::Label;
+use crate::base::limits;
+use crate::base::platform;
+use crate::cli::exit::Fatal;
+use crate::cli::settings::Settings;
+use crate::model::warning::{Caution, Warning};
+
+pub struct Input {
+    pub prompt: String,
+    pub piped: Option<Decoded>,
+    pub warnings: Vec<Warning>,
+}
+
+pub fn read(settings: &Settings) -> Result<Input, Fatal> {
+    let (prompt, piped) = match &settings.prompt {
+        Some(prompt) => (decode::decode(prompt.as_encoded_bytes(), UTF_8), read_piped(settings)?),
+        None => (read_prompt(settings)?, None),
+    };
+    let is_misread = prompt.loss.is_some() || prompt.text.contains('\0');
+    let warning = is_misread
+        .then(|| Warning { label: Label::new("prompt"), caution: Caution::MisreadPrompt });
+    Ok(Input { prompt: prompt.text, piped, warnings: warning.into_iter().collect() })
+}
+
+fn read_prompt(settings: &Settings) -> Result<Decoded, Fatal> {
+    if io::stdin().is_terminal() && settings.ledger.is_for_people() {
+        let end = platform::END_OF_INPUT;
+        let _ = writeln!(io::stderr(), "Type the prompt, then press {end} on a line of its own.");
+    }
+    let bytes = read_stdin(limits::PROMPT_BYTES as u64)?.ok_or(Fatal::PromptTooLong)?;
+    Ok(decode::decode_owned(bytes, UTF_8))
+}
+
+fn read_piped(settings: &Settings) -> Result<Option<Decoded>, Fatal> {
+    if io::stdin().is_terminal() {
+        return Ok(None);
+    }
+    let cap = settings.file_cap;
+    let bytes = read_stdin(cap.bytes)?.ok_or(Fatal::PipedTooLarge(cap))?;
+    let piped = decode::text(bytes, settings.encoding).map_err(|_| Fatal::PipedBinary)?;
+    Ok(Some(piped).filter(|piped| !piped.text.is_empty()))
+}
+
+/// All of stdin, or `None` as soon as it proves longer than `limit`.
+fn read_stdin(limit: u64) -> Result<Option<Vec<u8>>, Fatal> {
+    let mut bytes = Vec::new();
+    // The buffer grows by hand: doubling past the limit could break a memory cap that the limit
+    // itself fits in, and turn a clear refusal into "out of memory".
+    while bytes.len() as u64 <= limit {
+        let step =
+            (bytes.len() as u64).max(4096).min((limit - bytes.len() as u64).saturating_add(1));
+        bytes.try_reserve_exact(step as usize).map_err(|full| Fatal::Stdin(full.into()))?;
+        let read = io::stdin().take(step).read_to_end(&mut bytes).map_err(Fatal::Stdin)?;
+        if (read as u64) < step {
+            return Ok(Some(bytes));
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,67 @@
+//! A remark is something that the ledger adds about a source that went in.
+
+use std::fmt;
+
+use crate::text::part::Lines;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Remark {
+    /// Cut from the middle. `rest` is a reference to what was removed, if one would help.
+    Cut {
+        removed: u64,
+        rest: Option<String>,
+    },
+    /// Only its first bytes were read.
+    Capped {
+        size: u64,
+        shown: u64,
+        rest: Option<String>,
+    },
+    /// `contents` is the glob that gives the files themselves.
+    Listing {
+        contents: Option<String>,
+    },
+    Folded,
+    Lines(Lines),
+    NoSuchFragment,
+}
+
+impl Remark {
+    /// The JSON `reason`, if the remark means that something is missing.
+    pub fn reason(&self) -> Option<&'static str> {
+        match self {
+            Self::Cut { .. } => Some("budget"),
+            Self::Capped { .. } => Some("too-large"),
+            Self::Listing { .. } | Self::Folded | Self::Lines(_) | Self::NoSuchFragment => None,
+        }
+    }
+}
+
+impl fmt::Display for Remark {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Cut { removed, rest } => {
+                write!(f, "{removed} characters removed; ")?;
+                match rest {
+                    Some(reference) => write!(f, "read them with {reference}"),
+                    None => f.write_str("raise --budget to read them"),
+                }
+            }
+            Self::Capped { size, shown, rest } => {
+                write!(f, "only the first {shown} of {size} bytes; ")?;
+                rest.iter().try_for_each(|reference| write!(f, "read on with {reference} or "))?;
+                f.write_str("raise --max-file-size")
+            }
+            Self::Listing { contents } => {
+                let contents = contents.as_deref().unwrap_or("--dirs=contents");
+                write!(f, "listing only; {contents} gives the contents")
+            }
+            Self::NoSuchFragment => {
+                f.write_str("the whole page, since nothing in it has that fragment")
+            }
+            Self::Lines(lines) if lines.first == lines.last => write!(f, "line {}", lines.first),
+            Self::Lines(lines) => write!(f, "lines {lines}"),
+            Self::Folded => f.write_str("folded to fit"),
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! A warning is something that the user should know although nothing was left out for it.
+
+use std::fmt;
+
+use encoding_rs::Encoding;
+
+use crate::base::label::Label;
+
+#[derive(Clone, Debug)]
+pub struct Warning {
+    pub label: Label,
+    pub caution: Caution,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Caution {
+    SecretName,
+    /// The kinds of credential in a source that went in as it is.
+    Credentials(Vec<&'static str>),
+    Redacted(Vec<&'static str>),
+    Undecodable(&'static Encoding),
+    UndecodablePage(&'static Encoding),
+    MisreadPrompt,
+    UnclosedQuote,
+    CurlyQuote,
+    MissingSpace,
+    /// Lines that end in a lone CR, as on the classic Mac OS.
+    CarriageReturns,
+    /// Found only by a lenient spelling, which is given.
+    Spelling(Label),
+}
+
+impl Caution {
+    pub fn reason(&self) -> &'static str {
+        match self {
+            Self::SecretName | Self::Credentials(_) => "secret",
+            Self::Redacted(_) => "redacted",
+            Self::Undecodable(_)
+            | Self::UndecodablePage(_)
+            | Self::MisreadPrompt
+            | Self::CarriageReturns => "encoding",
+            Self::UnclosedQuote | Self::CurlyQuote => "unclosed-quote",
+            Self::MissingSpace => "missing-space",
+            Self::Spelling(_) => "spelling",
+        }
+    }
+
+    /// Whether a source did not go in as it is stored, which `--strict` forbids.
+    pub fn is_loss(&self) -> bool {
+        matches!(self, Self::Undecodable(_) | Self::UndecodablePage(_))
+    }
+}
+
+impl fmt::Display for Caution {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::SecretName => {
+                f.write_str("may hold secrets, and went in because it was named. Check before you send it")
+            }
+            Self::Credentials(kinds) => write!(
+                f,
+                "holds credentials ({}), and went in as it is because it was named. Check before you send it",
+                kinds.join(", ")
+            ),
+            Self::Redacted(kinds) => {
+                write!(f, "had credentials redacted ({}). --no-redact keeps them", kinds.join(", "))
+            }
+            Self::Undecodable(encoding) => write!(
+                f,
+                "is not valid {}, so some bytes became U+FFFD. Pass --encoding, such as --encoding=windows-1252",
+                encoding.name()
+            ),
+            Self::UndecodablePage(encoding) => write!(
+                f,
+                "is not valid {}, so some bytes became U+FFFD. Download it and name the file with --encoding",
+                encoding.name()
+            ),
+            Self::MisreadPrompt => f.write_str(
+                "is not UTF-8 text, so parts of it may be misread. Save it as UTF-8 (--encoding applies only to files and piped material)",
+            ),
+            Self::UnclosedQuote => {
+                f.write_str("has no closing quote on its line, so it is no reference. Close the quote")
+            }
+            Self::MissingSpace => {
+                f.write_str("exists, but was not injected: a reference needs a space before its @")
+            }
+            Self::CurlyQuote => f.write_str("starts with a curly quote, which quotes nothing. Write a straight one"),
+            Self::CarriageReturns => f.write_str("ends its lines with CR alone, so it counts as one line. Save it with LF or CRLF"),
+            Self::Spelling(found) => write!(f, "was read as {found}"),
+        }
+    }
+}

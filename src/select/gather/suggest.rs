@@ -1,0 +1,115 @@
+//! "Did you mean": a bounded search for what a missing path was meant to be. It suggests only
+//! what a sweep would find, so it points at nothing excluded, ignored or secret.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use crate::access::filter::Filter;
+use crate::access::jail::{Found, Jail, Lookup, Shape};
+use crate::access::sweep::{Entry, Sweep};
+use crate::base::label::Label;
+use crate::text::part;
+use crate::text::scan;
+
+/// The ledger shows no more misses than this unless asked.
+const MOST_SEARCHES: usize = 20;
+const MOST_DIRECTORIES: usize = 1000;
+
+pub struct Suggester<'a> {
+    jail: &'a Jail,
+    filter: &'a Filter<'a>,
+    searches: usize,
+    /// What lies under each directory that was searched.
+    known: HashMap<PathBuf, Vec<Entry>>,
+}
+
+/// How an existing path differs from the missing one, the likeliest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Likeness {
+    /// This many edits apart, letter case aside.
+    Typo(usize),
+    /// The same name, this deep.
+    Elsewhere(usize),
+}
+
+impl<'a> Suggester<'a> {
+    pub fn new(jail: &'a Jail, filter: &'a Filter<'a>) -> Self {
+        Self { jail, filter, searches: 0, known: HashMap::new() }
+    }
+
+    /// A reference to what `missing` probably meant.
+    pub fn suggest(&mut self, missing: &str) -> Option<String> {
+        self.searches += 1;
+        if self.searches > MOST_SEARCHES {
+            return None;
+        }
+        let file = part::splits(missing).last().map_or(missing, |(file, _)| file);
+        let (missing, part) = missing.split_at(file.len());
+        let missing = Path::new(missing);
+        let jail = self.jail;
+        // Near the deepest directory that does exist first, then ever wider.
+        let starts = missing.ancestors().skip(1).flat_map(|parent| {
+            jail.bases().iter().filter_map(move |base| match jail.locate(&base.path, parent) {
+                Lookup::Found(found) if found.shape == Shape::Directory => Some((found, parent)),
+                _ => None,
+            })
+        });
+        let mut starts = starts.take(4 * jail.bases().len());
+        let path = starts.find_map(|(start, parent)| {
+            self.best_under(&start, missing.strip_prefix(parent).ok()?)
+        })?;
+        // A directory has no parts.
+        let part = if path.ends_with('/') { "" } else { part };
+        scan::pasteable(&path, Label::new(part).as_str().replace(' ', "\\ ").as_str())
+    }
+
+    fn best_under(&mut self, start: &Found, missing: &Path) -> Option<String> {
+        let (jail, filter, directory) = (self.jail, self.filter, start.place.path());
+        let entries = self.known.entry(directory.into()).or_insert_with(|| {
+            let sweep = Sweep {
+                jail,
+                filter,
+                start: &start.place,
+                base: directory,
+                glob: None,
+                most_directories: MOST_DIRECTORIES,
+            };
+            let is_allowed = matches!(filter.judge_named(start), Ok(None));
+            is_allowed.then(|| sweep.run().ok()).flatten().unwrap_or_default()
+        });
+        let missing = missing.to_str()?.to_lowercase();
+        let ranked =
+            entries.iter().skip(1).filter(|entry| entry.problem.is_none()).filter_map(|entry| {
+                Some((likeness(&missing, &entry.label.as_str().to_lowercase())?, entry))
+            });
+        let (_, best) = ranked.min_by_key(|(likeness, _)| *likeness)?;
+        let slash = if best.shape == Shape::Directory { "/" } else { "" };
+        Some(jail.way_to(&best.place) + slash)
+    }
+}
+
+fn likeness(missing: &str, existing: &str) -> Option<Likeness> {
+    let name = |path| Path::new(path).file_name().unwrap_or_default();
+    // In a short name, two edits make another name rather than a typo.
+    let most_edits = if name(missing).len() < 8 { 1 } else { 2 };
+    if missing.len().abs_diff(existing.len()) <= 2 * most_edits {
+        let edits = strsim::osa_distance(missing, existing);
+        if edits <= most_edits {
+            return Some(Likeness::Typo(edits));
+        }
+    }
+    (name(missing) == name(existing)).then(|| Likeness::Elsewhere(existing.matches('/').count()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_counts_as_alike() {
+        assert_eq!(likeness("docs/gide.md", "docs/guide.md"), Some(Likeness::Typo(1)));
+        assert_eq!(likeness("scr/a.rs", "src/a.rs"), Some(Likeness::Typo(1)));
+        assert_eq!(likeness("guide.md", "a/docs/guide.md"), Some(Likeness::Elsewhere(2)));
+        assert_eq!(likeness("nope.js", "a.js"), None);
+    }
+}

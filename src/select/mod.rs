@@ -1,0 +1,4 @@
+//! From a prompt to its candidates.
+
+pub mod gather;
+pub mod resolve;

@@ -1,0 +1,248 @@
+//! A glob as a prompt means it, translated for globset.
+//!
+//! The two differ: here brackets are literal, `**` crosses segments wherever it stands, and `?`
+//! is a character rather than a byte.
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use globset::{GlobBuilder, GlobMatcher};
+
+use crate::base::limits;
+
+/// Any text, slashes included. globset's own `**` means that only as a whole segment.
+const ANYTHING: &str = "{*,*/**/*}";
+/// The longest character in UTF-8.
+const WIDTH: usize = 4;
+
+#[derive(Debug)]
+pub struct Glob {
+    prefix: String,
+    /// What a file's path below the prefix must match.
+    whole: Pattern,
+    /// A directory that can hold a match matches one of these.
+    gates: Vec<Pattern>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct TooComplex;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Token {
+    Literal(char),
+    One,
+    Star,
+    Stars,
+    Open,
+    Comma,
+    Close,
+}
+
+const SLASH: Token = Token::Literal('/');
+
+impl Glob {
+    /// `None` if `text` holds no wildcard.
+    pub fn parse(text: &str) -> Option<Result<Self, TooComplex>> {
+        if !text.contains(['*', '?']) {
+            return None;
+        }
+        let stars = text.matches('*').count();
+        if text.chars().count() > limits::GLOB_CHARS || stars > limits::GLOB_STARS {
+            return Some(Err(TooComplex));
+        }
+        let tokens = tokenize(text);
+        let segments = segments(&tokens);
+        let directories = &segments[..segments.len() - 1];
+        let literals: Vec<String> = directories.iter().map_while(|s| literal(s)).collect();
+        let rest = segments[literals.len()..].join(&SLASH);
+        Some(Ok(Self {
+            prefix: literals.iter().map(|name| format!("{name}/")).collect(),
+            gates: gates(&rest),
+            whole: Pattern::new(rest),
+        }))
+    }
+
+    /// The literal directories before the first wildcard, where the sweep starts.
+    pub fn prefix(&self) -> &str {
+        &self.prefix
+    }
+
+    /// Whether the file at `path`, relative to the prefix, matches.
+    pub fn matches(&self, path: &str) -> bool {
+        self.whole.matches(path)
+    }
+
+    /// Whether the directory at `path`, relative to the prefix, can hold a match.
+    pub fn may_enter(&self, path: &str) -> bool {
+        self.gates.iter().any(|gate| gate.matches(path))
+    }
+}
+
+/// Each start of `tokens` that ends before a slash, or with a `**`.
+fn gates(tokens: &[Token]) -> Vec<Pattern> {
+    let gate = |(at, token): (usize, &Token)| match *token {
+        SLASH => Some(&tokens[..at]),
+        Token::Stars => Some(&tokens[..=at]),
+        _ => None,
+    };
+    tokens.iter().enumerate().filter_map(gate).map(|start| Pattern::new(chosen(start))).collect()
+}
+
+/// `start`, with each choice that is still open narrowed to the alternative that it ends in.
+fn chosen(start: &[Token]) -> Vec<Token> {
+    let (mut kept, mut depth, mut is_rival) = (Vec::new(), 0, false);
+    for &token in start.iter().rev() {
+        depth += i32::from(token == Token::Close);
+        match token {
+            Token::Comma if depth == 0 => is_rival = true,
+            Token::Open if depth == 0 => is_rival = false,
+            _ => {
+                depth -= i32::from(token == Token::Open);
+                kept.extend((!is_rival).then_some(token));
+            }
+        }
+    }
+    kept.reverse();
+    kept
+}
+
+/// Braces are a choice only if they pair up around a comma, as in a shell: `{{name}}` is a name.
+fn tokenize(text: &str) -> Vec<Token> {
+    let mut tokens = Vec::new();
+    let mut open_braces: Vec<(usize, Vec<usize>)> = Vec::new();
+    for c in text.chars() {
+        let mut token = Token::Literal(c);
+        match c {
+            '?' => token = Token::One,
+            '*' => {
+                let second = tokens.pop_if(|last| matches!(last, Token::Star | Token::Stars));
+                token = if second.is_some() { Token::Stars } else { Token::Star };
+            }
+            '{' => open_braces.push((tokens.len(), Vec::new())),
+            ',' => {
+                open_braces.iter_mut().last().map_or((), |(_, commas)| commas.push(tokens.len()))
+            }
+            '}' => {
+                if let Some((open, commas)) = open_braces.pop().filter(|(_, c)| !c.is_empty()) {
+                    tokens[open] = Token::Open;
+                    commas.into_iter().for_each(|comma| tokens[comma] = Token::Comma);
+                    token = Token::Close;
+                }
+            }
+            _ => {}
+        }
+        tokens.push(token);
+    }
+    tokens
+}
+
+/// Splits at the slashes outside braces; never empty. A `..` cancels the wildcard before it, so
+/// that any which are left reach the prefix, where the jail judges them.
+fn segments(tokens: &[Token]) -> Vec<&[Token]> {
+    let mut depth = 0;
+    let mut split = tokens.split(|&token| {
+        depth += i32::from(token == Token::Open) - i32::from(token == Token::Close);
+        token == SLASH && depth == 0
+    });
+    let mut kept: Vec<&[Token]> = split.next().into_iter().collect();
+    let mut split = split.peekable();
+    while let Some(segment) = split.next() {
+        match literal(segment).as_deref() {
+            Some("" | ".") if split.peek().is_some() => {}
+            Some("..") => {
+                // `**` may match no directory at all, which is the furthest out it can lead.
+                while kept.pop_if(|last| *last == [Token::Stars]).is_some() {}
+                if kept.iter().any(|earlier| literal(earlier).is_none()) {
+                    kept.pop();
+                } else {
+                    kept.push(segment);
+                }
+                kept.extend(split.peek().is_none().then_some(&[][..]));
+            }
+            _ => kept.push(segment),
+        }
+    }
+    kept
+}
+
+fn literal(tokens: &[Token]) -> Option<String> {
+    tokens.iter().map(|token| if let Token::Literal(c) = token { Some(c) } else { None }).collect()
+}
+
+/// Compiles on first need, which for `**`, and for a name that starts wrong, is never.
+#[derive(Debug)]
+struct Pattern {
+    tokens: Vec<Token>,
+    start: String,
+    /// globset's `?` takes one byte. Padding every character to [`WIDTH`] bytes, in the pattern
+    /// and the path alike, lets that many of them take one character.
+    is_padded: bool,
+    matcher: OnceLock<Option<GlobMatcher>>,
+}
+
+impl Pattern {
+    fn new(tokens: Vec<Token>) -> Self {
+        let start = tokens.chunks(1).map_while(literal).collect();
+        let is_padded = tokens.contains(&Token::One);
+        Self { tokens, start, is_padded, matcher: OnceLock::new() }
+    }
+
+    fn matches(&self, path: &str) -> bool {
+        match self.tokens[..] {
+            [Token::Stars] | [Token::Stars, SLASH, Token::Star] => true,
+            [Token::Star] => !path.contains('/'),
+            _ if !path.starts_with(&self.start) => false,
+            _ => self.matcher().is_some_and(|matcher| matcher.is_match(&*self.padded(path))),
+        }
+    }
+
+    fn padded<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        if !self.is_padded {
+            return Cow::Borrowed(text);
+        }
+        let padding = |c: char| if c == '/' { 0 } else { WIDTH - c.len_utf8() };
+        text.chars().flat_map(|c| [c, '\0', '\0', '\0'].into_iter().take(1 + padding(c))).collect()
+    }
+
+    fn matcher(&self) -> Option<&GlobMatcher> {
+        let compile = || {
+            let glob = GlobBuilder::new(&self.translated())
+                .literal_separator(true)
+                .backslash_escape(true)
+                .empty_alternates(true)
+                .build();
+            glob.ok().map(|glob| glob.compile_matcher())
+        };
+        self.matcher.get_or_init(compile).as_ref()
+    }
+
+    fn translated(&self) -> String {
+        let mut glob = String::new();
+        let mut before = SLASH;
+        let mut tokens = self.tokens.iter().copied().peekable();
+        while let Some(mut token) = tokens.next() {
+            let starts_segment = matches!(before, SLASH | Token::Open | Token::Comma);
+            match token {
+                Token::Stars if starts_segment && tokens.next_if_eq(&SLASH).is_some() => {
+                    glob += &format!("{{,{ANYTHING}/}}");
+                    token = SLASH;
+                }
+                Token::Stars => glob += ANYTHING,
+                Token::Star => glob.push('*'),
+                Token::One => glob += &"?".repeat(WIDTH),
+                Token::Open => glob.push('{'),
+                Token::Comma => glob.push(','),
+                Token::Close => glob.push('}'),
+                Token::Literal(c) => {
+                    glob.extend("*?[]{},\\".contains(c).then_some('\\'));
+                    glob += &self.padded(c.encode_utf8(&mut [0; WIDTH]));
+                }
+            }
+            before = token;
+        }
+        glob
+    }
+}
+
+#[cfg(test)]
+mod tests;

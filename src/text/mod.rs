@@ -1,0 +1,10 @@
+//! Pure functions of text, which can be tested without a disk.
+
+pub mod cut;
+pub mod glob;
+pub mod html;
+pub mod listing;
+pub mod part;
+pub mod redact;
+pub mod scan;
+pub mod tokens;

@@ -1,0 +1,215 @@
+//! A part is a run of a file's lines, named by their numbers or by a Markdown heading.
+
+mod lines;
+mod section;
+
+use std::io::{Read, Seek};
+
+use encoding_rs::Encoding;
+
+pub use lines::{Extent, Lines};
+pub use section::is_markdown;
+
+use self::lines::{Counter, Mark, Span};
+use self::section::Outline;
+use crate::base::decode;
+use crate::base::limits;
+use crate::model::outcome::Problem;
+
+/// How many `#`s of one target are tried as the start of its part.
+const MOST_HASHES: usize = 4;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Part {
+    Lines(Span),
+    Heading(String),
+    /// Something like `:10,20` after the name of a file that exists.
+    Malformed,
+}
+
+/// Why a file does not have the part that was asked for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Absence {
+    /// The file has this many lines.
+    Lines(u64),
+    /// The slugs of some of the headings that it does have.
+    Heading {
+        some: Vec<String>,
+        total: usize,
+    },
+    Malformed,
+    NotMarkdown,
+    MarkdownTooLarge,
+}
+
+impl Absence {
+    /// A part that the file does have.
+    pub fn example(&self) -> String {
+        match self {
+            Self::Lines(0) => String::new(),
+            Self::Lines(count) => format!(":1-{}", count.min(&20)),
+            Self::Heading { some, .. } if !some.is_empty() => format!("#{}", some[0]),
+            _ => ":1-20".into(),
+        }
+    }
+}
+
+/// What has been learnt of one file, so that many parts of it cost one pass.
+#[derive(Default)]
+pub struct Guide {
+    marks: Vec<Mark>,
+    outline: Option<Outline>,
+}
+
+/// What stands before the first `:` or `#`, in case the rest is a mistyped part.
+pub fn before_any_part(target: &str) -> Option<&str> {
+    target.split_once([':', '#']).map(|(file, _)| file).filter(|file| !file.is_empty())
+}
+
+/// The ways to read `target` as a file and a part of it, the longest file name first.
+pub fn splits(target: &str) -> Vec<(&str, Part)> {
+    let mut splits = Vec::new();
+    if let Some((file, last)) = target.rsplit_once(':') {
+        splits.extend(Span::after_colon(last).map(|span| (file, Part::Lines(span))));
+        // A compiler's `file:line:column`.
+        if let (Some((file, line)), Some(_)) = (file.rsplit_once(':'), number(last)) {
+            splits.extend(number(line).map(|line| (file, Part::Lines(Span::line(line)))));
+        }
+    }
+    for (at, _) in target.rmatch_indices('#').take(MOST_HASHES) {
+        splits.extend(Part::of_fragment(&target[at + 1..]).map(|part| (&target[..at], part)));
+    }
+    splits.retain(|(file, _)| !file.is_empty());
+    splits
+}
+
+impl Part {
+    /// Reads what follows a `#`.
+    pub fn of_fragment(fragment: &str) -> Option<Self> {
+        let heading = || (!fragment.is_empty()).then(|| Self::Heading(fragment.into()));
+        Span::after_hash(fragment).map(Self::Lines).or_else(heading)
+    }
+
+    /// `target` less this part. A lenient spelling may have changed a heading, hence the fallback.
+    pub fn file_in<'a>(&self, target: &'a str) -> &'a str {
+        let own = splits(target).into_iter().find(|(_, part)| part == self);
+        own.map(|(file, _)| file).or(before_any_part(target)).unwrap_or(target)
+    }
+
+    /// Finds the part in `whole`. Only a line range is widened by its `context`.
+    pub fn locate<R: Read + Seek>(
+        &self,
+        mut whole: Whole<R>,
+        guide: &mut Guide,
+    ) -> Result<Result<Extent, Absence>, Problem> {
+        let (span, context) = match self {
+            Self::Lines(span) => (*span, whole.context),
+            Self::Heading(_) if !whole.is_markdown => return Ok(Err(Absence::NotMarkdown)),
+            Self::Heading(_) if whole.size > limits::MARKDOWN_BYTES => {
+                return Ok(Err(Absence::MarkdownTooLarge));
+            }
+            Self::Heading(heading) => {
+                let outline = guide
+                    .outline
+                    .take()
+                    .map_or_else(|| whole.text().map(|text| Outline::of(&text)), Ok)?;
+                match guide.outline.insert(outline).find(heading) {
+                    Ok(span) => (span, 0),
+                    Err(absence) => return Ok(Err(absence)),
+                }
+            }
+            Self::Malformed => return Ok(Err(Absence::Malformed)),
+        };
+        let mut counter = Counter::new(whole.reader, whole.size, whole.unmarked, &mut guide.marks)?;
+        Ok(counter.locate(span, context)?.map_err(Absence::Lines))
+    }
+}
+
+/// A file, or a page's text, to find a part in.
+pub struct Whole<R> {
+    pub reader: R,
+    pub size: u64,
+    /// Its encoding, unless it starts with a byte-order mark.
+    pub unmarked: &'static Encoding,
+    pub is_markdown: bool,
+    pub context: u64,
+}
+
+impl<R: Read> Whole<R> {
+    fn text(&mut self) -> Result<String, Problem> {
+        let mut bytes = Vec::new();
+        self.reader.by_ref().take(self.size).read_to_end(&mut bytes)?;
+        let decoded = decode::text(bytes, self.unmarked);
+        Ok(decoded.map_err(|kind| Problem::Binary { size: self.size, kind })?.text)
+    }
+}
+
+impl Span {
+    fn line(line: u64) -> Self {
+        Self::Range { first: line, last: line }
+    }
+
+    /// `10`, `10-20`, `L10-L20`, `10-` or `-200`.
+    fn after_colon(text: &str) -> Option<Self> {
+        match text.strip_prefix('-') {
+            Some(count) => number(count).map(Self::Tail),
+            None => Self::range(text, |end| number(end.strip_prefix('L').unwrap_or(end))),
+        }
+    }
+
+    /// GitHub's `L10`, `L10-L20` and `L10C5-L20C9`, and GitLab's `L10-20`.
+    fn after_hash(text: &str) -> Option<Self> {
+        Self::range(text.strip_prefix('L')?, |end| {
+            let end = end.strip_prefix('L').unwrap_or(end);
+            let (line, column) = end.split_once('C').unwrap_or((end, "1"));
+            number(column).and(number(line))
+        })
+    }
+
+    fn range(text: &str, end: impl Fn(&str) -> Option<u64>) -> Option<Self> {
+        match text.split_once('-') {
+            None => end(text).map(Self::line),
+            Some((first, "")) => Some(Self::Range { first: end(first)?, last: u64::MAX }),
+            Some((first, last)) => Some(Self::Range { first: end(first)?, last: end(last)? }),
+        }
+    }
+}
+
+/// A number too large to hold is past the end of any file.
+fn number(digits: &str) -> Option<u64> {
+    let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    is_number.then(|| digits.parse().unwrap_or(u64::MAX))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_spelling_of_a_range() {
+        let range = |first, last| Span::Range { first, last };
+        for (spellings, span) in [
+            (
+                &[":10-20", ":L10-20", ":L10-L20", "#L10-L20", "#L10-20", "#L10C2-L20C9"][..],
+                range(10, 20),
+            ),
+            (&[":10", "#L10", ":10:5"], range(10, 10)),
+            (&[":10-", ":10-999999999999999999999"], range(10, u64::MAX)),
+            (&[":-200"], Span::Tail(200)),
+        ] {
+            for spelling in spellings {
+                assert_eq!(splits(&format!("f{spelling}")).last(), Some(&("f", Part::Lines(span))));
+            }
+        }
+    }
+
+    #[test]
+    fn the_longest_file_name_comes_first() {
+        let files = |target| splits(target).into_iter().map(|(file, _)| file).collect::<Vec<_>>();
+        assert_eq!(files("f:10:5"), ["f:10", "f"]);
+        assert_eq!(files("C#/a.md#License"), ["C#/a.md", "C"]);
+        for target in ["f", "f:", "f#", "f:-", "f:x", "f:+1", ":1", "#a"] {
+            assert_eq!(files(target), [""; 0], "{target}");
+        }
+    }
+}
