@@ -3,6 +3,7 @@
 pub mod cut;
 pub mod glob;
 pub mod html;
+pub mod lines;
 pub mod listing;
 pub mod part;
 pub mod redact;
