@@ -8,10 +8,10 @@ use crate::base::parallel;
 use crate::budget::shares::{self, Allotment, Demand, Kept};
 use crate::cli::settings::Settings;
 use crate::load::Loader;
+use crate::model::candidate::{Candidate, Kind, Source, Tier, Token};
 use crate::model::outcome::Outcome;
-use crate::model::source::{Candidate, Kind, Source, Tier, Token};
 use crate::render::block::{Block, Meter};
-use crate::render::draft::Draft;
+use crate::render::tagged::Draft;
 use crate::render::{Injection, MOST_NAMES, name_list};
 
 /// With less room than this, files are read one by one, so that none is opened in vain.

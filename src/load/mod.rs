@@ -1,21 +1,21 @@
 //! Loading reads one candidate's text. The budget calls for it, so that a file which cannot go
 //! in is never opened.
 
-mod vet;
+mod document;
 mod window;
 
 use base64::Engine;
 use encoding_rs::{Encoding, UTF_8};
 
-use self::vet::Surroundings;
+use self::document::Surroundings;
 use self::window::{SNIFF_BYTES, Window};
 use crate::access::jail::{Jail, Place};
 use crate::base::decode::{self, Decoded};
 use crate::base::limits;
 use crate::base::progress;
 use crate::cli::settings::Settings;
+use crate::model::candidate::{Origin, Subject};
 use crate::model::outcome::{Excess, Problem, Remark};
-use crate::model::source::{Origin, Subject};
 use crate::model::warning::Caution;
 use crate::text::listing::Fold;
 use crate::text::part::Extent;

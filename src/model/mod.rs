@@ -1,5 +1,7 @@
 //! The values that pass between the stages.
 
+pub mod candidate;
+pub mod note;
 pub mod outcome;
-pub mod source;
+pub mod problem;
 pub mod warning;

@@ -11,8 +11,8 @@ use crate::base::decode;
 use crate::base::parallel;
 use crate::cli::settings::Settings;
 use crate::load::{Loader, Start};
+use crate::model::candidate::{Candidate, Kind, Source, Token};
 use crate::model::outcome::{Outcome, Problem, Remark};
-use crate::model::source::{Candidate, Kind, Source, Token};
 
 const MARKERS: [&str; 5] = ["BEGIN FILE", "END FILE", "TRUNCATED", "OMITTED", "UNREADABLE"];
 

@@ -1,10 +1,10 @@
 //! A format is a budget policy, which decides what goes in, and a layout for stdout.
 
 pub mod block;
-pub mod draft;
 mod json;
 mod markers;
 mod numbering;
+pub mod tagged;
 
 use std::borrow::Cow;
 
@@ -14,7 +14,7 @@ use self::block::Meter;
 use crate::access::jail::Jail;
 use crate::budget::in_order;
 use crate::cli::settings::Settings;
-use crate::model::source::{Candidate, Source, Token};
+use crate::model::candidate::{Candidate, Source, Token};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {

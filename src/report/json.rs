@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 use super::Ledger;
 use crate::base::label::Label;
 use crate::base::size::Unit;
-use crate::model::source::{Kind, Source, Tier};
+use crate::model::candidate::{Kind, Source, Tier};
 
 const VERSION: u32 = 1;
 

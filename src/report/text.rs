@@ -7,8 +7,8 @@ use std::io::{self, IsTerminal, Write};
 use super::Ledger;
 use crate::access::filter::Bar;
 use crate::base::label::Label;
+use crate::model::candidate::{Source, Tier, Token};
 use crate::model::outcome::{Count, Outcome, Problem};
-use crate::model::source::{Source, Tier, Token};
 use crate::render::Block;
 
 /// How many lines of one sort show without `--verbose`.

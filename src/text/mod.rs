@@ -8,4 +8,5 @@ pub mod listing;
 pub mod part;
 pub mod redact;
 pub mod scan;
+pub mod sections;
 pub mod tokens;

@@ -2,6 +2,7 @@
 
 mod address;
 mod content;
+pub mod error;
 mod fetch;
 mod github;
 mod proxy;

@@ -3,14 +3,14 @@
 use std::io::Read;
 
 use super::Gatherer;
-use super::roster::Identity;
+use super::candidate_set::Identity;
 use crate::access::jail::{Found, Opened, Place, Shape};
 use crate::base::decode::ImageType;
 use crate::base::label::Label;
 use crate::base::limits;
 use crate::cli::exit::Fatal;
+use crate::model::candidate::{Kind, Origin, Subject};
 use crate::model::outcome::{NoPart, Problem};
-use crate::model::source::{Kind, Origin, Subject};
 use crate::text::part::{self, Extent, Part, Whole};
 
 /// The longest signature of an image.

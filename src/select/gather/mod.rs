@@ -2,17 +2,16 @@
 //! filter, fetches the pages, and sees that each thing comes once. It looks into a file only to
 //! find a part, or to tell an image.
 
+mod candidate_set;
 mod file;
-mod roster;
-mod suggest;
 mod sweeps;
 
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
 use std::sync::Arc;
 
-use self::roster::{Identity, Roster};
-use self::suggest::Suggester;
+use self::candidate_set::{Identity, Roster};
+use super::suggest::Suggester;
 use crate::access::filter::Filter;
 use crate::access::jail::{Jail, Place, Shape};
 use crate::access::sweep::Entry;
@@ -20,8 +19,8 @@ use crate::access::web;
 use crate::base::decode::Decoded;
 use crate::cli::exit::Fatal;
 use crate::cli::settings::Settings;
+use crate::model::candidate::{Candidate, Index, Kind, Origin, Subject, Token};
 use crate::model::outcome::{Miss, Problem};
-use crate::model::source::{Candidate, Index, Kind, Origin, Subject, Token};
 use crate::model::warning::Warning;
 use crate::select::resolve::{Meaning, Reading, Resolved, Wildcard};
 use crate::text::part::Guide;

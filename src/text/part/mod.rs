@@ -1,17 +1,16 @@
 //! A part is a run of a file's lines, named by their numbers or by a Markdown heading.
 
-mod lines;
-mod section;
+pub mod counter;
 
 use std::io::{Read, Seek};
 
 use encoding_rs::Encoding;
 
-pub use lines::{Extent, Lines};
-pub use section::is_markdown;
+pub use super::sections::is_markdown;
+pub use counter::{Extent, Lines};
 
-use self::lines::{Counter, Mark, Span};
-use self::section::Outline;
+use self::counter::{Counter, Mark, Span};
+use super::sections::Outline;
 use crate::base::decode;
 use crate::base::limits;
 use crate::model::outcome::Problem;

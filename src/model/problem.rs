@@ -3,7 +3,7 @@
 use std::fmt;
 use std::io;
 
-use super::{Count, FetchFailure};
+use super::outcome::{Count, FetchFailure};
 use crate::access::filter::Bar;
 use crate::base::decode::Binary;
 use crate::base::label::Label;

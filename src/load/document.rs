@@ -6,8 +6,8 @@ use super::window::Window;
 use super::{Loader, Text};
 use crate::access::filter;
 use crate::base::decode::Decoded;
+use crate::model::candidate::{Kind, Origin, Tier};
 use crate::model::outcome::Remark;
-use crate::model::source::{Kind, Origin, Tier};
 use crate::model::warning::Caution;
 use crate::text::redact;
 

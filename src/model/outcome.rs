@@ -1,17 +1,13 @@
 //! An outcome is what became of a source. Its sentence, its JSON `status` and `reason`, and its
 //! weight under `--strict` all come from here.
 
-mod fetch_failure;
-mod problem;
-mod remark;
-
 use std::fmt;
 
-pub use fetch_failure::FetchFailure;
-pub use problem::{Excess, Miss, NoPart, Problem};
-pub use remark::Remark;
+pub use super::note::Remark;
+pub use super::problem::{Excess, Miss, NoPart, Problem};
+pub use crate::access::web::error::FetchFailure;
 
-use crate::model::source::Tier;
+use crate::model::candidate::Tier;
 use crate::render::Block;
 
 #[derive(Debug)]

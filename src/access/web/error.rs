@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use ureq::http::StatusCode;
 
-use super::Problem;
 use crate::base::label::Label;
 use crate::base::limits;
+use crate::model::problem::Problem;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum FetchFailure {
@@ -36,7 +36,7 @@ pub enum FetchFailure {
 }
 
 impl FetchFailure {
-    pub(super) fn reason(&self) -> &'static str {
+    pub fn reason(&self) -> &'static str {
         match self {
             Self::Off => "urls-off",
             Self::TooMany => "limit",

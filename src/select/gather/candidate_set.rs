@@ -6,8 +6,8 @@ use std::ffi::OsStr;
 use std::sync::Arc;
 
 use crate::access::jail::Place;
+use crate::model::candidate::{Candidate, Origin, Subject, Tier};
 use crate::model::outcome::Problem;
-use crate::model::source::{Candidate, Origin, Subject, Tier};
 use crate::text::part::Lines;
 
 pub struct Roster {

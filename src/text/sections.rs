@@ -7,8 +7,8 @@ use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::Absence;
-use super::lines::Span;
+use super::part::Absence;
+use super::part::counter::Span;
 use crate::base::decode;
 use crate::text::redact;
 
