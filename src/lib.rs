@@ -3,23 +3,26 @@
 //!
 //! # Architecture
 //!
-//! Data flows one way, and each stage knows only the one before it:
+//! The folders are layers. Each imports only those above it here, and a test holds them to it.
 //!
-//! ```text
-//! flags ─settings→ Settings
-//! prompt ─scan→ references ─resolve→ targets ─gather→ candidates ─format→ sources ─output→ stdout
-//!                            (jail)        (sweep, filter, web) (load, budget)  └─ledger→ stderr
-//! ```
+//! | Folder | Holds |
+//! |---|---|
+//! | `base` | Limits, sizes, decoding, labels, paths, threads, progress |
+//! | `text` | Pure functions of text: scanning, globs, parts, listings, HTML, redaction, tokens |
+//! | `access` | The jail, the filter, sweeps and the web |
+//! | `model` | The values that pass between the stages, and the ledger's sentences about them |
+//! | `select` | Prompt → references → candidates |
+//! | `load` | Candidate → document |
+//! | `render` | Document and detail → block; blocks → stdout |
+//! | `budget` | Candidates → plan, by a policy that loads and renders as it needs |
+//! | `report` | Plan → the ledger |
+//! | `cli` | Flags, settings, the standard streams, the manual, the exit status |
 //!
-//! - `scan`, `glob`, `budget`, `listing`, `redact`, `html` and `tokens` are pure functions of text and numbers.
-//! - `jail` alone opens paths, and only as a `Place` that it made itself. `resolve` checks every
-//!   reference against it before anything is read.
-//! - `filter` is the one judge of what is excluded, secret or ignored, on every route.
-//! - The formats share all of that. `settings` says how a format tunes the earlier stages, and
-//!   `format` picks its budget policy and layout; no other module asks which format it is.
-//! - The policy calls `load` for one candidate at a time, so a swept file behind the cut-off is
-//!   never opened.
-//! - `outcome` and `warning` hold every sentence of the ledger, beside its JSON `reason`.
+//! - Only the jail opens a path, and only a `JailedPath`, which nothing else can make. Every
+//!   reference is checked against it before anything is read.
+//! - The filter is the one judge of what is excluded, secret or ignored, on every route.
+//! - A document's `Text` has one constructor, which redacts.
+//! - Only `cli::settings` knows the format. It tells each stage what to do.
 //! - Names from outside reach stdout and stderr only as a `Label`.
 
 mod access;
@@ -35,16 +38,18 @@ mod text;
 
 use std::process::ExitCode;
 
+use crate::access::filter::Filter;
 use crate::access::jail::Jail;
 use crate::base::progress::Progress;
+use crate::budget::Planner;
 use crate::cli::exit::{Exit, Fatal};
 use crate::cli::flags::Flags;
 use crate::cli::input::{self, Input};
 use crate::cli::output::{self, Delivery};
 use crate::cli::settings::Settings;
-use crate::report::Ledger;
-use crate::select::gather::{self, Gathered};
-use crate::select::resolve;
+use crate::load::Loader;
+use crate::model::outcome::Outcome;
+use crate::report::{Ledger, rejection};
 use crate::text::scan;
 
 /// Runs the command on this process's arguments and standard streams.
@@ -64,34 +69,52 @@ pub fn run() -> ExitCode {
 }
 
 fn expand(settings: &Settings) -> Result<Exit, Fatal> {
-    let jail = &Jail::new(&settings.roots)?;
+    let jail = &Jail::new(&settings.roots).map_err(Fatal::Root)?;
     let Input { prompt, piped, mut warnings } = input::read(settings)?;
-    let progress = Progress::start(settings.ledger.is_for_people() && !settings.ledger.is_quiet);
+    let progress = Progress::start(settings.talks_to_people() && !settings.is_quiet);
+
     let scan = scan::scan(&prompt).map_err(Fatal::TooMany)?;
-    let (injection, tokens) =
-        match resolve::resolve(&prompt, &scan.references, jail, settings.checks_every_at) {
-            Ok(resolved) => {
-                let Gathered { tokens, candidates, warnings: spellings } =
-                    gather::gather(resolved, piped, jail, settings)?;
-                warnings.extend(spellings.into_iter().chain(resolve::near_misses(&scan, jail)));
-                (render::admit(candidates, &tokens, jail, settings), tokens)
+    let resolved =
+        match select::resolve(&prompt, &scan.references, jail, settings.select.checks_every_at) {
+            Ok(resolved) => resolved,
+            Err(rejections) => {
+                drop(progress);
+                output::to_stderr(|to| {
+                    rejection::write(&rejections, &warnings, jail, settings.ledger, to)
+                });
+                return Ok(Exit::Rejected);
             }
-            Err(rejections) => report::of_rejections(rejections),
         };
+    let filter = Filter::new(jail, &settings.filter).map_err(Fatal::Rules)?;
+    let gathered =
+        select::gather(resolved, piped, jail, &filter, &settings.select).map_err(Fatal::Rules)?;
+    let (candidates, references) = (&gathered.candidates, &gathered.references);
+    warnings.extend(gathered.warnings.into_iter().chain(select::near_misses(&scan, jail)));
+
+    let (loader, renderer) = (&Loader { jail, options: settings.load }, settings.renderer);
+    let budget = settings.ledger.budget.limit;
+    let plan = &Planner { candidates, references, loader, renderer, budget }.plan(settings.policy);
     drop(progress);
-    let ledger =
-        Ledger { injection: &injection, tokens: &tokens, warnings: &warnings, jail, settings };
-    let exit = ledger.exit();
-    if exit == Exit::Done && !settings.is_dry_run {
-        let pieces = render::lay_out(&prompt, &tokens, &injection, settings);
+
+    let is_shortfall = settings.is_strict && plan.outcomes.iter().any(Outcome::fails_strict);
+    if !is_shortfall && !settings.is_dry_run {
+        let pieces = renderer.lay_out(&settings.layout, &prompt, references, &plan.blocks);
         if output::to_stdout(&pieces)? == Delivery::ReaderLeft {
-            return Ok(exit);
+            return Ok(Exit::Done);
         }
     }
-    ledger.write();
-    // The process is about to end, which frees a large tree's sources much faster.
-    std::mem::forget(injection);
-    Ok(exit)
+    if is_shortfall || !settings.is_quiet {
+        let ledger = Ledger {
+            candidates,
+            plan,
+            references,
+            warnings: &warnings,
+            jail,
+            options: settings.ledger,
+        };
+        output::to_stderr(|stderr| ledger.write(stderr, is_shortfall));
+    }
+    Ok(if is_shortfall { Exit::Incomplete } else { Exit::Done })
 }
 
 /// Property tests run the same cases every time, and leave no files behind.

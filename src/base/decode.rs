@@ -12,30 +12,30 @@ pub struct Decoded {
     pub loss: Option<&'static Encoding>,
 }
 
-/// A byte-order mark decides the encoding; without one it is `unmarked`.
-pub fn decode(bytes: &[u8], unmarked: &'static Encoding) -> Decoded {
-    let (text, used, lossy) = unmarked.decode(bytes);
+/// A byte-order mark decides the encoding; without one it is `fallback`.
+pub fn decode(bytes: &[u8], fallback: &'static Encoding) -> Decoded {
+    let (text, used, lossy) = fallback.decode(bytes);
     Decoded { text: text.into_owned(), loss: lossy.then_some(used) }
 }
 
 /// [`decode`] for bytes that are not needed again: plain UTF-8 keeps its buffer.
-pub fn decode_owned(bytes: Vec<u8>, unmarked: &'static Encoding) -> Decoded {
-    let Ok(decoded) = checked(bytes, unmarked, |_, _| None::<Infallible>);
+pub fn decode_owned(bytes: Vec<u8>, fallback: &'static Encoding) -> Decoded {
+    let Ok(decoded) = checked(bytes, fallback, |_, _| None::<Infallible>);
     decoded
 }
 
 /// [`decode_owned`], unless the bytes are binary.
-pub fn text(bytes: Vec<u8>, unmarked: &'static Encoding) -> Result<Decoded, Binary> {
-    checked(bytes, unmarked, binary)
+pub fn text(bytes: Vec<u8>, fallback: &'static Encoding) -> Result<Decoded, Binary> {
+    checked(bytes, fallback, binary)
 }
 
 /// `objection` sees the bytes and what they decode to.
 fn checked<E>(
     bytes: Vec<u8>,
-    unmarked: &'static Encoding,
+    fallback: &'static Encoding,
     objection: fn(&[u8], &[u8]) -> Option<E>,
 ) -> Result<Decoded, E> {
-    let (text, used, lossy) = unmarked.decode(&bytes);
+    let (text, used, lossy) = fallback.decode(&bytes);
     objection(&bytes, text.as_bytes()).map_or(Ok(()), Err)?;
     let text = match text {
         Cow::Borrowed(same) if same.len() == bytes.len() => {
@@ -48,13 +48,13 @@ fn checked<E>(
 
 /// Decodes the start of something longer, less the character that the cut split. Also returns
 /// how many of the bytes that leaves.
-pub fn decode_start(bytes: &[u8], unmarked: &'static Encoding) -> (Decoded, usize) {
+pub fn decode_start(bytes: &[u8], fallback: &'static Encoding) -> (Decoded, usize) {
     const LONGEST_CHARACTER: usize = 4;
     (0..LONGEST_CHARACTER)
         .filter_map(|split| bytes.len().checked_sub(split))
-        .map(|kept| (decode(&bytes[..kept], unmarked), kept))
+        .map(|kept| (decode(&bytes[..kept], fallback), kept))
         .find(|(start, _)| start.loss.is_none() || !start.text.ends_with('\u{FFFD}'))
-        .unwrap_or_else(|| (decode(bytes, unmarked), bytes.len()))
+        .unwrap_or_else(|| (decode(bytes, fallback), bytes.len()))
 }
 
 /// The first of `offsets` that does not split a character of `text`.
@@ -77,8 +77,8 @@ pub enum Binary {
 }
 
 /// What kind of binary `bytes` are, if they are one.
-pub fn sniff(bytes: &[u8], unmarked: &'static Encoding) -> Option<Binary> {
-    binary(bytes, unmarked.decode(bytes).0.as_bytes())
+pub fn sniff(bytes: &[u8], fallback: &'static Encoding) -> Option<Binary> {
+    binary(bytes, fallback.decode(bytes).0.as_bytes())
 }
 
 /// Whether `bytes`, read as UTF-8, are text with no byte-order mark. That needs no decoding.

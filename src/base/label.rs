@@ -3,9 +3,8 @@
 //! File names, page titles and the prompt may all be a stranger's. Whatever is quoted from them
 //! in a tag, a marker or the ledger becomes a [`Label`] first.
 
-use std::borrow::Cow;
 use std::fmt::{self, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
 use crate::base::platform;
 
@@ -73,27 +72,6 @@ pub fn is_unprintable(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }
 
-/// The way from `base` to `path`, with slashes. Both are absolute and free of symlinks.
-pub fn relative<'a>(base: &Path, path: &'a Path) -> Cow<'a, [u8]> {
-    if let Some(below) = below(base, path) {
-        return platform::slashed_bytes(below);
-    }
-    let shared = base.components().zip(path.components()).take_while(|(a, b)| a == b).count();
-    let up = base.components().skip(shared).map(|_| Component::ParentDir);
-    let way: PathBuf = up.chain(path.components().skip(shared)).collect();
-    platform::slashed(&way).into_owned().into()
-}
-
-/// The part of `path` below `directory`, if it lies strictly below it. Both are normalised, so
-/// bytes can be compared, which a sweep needs: `Path::strip_prefix` parses both again.
-pub fn below<'a>(directory: &Path, path: &'a Path) -> Option<&'a [u8]> {
-    const SEPARATOR: &[u8] = std::path::MAIN_SEPARATOR_STR.as_bytes();
-    let directory = directory.as_os_str().as_encoded_bytes();
-    let directory = directory.strip_suffix(SEPARATOR).unwrap_or(directory);
-    let rest = path.as_os_str().as_encoded_bytes().strip_prefix(directory)?;
-    rest.strip_prefix(SEPARATOR).filter(|rest| !rest.is_empty())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -107,19 +85,5 @@ mod tests {
     #[test]
     fn attributes_cannot_end_their_tag() {
         assert_eq!(Label::new("<a&\"b>").attribute().to_string(), "&lt;a&amp;&quot;b&gt;");
-    }
-
-    #[test]
-    fn relative_paths() {
-        assert_eq!(relative(Path::new("/p/sub"), Path::new("/p/lib/a")), &b"../lib/a"[..]);
-        assert_eq!(relative(Path::new("/p"), Path::new("/p/a")), &b"a"[..]);
-    }
-
-    #[test]
-    fn below_respects_segments() {
-        assert_eq!(below(Path::new("/p"), Path::new("/p/a/b")), Some(&b"a/b"[..]));
-        assert_eq!(below(Path::new("/"), Path::new("/p")), Some(&b"p"[..]));
-        assert_eq!(below(Path::new("/p"), Path::new("/p-2/a")), None);
-        assert_eq!(below(Path::new("/"), Path::new("/")), None);
     }
 }

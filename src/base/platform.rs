@@ -25,16 +25,6 @@ pub fn as_stored(path: PathBuf) -> io::Result<PathBuf> {
     if cfg!(target_os = "linux") { Ok(path) } else { path.canonicalize() }
 }
 
-/// `Path::strip_prefix` for normalised paths, without parsing them where bytes will do.
-pub fn strip_directory<'a>(path: &'a Path, directory: &Path) -> Option<&'a Path> {
-    #[cfg(unix)]
-    return crate::base::label::below(directory, path).map(|rest| {
-        Path::new(<std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(rest))
-    });
-    #[cfg(not(unix))]
-    return path.strip_prefix(directory).ok();
-}
-
 /// A path's bytes with `/` between its segments, as references are written.
 pub fn slashed(path: &Path) -> Cow<'_, [u8]> {
     slashed_bytes(path.as_os_str().as_encoded_bytes())

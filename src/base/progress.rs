@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use crate::model::outcome::Count;
+use super::wording::Count;
 
 const DELAY: Duration = Duration::from_millis(500);
 const REFRESH: Duration = Duration::from_millis(100);
@@ -76,10 +76,12 @@ fn show(finished: &Receiver<()>) {
 }
 
 fn line() -> String {
-    let tallies =
-        [&ENTRIES, &FILES, &URLS].into_iter().filter_map(|Tally { count, noun, verb }| {
-            let count = count.load(Relaxed);
-            (count > 0).then(|| format!(" {} {verb}", Count(count, noun)))
-        });
-    format!("Working...{}", tallies.collect::<Vec<_>>().join(","))
+    let mut tallies = Vec::new();
+    for Tally { count, noun, verb } in [&ENTRIES, &FILES, &URLS] {
+        let count = count.load(Relaxed);
+        if count > 0 {
+            tallies.push(format!(" {} {verb}", Count(count, noun)));
+        }
+    }
+    format!("Working...{}", tallies.join(","))
 }

@@ -1,199 +1,180 @@
-//! The budget policy of `text` and `json`: it loads what [`shares::allot`] needs to decide, and
-//! carries the decision out. However much is named, it holds little more than a budget's worth.
+//! The usual policy of `text` and `json`: it loads what [`shares::allot`] needs to decide, and
+//! carries the decision out. However much is named, it holds no more than a few budgets' worth.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
-use crate::access::jail::Jail;
-use crate::base::parallel;
-use crate::budget::shares::{self, Allotment, Demand, Kept};
-use crate::cli::settings::Settings;
-use crate::load::Loader;
-use crate::model::candidate::{Candidate, Kind, Source, Tier, Token};
+use super::shares::{self, Allotment, Demand, Kept};
+use super::{Plan, Planner, read_ahead, shrink};
+use crate::load::Document;
+use crate::model::candidate::{Kind, Tier};
 use crate::model::outcome::Outcome;
-use crate::render::block::{Block, Meter};
-use crate::render::tagged::Draft;
-use crate::render::{Injection, MOST_NAMES, name_list};
+use crate::render::{Block, MOST_NAMES, tagged};
 
-/// With less room than this, files are read one by one, so that none is opened in vain.
-const ROOM_TO_READ_AHEAD: u64 = 1_000_000;
+/// Named documents past this many budgets are measured and let go, and read again if they go in.
+const BUDGETS_HELD: u64 = 4;
 
-pub fn admit(
-    candidates: Vec<Candidate>,
-    tokens: &[Token],
-    jail: &Jail,
-    settings: &Settings,
-) -> Injection {
-    let mut admission = Admission {
-        candidates: &candidates,
-        outcomes: candidates.iter().map(Candidate::unloaded_outcome).collect(),
-        tokens,
-        jail,
-        settings,
-        meter: Meter::new(settings),
-        budget: settings.budget.limit,
-        named: Vec::new(),
-        derived: Vec::new(),
-    };
-    let demands = admission.load_named();
-    admission.load_derived(&demands);
-    admission.cut_and_drop(&demands);
-    let (note, used) = admission.closing_note();
-    let outcomes = admission.outcomes;
-    Injection { sources: Source::zip(candidates, outcomes), note, used }
+pub fn plan(planner: Planner<'_>) -> Plan {
+    let mut admission =
+        Admission { planner, plan: planner.empty_plan(), named: Vec::new(), derived: Vec::new() };
+    admission.load_named();
+    admission.load_derived();
+    admission.cut_and_drop()
 }
 
 struct Admission<'a> {
-    candidates: &'a [Candidate],
-    /// One for each candidate. Those that have no block yet stand as dropped.
-    outcomes: Vec<Outcome>,
-    tokens: &'a [Token],
-    jail: &'a Jail,
-    settings: &'a Settings,
-    meter: Meter,
-    budget: u64,
-    /// The indices of the candidates that are in the running, by tier and in order.
-    named: Vec<usize>,
-    derived: Vec<usize>,
+    planner: Planner<'a>,
+    plan: Plan,
+    /// The sources that may yet go in, in order.
+    named: Vec<Named>,
+    derived: Vec<(usize, Block)>,
 }
 
-impl<'a> Admission<'a> {
-    /// Returns what each named source in the running asks for.
-    fn load_named(&mut self) -> Vec<Demand> {
-        let (mut demands, mut asked, mut needed) = (Vec::new(), 0, 0);
+struct Named {
+    index: usize,
+    demand: Demand,
+    document: Option<Document>,
+    /// What goes in unless it must be cut further.
+    block: Option<Block>,
+}
+
+impl Admission<'_> {
+    fn load_named(&mut self) {
+        // `needed` is what they would take if each were cut down to its frame.
+        let (mut asked, mut needed) = (0, 0);
         for index in self.waiting(Tier::Named) {
-            // Even cut to nothing, those so far are too many.
-            if needed > self.budget {
+            if needed > self.planner.budget {
                 break;
             }
-            match self.demand(index, asked <= self.budget) {
-                Ok(demand) => {
-                    (asked, needed) = (asked + demand.size, needed + demand.least.min(demand.size));
-                    self.named.push(index);
-                    demands.push(demand);
+            match self.measure(index, asked) {
+                Ok(named) => {
+                    asked += named.demand.size;
+                    needed += named.demand.least.min(named.demand.size);
+                    self.named.push(named);
                 }
-                Err(outcome) => self.outcomes[index] = outcome,
+                Err(outcome) => self.plan.outcomes[index] = outcome,
             }
         }
-        demands
     }
 
-    /// Once the budget is over, a block would probably be cut again, so none is kept.
-    fn demand(&mut self, index: usize, keeps_block: bool) -> Result<Demand, Outcome> {
-        let (draft, limit) = (self.draft(index)?, self.limit(index));
-        let least = draft.least();
-        let whole = || draft.within(u64::MAX).filter(|_| least <= limit);
-        let block =
-            if keeps_block { draft.within(limit) } else { whole() }.ok_or(Outcome::Dropped)?;
-        let demand = Demand { size: self.meter.size(&block).min(limit), least };
-        if keeps_block {
-            self.outcomes[index] = Outcome::In(block.into());
-        }
-        Ok(demand)
+    /// `asked` is what the named sources before it ask for.
+    fn measure(&self, index: usize, asked: u64) -> Result<Named, Outcome> {
+        let Planner { renderer, budget, .. } = self.planner;
+        let (document, limit) = (self.planner.load(index)?, self.limit(index));
+        let least = shrink::least(renderer, &document);
+        // Once the budget is over, it would be cut again, so a cut to the limit would be wasted.
+        let is_over = asked > budget && least <= limit;
+        let block = shrink::within(renderer, &document, if is_over { u64::MAX } else { limit })
+            .ok_or(Outcome::Dropped)?;
+        let demand = Demand { size: renderer.size(&block).min(limit), least };
+        let document = Some(document).filter(|_| asked / BUDGETS_HELD <= budget);
+        Ok(Named { index, demand, document, block: Some(block).filter(|_| !is_over) })
     }
 
-    /// Loads derived sources until the first that is too many.
-    fn load_derived(&mut self, named: &[Demand]) {
-        let waiting = self.waiting(Tier::Derived);
-        let mut waiting = waiting.as_slice();
-        let mut room = self.budget.checked_sub(named.iter().map(|demand| demand.size).sum());
-        while let Some(left) = room.filter(|_| !waiting.is_empty()) {
-            let taken = AtomicU64::new(ROOM_TO_READ_AHEAD);
-            let is_enough = |outcome: &Outcome| {
-                let size = self.size(outcome);
-                taken.fetch_add(size, Relaxed) + size > left
-            };
-            let loaded = parallel::map_until(
+    /// Loads derived sources up to the first that passes the budget.
+    fn load_derived(&mut self) {
+        let (order, renderer) = (self.waiting(Tier::Derived), self.planner.renderer);
+        let mut waiting = order.as_slice();
+        let asked = self.named.iter().map(|named| named.demand.size).sum();
+        let Some(mut room) = self.planner.budget.checked_sub(asked) else { return };
+        while !waiting.is_empty() {
+            let blocks = read_ahead(
                 waiting,
-                |&index| self.load(index, self.limit(index)),
-                is_enough,
+                room,
+                |index| self.block(index, None, self.limit(index)),
+                |block| block.as_ref().map_or(0, |block| renderer.size(block)),
             );
             let batch;
-            (batch, waiting) = waiting.split_at(loaded.len());
-            for (&index, outcome) in batch.iter().zip(loaded) {
-                let Some(left) = room else { break };
-                room = left.checked_sub(self.size(&outcome));
-                self.derived.extend(outcome.block().map(|_| index));
-                self.outcomes[index] = outcome;
+            (batch, waiting) = waiting.split_at(blocks.len());
+            for (&index, block) in batch.iter().zip(blocks) {
+                match block {
+                    Ok(block) => {
+                        let left = room.checked_sub(renderer.size(&block));
+                        self.derived.push((index, block));
+                        let Some(left) = left else { return };
+                        room = left;
+                    }
+                    Err(outcome) => self.plan.outcomes[index] = outcome,
+                }
             }
         }
     }
 
-    fn cut_and_drop(&mut self, named: &[Demand]) {
-        let derived: Vec<u64> =
-            self.derived.iter().map(|&index| self.size(&self.outcomes[index])).collect();
-        let note = |kept, names| self.meter.size(&self.note(kept, names));
-        let Allotment { kept, share } = shares::allot(self.budget, named, &derived, note);
-        for index in self.named.drain(kept.named..).chain(self.derived.drain(kept.derived..)) {
-            self.outcomes[index] = Outcome::Dropped;
-        }
-        for (&index, demand) in self.named.iter().zip(named) {
-            if demand.size > share || self.outcomes[index].block().is_none() {
-                self.outcomes[index] = self.load(index, demand.size.min(share));
+    fn cut_and_drop(mut self) -> Plan {
+        let Planner { renderer, budget, .. } = self.planner;
+        let demands = Vec::from_iter(self.named.iter().map(|named| named.demand));
+        let sizes = Vec::from_iter(self.derived.iter().map(|(_, block)| renderer.size(block)));
+        let Allotment { kept, share } = shares::allot(budget, &demands, &sizes, |kept, names| {
+            renderer.size(&self.note(kept, names))
+        });
+        let mut blocks = std::mem::take(&mut self.derived);
+        blocks.truncate(kept.derived);
+        for Named { index, demand, document, block } in
+            std::mem::take(&mut self.named).into_iter().take(kept.named)
+        {
+            let block = block.filter(|_| demand.size <= share);
+            match block.map_or_else(|| self.block(index, document, demand.size.min(share)), Ok) {
+                Ok(block) => blocks.push((index, block)),
+                Err(outcome) => self.plan.outcomes[index] = outcome,
             }
         }
-        // A file may have changed since it was measured.
-        self.named.retain(|&index| self.outcomes[index].block().is_some());
+        blocks.sort_by_key(|(index, _)| *index);
+        for (index, block) in blocks {
+            self.plan.used += renderer.size(&block);
+            self.planner.admit(&mut self.plan, index, block);
+        }
+        self.add_note()
+    }
+
+    /// Ends the plan with the note, which has as many names as there is room for.
+    fn add_note(mut self) -> Plan {
+        let Planner { renderer, budget, .. } = self.planner;
+        let room = if self.plan.blocks.is_empty() { 0 } else { budget - self.plan.used };
+        let mut notes =
+            (0..=MOST_NAMES).rev().map(|names| self.note(Kept { named: 0, derived: 0 }, names));
+        let note = notes.find(|note| renderer.size(note) <= room).unwrap_or_default();
+        self.plan.used += renderer.size(&note);
+        self.plan.blocks.push(note);
+        self.plan
+    }
+
+    /// The `<omitted>` note if `kept` joined what has gone in, with up to `most_names` names.
+    fn note(&self, kept: Kept, most_names: usize) -> Block {
+        let (mut names, mut total) = (Vec::new(), 0);
+        for (index, outcome) in self.plan.outcomes.iter().enumerate() {
+            if outcome.is_omission()
+                && self.named[..kept.named]
+                    .binary_search_by_key(&index, |named| named.index)
+                    .is_err()
+                && self.derived[..kept.derived]
+                    .binary_search_by_key(&index, |(index, _)| *index)
+                    .is_err()
+            {
+                total += 1;
+                if names.len() < most_names {
+                    names.push(
+                        self.planner.candidates[index].info.full_name(self.planner.references),
+                    );
+                }
+            }
+        }
+        tagged::omitted(self.planner.renderer, &names, total)
     }
 
     fn waiting(&self, tier: Tier) -> Vec<usize> {
-        let is_waiting =
-            |candidate: &Candidate| candidate.subject.tier == tier && candidate.origin.is_ok();
-        (0..self.candidates.len()).filter(|&index| is_waiting(&self.candidates[index])).collect()
+        self.planner
+            .loadable()
+            .filter(|&index| self.planner.candidates[index].info.tier == tier)
+            .collect()
     }
 
     /// The first rule. Piped material is exempt, since it cannot be asked for again.
     fn limit(&self, index: usize) -> u64 {
-        match self.candidates[index].subject.kind {
-            Kind::Stdin => self.budget,
-            _ => shares::most_for_one(self.budget),
+        match self.planner.candidates[index].info.kind {
+            Kind::Stdin => self.planner.budget,
+            _ => shares::most_for_one(self.planner.budget),
         }
     }
 
-    fn load(&self, index: usize, limit: u64) -> Outcome {
-        let block = self.draft(index).and_then(|draft| draft.within(limit).ok_or(Outcome::Dropped));
-        block.map_or_else(|outcome| outcome, |block| Outcome::In(block.into()))
-    }
-
-    fn draft(&self, index: usize) -> Result<Draft<'a>, Outcome> {
-        let Candidate { subject, origin } = &self.candidates[index];
-        let loader = |origin| Loader { subject, origin, jail: self.jail, settings: self.settings };
-        let draft = origin.as_ref().map_err(Clone::clone).map(loader).and_then(Draft::load);
-        draft.map_err(|problem| Outcome::of(problem, subject.tier))
-    }
-
-    /// The note with as many names as there is room for, and the total with it.
-    fn closing_note(&self) -> (Block, u64) {
-        let spent: u64 = self.outcomes.iter().map(|outcome| self.size(outcome)).sum();
-        let all = Kept { named: self.named.len(), derived: self.derived.len() };
-        let fits = |note: &Block| spent > 0 && spent + self.meter.size(note) <= self.budget;
-        let note = (0..=MOST_NAMES)
-            .rev()
-            .map(|names| self.note(all, names))
-            .find(fits)
-            .unwrap_or_default();
-        let used = spent + self.meter.size(&note);
-        (note, used)
-    }
-
-    /// The `<omitted>` note if only `kept` went in, with up to `names` names.
-    fn note(&self, kept: Kept, names: usize) -> Block {
-        let kept = [&self.named[..kept.named], &self.derived[..kept.derived]];
-        let omitted = self.outcomes.iter().enumerate().filter(|(index, outcome)| {
-            (outcome.is_omission() || outcome.block().is_some())
-                && kept.iter().all(|indices| indices.binary_search(index).is_err())
-        });
-        let total = omitted.clone().count();
-        if total == 0 {
-            return Block::default();
-        }
-        let name = |(index, _): (usize, _)| {
-            self.candidates[index].subject.full_name(self.tokens).attribute().to_string()
-        };
-        let names = name_list(omitted.take(names).map(name), total);
-        self.meter.block(format!("<omitted files=\"{total}\">{names}</omitted>\n\n"))
-    }
-
-    fn size(&self, outcome: &Outcome) -> u64 {
-        outcome.block().map_or(0, |block| self.meter.size(block))
+    fn block(&self, index: usize, held: Option<Document>, limit: u64) -> Result<Block, Outcome> {
+        let document = held.map_or_else(|| self.planner.load(index), Ok)?;
+        shrink::within(self.planner.renderer, &document, limit).ok_or(Outcome::Dropped)
     }
 }

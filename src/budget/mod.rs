@@ -1,4 +1,101 @@
-//! The budget decides how much of each candidate goes in.
+//! The budget decides how much of each candidate goes in. A policy sees the disk only through
+//! [`Load`], and asks for a document only once there may be room for it.
 
-pub mod in_order;
-pub mod shares;
+mod first_fit;
+mod in_order;
+mod shares;
+mod shrink;
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use crate::base::parallel;
+use crate::load::{Document, Load};
+use crate::model::candidate::Candidate;
+use crate::model::outcome::Outcome;
+use crate::model::reference::ResolvedReference;
+use crate::render::{Block, Renderer};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Policy {
+    /// Cut what is over half the budget, and drop from the end.
+    InOrder,
+    /// A relay's rule: whole files, first come, first served.
+    FirstFit,
+}
+
+#[derive(Clone, Copy)]
+pub struct Planner<'a> {
+    pub candidates: &'a [Candidate],
+    pub references: &'a [ResolvedReference],
+    pub loader: &'a dyn Load,
+    pub renderer: Renderer,
+    pub budget: u64,
+}
+
+/// What becomes of every candidate, and all that stdout gains.
+#[derive(Debug, Default)]
+pub struct Plan {
+    /// One for each candidate.
+    pub outcomes: Vec<Outcome>,
+    /// In the order of the output. The last, which may be empty, tells what is missing.
+    pub blocks: Vec<Block>,
+    /// How much of the budget is spent, in its unit.
+    pub used: u64,
+}
+
+impl Planner<'_> {
+    pub fn plan(self, policy: Policy) -> Plan {
+        match policy {
+            Policy::InOrder => in_order::plan(self),
+            Policy::FirstFit => first_fit::plan(self),
+        }
+    }
+
+    /// A plan in which nothing has gone in yet.
+    fn empty_plan(self) -> Plan {
+        let outcomes = self.candidates.iter().map(|Candidate { info, origin }| match origin {
+            Ok(_) => Outcome::Dropped,
+            Err(problem) => Outcome::of(problem.clone(), info.tier),
+        });
+        Plan { outcomes: outcomes.collect(), ..Plan::default() }
+    }
+
+    fn admit(self, plan: &mut Plan, index: usize, block: Block) {
+        plan.outcomes[index] = Outcome::Shown(block.shown.clone().into());
+        plan.blocks.push(Block { reference: self.candidates[index].info.reference, ..block });
+    }
+
+    fn load(self, index: usize) -> Result<Document, Outcome> {
+        let candidate = &self.candidates[index];
+        self.loader.load(candidate).map_err(|problem| Outcome::of(problem, candidate.info.tier))
+    }
+
+    /// The indices of the candidates that have something to load.
+    fn loadable(self) -> impl Iterator<Item = usize> {
+        (0..self.candidates.len()).filter(move |&index| self.candidates[index].origin.is_ok())
+    }
+}
+
+/// Does `work` side by side for the first of `waiting`, until the results `cost` more than `room`.
+/// At least one is done. Those that were begun past the point are finished too.
+fn read_ahead<R: Send>(
+    waiting: &[usize],
+    room: u64,
+    work: impl Fn(usize) -> R + Sync,
+    cost: impl Fn(&R) -> u64 + Sync,
+) -> Vec<R> {
+    /// With less room than this, files are read one by one, so that none is opened in vain.
+    const MARGIN: u64 = 1_000_000;
+    let taken = AtomicU64::new(MARGIN);
+    parallel::map_until(
+        waiting,
+        |&index| work(index),
+        |result| {
+            let cost = cost(result);
+            cost > 0 && taken.fetch_add(cost, Relaxed) + cost > room
+        },
+    )
+}
+
+#[cfg(test)]
+mod tests;

@@ -5,6 +5,8 @@
 //! 3. If named sources alone are still over, the largest are cut to an equal share. One is
 //!    dropped, from the last, only if a share could not hold it even when cut to nothing.
 
+use crate::base::bisect::largest_fitting;
+
 /// What a named source asks of the budget.
 #[derive(Clone, Copy, Debug)]
 pub struct Demand {
@@ -52,14 +54,13 @@ pub fn allot(
             total -= derived[..count].last().unwrap_or(&0);
         }
     }
-    let allotment = |count: usize| {
+    let fullest = largest_fitting(named.len(), |count| {
         let kept = Kept { named: count, derived: 0 };
         let share = equal_share(&named[..count], budget.checked_sub(note(kept, 0))?);
-        let holds = |demand: &Demand| demand.least.min(demand.size) <= share;
-        named[..count].iter().all(holds).then_some(Allotment { kept, share })
-    };
-    let nothing = Allotment { kept: Kept { named: 0, derived: 0 }, share: 0 };
-    fullest(named.len(), allotment).unwrap_or(nothing)
+        let holds_all = named[..count].iter().all(|demand| demand.least.min(demand.size) <= share);
+        holds_all.then_some(Allotment { kept, share })
+    });
+    fullest.unwrap_or(Allotment { kept: Kept { named: 0, derived: 0 }, share: 0 })
 }
 
 /// The largest size such that, with everything larger cut to it, `demands` fit in `room`.
@@ -73,23 +74,6 @@ fn equal_share(demands: &[Demand], mut room: u64) -> u64 {
         room -= size;
     }
     u64::MAX
-}
-
-/// What `attempt` gives for the largest amount up to `most` that it accepts, by bisection. If it
-/// is not quite monotonic, the result is still one that it gave.
-pub fn fullest<T>(most: usize, attempt: impl Fn(usize) -> Option<T>) -> Option<T> {
-    if let Some(all) = attempt(most) {
-        return Some(all);
-    }
-    let (mut best, mut untried) = (None, 0..most);
-    while !untried.is_empty() {
-        let amount = untried.start.midpoint(untried.end);
-        match attempt(amount) {
-            Some(result) => (best, untried.start) = (Some(result), amount + 1),
-            None => untried.end = amount,
-        }
-    }
-    best
 }
 
 #[cfg(test)]
@@ -131,13 +115,5 @@ mod tests {
     fn a_named_source_is_dropped_only_when_no_share_holds_it() {
         assert_eq!(allotted(&[500; 5], &[]), (5, 0, 200));
         assert_eq!(allotted(&[500; 6], &[]), (4, 0, 245));
-    }
-
-    #[test]
-    fn bisection_finds_the_edge() {
-        for edge in [0, 1, 57, 100] {
-            assert_eq!(fullest(100, |n| (n <= edge).then_some(n)), Some(edge));
-        }
-        assert_eq!(fullest(100, |_| None::<usize>), None);
     }
 }

@@ -2,13 +2,13 @@
 
 use std::fmt;
 use std::io;
-use std::path::PathBuf;
 use std::process::ExitCode;
 
-use crate::base::label::Label;
+use crate::access::filter::RuleError;
+use crate::access::jail::RootError;
 use crate::base::limits;
 use crate::base::size::FileCap;
-use crate::model::outcome::Problem;
+use crate::model::problem::Problem;
 use crate::text::scan::TooMany;
 
 /// The exit status. Scripts branch on these numbers, so they never change.
@@ -33,9 +33,8 @@ impl From<Exit> for ExitCode {
 #[derive(Debug)]
 pub enum Fatal {
     Usage(&'static str),
-    Directory { role: &'static str, path: PathBuf, cause: io::Error },
-    ExcludePattern { pattern: String, cause: String },
-    RuleFile { path: PathBuf, cause: String },
+    Root(RootError),
+    Rules(RuleError),
     PromptTooLong,
     TooMany(TooMany),
     PipedBinary,
@@ -48,25 +47,8 @@ impl fmt::Display for Fatal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Usage(message) => f.write_str(message),
-            Self::Directory { role, path, cause } => write!(
-                f,
-                "cannot use \"{}\" as {role}: {cause}. Name a directory that exists and is readable",
-                Label::of_path(path)
-            ),
-            Self::ExcludePattern { pattern, cause } => write!(
-                f,
-                "--exclude \"{}\" is not a gitignore pattern: {}. Put a backslash before a \
-                 character that is meant literally",
-                Label::new(pattern),
-                Label::new(cause)
-            ),
-            Self::RuleFile { path, cause } => write!(
-                f,
-                "cannot apply the rules in {}: {}. Nothing is injected without them, so repair \
-                 or remove the file",
-                Label::of_path(path),
-                Label::new(cause)
-            ),
+            Self::Root(error) => error.fmt(f),
+            Self::Rules(error) => error.fmt(f),
             Self::PromptTooLong => write!(
                 f,
                 "the prompt is over the limit of {} MiB. Save the long text as a file and name a \

@@ -11,7 +11,8 @@ use encoding_rs::Encoding;
 use crate::access::web::AllowedHost;
 use crate::base::size::{self, Budget};
 use crate::cli::generate::Document;
-use crate::render::Format;
+use crate::report::LedgerFormat;
+use crate::select::Dirs;
 use crate::text::tokens::Estimator;
 
 const SUMMARY: &str = "Expand the @file, @dir/, @glob and @https://... references in a prompt";
@@ -42,7 +43,7 @@ const URLS: &str = "URLs";
 const SAFETY: &str = "Safety";
 const LEDGER: &str = "Ledger";
 
-#[derive(Debug, Default, PartialEq, Parser)]
+#[derive(Debug, Parser)]
 #[command(version, about = SUMMARY, long_about = None, args_override_self = true, term_width = 80)]
 #[command(after_help = SHORT_EXAMPLES, after_long_help = EXAMPLES)]
 pub struct Flags {
@@ -173,20 +174,14 @@ pub struct Flags {
     pub generate: Option<Document>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum Dirs {
-    /// A listing of the names in it
-    Tree,
-    /// Every file in it
-    Contents,
-}
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
-pub enum LedgerFormat {
-    /// Lines for people
+pub enum Format {
+    /// Tagged blocks, then the prompt
     #[default]
     Text,
-    /// One object that lists every source
+    /// Each reference replaced by its files, as Gemini relays do
+    Markers,
+    /// A chat-completions request body, with the injection as a message of its own
     Json,
 }
 
@@ -198,10 +193,6 @@ pub enum Switch {
 
 impl Flags {
     pub fn from_command_line() -> Result<Self, clap::Error> {
-        // The usual run has no arguments, and building the parser would be a tenth of its time.
-        if std::env::args_os().len() <= 1 {
-            return Ok(Self::default());
-        }
         let mut matches = Self::command().try_get_matches()?;
         // Asking for a ledger undoes an alias's `-q`. clap's own overriding works both ways, and
         // would let `-q` turn the JSON on a failed run back into text.
@@ -225,14 +216,4 @@ fn parse_timeout(seconds: &str) -> Result<Duration, &'static str> {
     seconds
         .map(|seconds| Duration::from_secs_f64(seconds.min(LONGEST)))
         .ok_or("write a number of seconds above 0, such as 30 or 0.5")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_defaults_are_the_same_with_and_without_the_parser() {
-        assert_eq!(Flags::parse_from(["refinject"]), Flags::default());
-    }
 }

@@ -5,12 +5,11 @@ use std::io::{self, IsTerminal, Read, Write};
 use encoding_rs::UTF_8;
 
 use crate::base::decode::{self, Decoded};
-use crate::base::label::Label;
 use crate::base::limits;
 use crate::base::platform;
 use crate::cli::exit::Fatal;
 use crate::cli::settings::Settings;
-use crate::model::warning::{Caution, Warning};
+use crate::model::warning::{Warning, WarningKind};
 
 pub struct Input {
     pub prompt: String,
@@ -23,14 +22,15 @@ pub fn read(settings: &Settings) -> Result<Input, Fatal> {
         Some(prompt) => (decode::decode(prompt.as_encoded_bytes(), UTF_8), read_piped(settings)?),
         None => (read_prompt(settings)?, None),
     };
-    let is_misread = prompt.loss.is_some() || prompt.text.contains('\0');
-    let warning = is_misread
-        .then(|| Warning { label: Label::new("prompt"), caution: Caution::MisreadPrompt });
-    Ok(Input { prompt: prompt.text, piped, warnings: warning.into_iter().collect() })
+    let mut warnings = Vec::new();
+    if prompt.loss.is_some() || prompt.text.contains('\0') {
+        warnings.push(Warning::new("prompt", WarningKind::MisreadPrompt));
+    }
+    Ok(Input { prompt: prompt.text, piped, warnings })
 }
 
 fn read_prompt(settings: &Settings) -> Result<Decoded, Fatal> {
-    if io::stdin().is_terminal() && settings.ledger.is_for_people() {
+    if io::stdin().is_terminal() && settings.talks_to_people() {
         let end = platform::END_OF_INPUT;
         let _ = writeln!(io::stderr(), "Type the prompt, then press {end} on a line of its own.");
     }
@@ -42,9 +42,9 @@ fn read_piped(settings: &Settings) -> Result<Option<Decoded>, Fatal> {
     if io::stdin().is_terminal() {
         return Ok(None);
     }
-    let cap = settings.file_cap;
+    let cap = settings.load.file_cap;
     let bytes = read_stdin(cap.bytes)?.ok_or(Fatal::PipedTooLarge(cap))?;
-    let piped = decode::text(bytes, settings.encoding).map_err(|_| Fatal::PipedBinary)?;
+    let piped = decode::text(bytes, settings.load.encoding).map_err(|_| Fatal::PipedBinary)?;
     Ok(Some(piped).filter(|piped| !piped.text.is_empty()))
 }
 

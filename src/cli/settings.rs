@@ -5,15 +5,17 @@
 use std::ffi::OsString;
 use std::time::Duration;
 
-use encoding_rs::Encoding;
-
+use crate::access::filter::FilterOptions;
 use crate::access::jail::Roots;
-use crate::access::web;
+use crate::access::web::WebOptions;
 use crate::base::size::{Budget, FileCap, Unit};
+use crate::budget::Policy;
 use crate::cli::exit::Fatal;
-use crate::cli::flags::{Dirs, Flags, LedgerFormat, Switch};
-use crate::render::Format;
-use crate::text::tokens::Estimator;
+use crate::cli::flags::{Flags, Format, Switch};
+use crate::load::{LineEnds, LoadOptions, Oversize, Redaction};
+use crate::render::{Layout, Renderer};
+use crate::report::{LedgerFormat, LedgerOptions};
+use crate::select::{Dirs, SelectOptions};
 
 const BUDGET_CHARS: u64 = 200_000;
 const FILE_CAP: u64 = 200_000;
@@ -21,49 +23,21 @@ const TIMEOUT: Duration = Duration::from_secs(10);
 const RELAY_BUDGET_BYTES: u64 = 2 << 20;
 const RELAY_FILE_CAP: u64 = 256 << 10;
 
+/// Each stage gets its own options, and no stage sees the rest.
 #[derive(Debug)]
 pub struct Settings {
     pub prompt: Option<OsString>,
     pub roots: Roots,
-    /// Whether the jail judges every `@`, even those that are no reference.
-    pub checks_every_at: bool,
-    pub excludes: Vec<String>,
-    pub obeys_git: bool,
-    pub is_untrusted: bool,
-    pub redacts: bool,
-    pub dirs: Dirs,
-    /// Whether a file that is both swept and named stands where it is named.
-    pub naming_wins: bool,
-    pub context: u64,
-    pub labels_parts: bool,
-    pub attaches_images: bool,
-    pub web: web::Access,
-    pub encoding: &'static Encoding,
-    pub file_cap: FileCap,
-    pub budget: Budget,
-    pub estimator: Estimator,
-    pub format: Format,
-    pub model: Option<String>,
-    pub numbers_lines: bool,
-    pub writes_prompt: bool,
-    pub escapes_at: bool,
+    pub filter: FilterOptions,
+    pub select: SelectOptions,
+    pub load: LoadOptions,
+    pub policy: Policy,
+    pub renderer: Renderer,
+    pub layout: Layout,
+    pub ledger: LedgerOptions,
     pub is_strict: bool,
     pub is_dry_run: bool,
-    pub ledger: LedgerStyle,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct LedgerStyle {
-    pub format: LedgerFormat,
     pub is_quiet: bool,
-    pub is_verbose: bool,
-}
-
-impl LedgerStyle {
-    /// Whether stderr may carry more than the ledger, such as a hint or a progress line.
-    pub fn is_for_people(self) -> bool {
-        self.format == LedgerFormat::Text
-    }
 }
 
 impl Settings {
@@ -73,41 +47,71 @@ impl Settings {
         }
         let is_relay = flags.format == Format::Markers;
         let budget = budget(flags.budget, is_relay);
+        let writes_prompt = !flags.no_prompt;
         Ok(Self {
+            select: select_options(&flags, is_relay),
+            load: load_options(&flags, budget, is_relay),
             prompt: flags.prompt,
             roots: Roots { root: flags.root, added: flags.add_dir, is_single: is_relay },
-            checks_every_at: is_relay,
-            excludes: flags.exclude,
-            obeys_git: !flags.no_ignore,
-            is_untrusted: flags.untrusted,
-            redacts: !flags.no_redact,
-            dirs: flags.dirs.unwrap_or(if is_relay { Dirs::Contents } else { Dirs::Tree }),
-            naming_wins: !is_relay,
-            context: flags.context,
-            labels_parts: is_relay,
-            attaches_images: flags.format == Format::Json,
-            web: web::Access {
-                is_on: flags.urls.map_or(!is_relay && !flags.untrusted, |urls| urls == Switch::On),
-                allowed: flags.allow_private_host,
-                timeout: flags.timeout.unwrap_or(TIMEOUT),
+            filter: FilterOptions {
+                excludes: flags.exclude,
+                obeys_git: !flags.no_ignore,
+                is_untrusted: flags.untrusted,
             },
-            encoding: flags.encoding.unwrap_or(encoding_rs::UTF_8),
-            file_cap: file_cap(flags.max_file_size, budget),
-            budget,
-            estimator: flags.tokens,
-            format: flags.format,
-            model: flags.model,
-            numbers_lines: !flags.no_line_numbers,
-            writes_prompt: !flags.no_prompt,
-            escapes_at: flags.escape_at,
+            policy: if is_relay { Policy::FirstFit } else { Policy::InOrder },
+            renderer: Renderer {
+                estimator: flags.tokens,
+                unit: budget.unit,
+                escapes_at: flags.escape_at,
+                numbers_lines: !flags.no_line_numbers,
+            },
+            layout: match flags.format {
+                Format::Text => Layout::Text { writes_prompt },
+                Format::Json => Layout::Json { writes_prompt, model: flags.model },
+                Format::Markers => Layout::Markers,
+            },
+            ledger: LedgerOptions { format: flags.ledger, is_verbose: flags.verbose, budget },
             is_strict: flags.strict,
             is_dry_run: flags.dry_run,
-            ledger: LedgerStyle {
-                format: flags.ledger,
-                is_quiet: flags.quiet,
-                is_verbose: flags.verbose,
-            },
+            is_quiet: flags.quiet,
         })
+    }
+
+    /// Whether stderr may carry more than the ledger, such as a hint or a progress line.
+    pub fn talks_to_people(&self) -> bool {
+        self.ledger.format == LedgerFormat::Text
+    }
+}
+
+fn select_options(flags: &Flags, is_relay: bool) -> SelectOptions {
+    SelectOptions {
+        checks_every_at: is_relay,
+        dirs: flags.dirs.unwrap_or(if is_relay { Dirs::Contents } else { Dirs::Tree }),
+        naming_wins: !is_relay,
+        labels_parts: is_relay,
+        attaches_images: flags.format == Format::Json,
+        context: flags.context,
+        encoding: flags.encoding.unwrap_or(encoding_rs::UTF_8),
+        web: WebOptions {
+            is_on: flags.urls.map_or(!is_relay && !flags.untrusted, |urls| urls == Switch::On),
+            allowed: flags.allow_private_host.clone(),
+            timeout: flags.timeout.unwrap_or(TIMEOUT),
+        },
+    }
+}
+
+fn load_options(flags: &Flags, budget: Budget, is_relay: bool) -> LoadOptions {
+    LoadOptions {
+        encoding: flags.encoding.unwrap_or(encoding_rs::UTF_8),
+        file_cap: file_cap(flags.max_file_size, budget),
+        oversize: if is_relay { Oversize::KeepStart } else { Oversize::Refuse },
+        line_ends: if is_relay { LineEnds::Keep } else { LineEnds::Normalise },
+        redaction: match (flags.no_redact, flags.untrusted) {
+            (true, _) => Redaction::Off,
+            (false, true) => Redaction::All,
+            (false, false) => Redaction::UnlessNamed,
+        },
+        context: flags.context,
     }
 }
 

@@ -1,198 +1,179 @@
-//! Loading reads one candidate's text. The budget calls for it, so that a file which cannot go
-//! in is never opened.
+//! Loading turns a candidate into a [`Document`], by one road: open, sniff, decode, take the
+//! part, redact. The budget calls for it, so that a file which cannot go in is never opened.
 
 mod document;
+mod file;
+mod text;
 mod window;
 
-use base64::Engine;
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::Encoding;
 
-use self::document::Surroundings;
-use self::window::{SNIFF_BYTES, Window};
-use crate::access::jail::{Jail, Place};
-use crate::base::decode::{self, Decoded};
-use crate::base::limits;
-use crate::base::progress;
-use crate::cli::settings::Settings;
-use crate::model::candidate::{Origin, Subject};
-use crate::model::outcome::{Excess, Problem, Remark};
-use crate::model::warning::Caution;
-use crate::text::listing::Fold;
+pub use document::{Body, Capped, Document};
+pub use text::{LineEnds, Run, Text};
+
+use self::text::{Credentials, RawText};
+use crate::access::filter;
+use crate::access::jail::{Jail, JailedPath};
+use crate::access::web::Page;
+use crate::base::decode;
+use crate::base::size::FileCap;
+use crate::model::advice::PartAdvice;
+use crate::model::candidate::{Candidate, Kind, Origin, SourceInfo, Tier};
+use crate::model::note::LedgerNote;
+use crate::model::problem::{Problem, TooLarge};
+use crate::model::warning::WarningKind;
+use crate::text::lines::Lines;
 use crate::text::part::Extent;
 
-/// The most lines that the advice for an oversized file offers, and the most bytes that are read
-/// to see whether they would fit.
-const SAMPLE_LINES: u64 = 200;
-const SAMPLE_BYTES: u64 = 256 << 10;
+/// What a budget policy needs of the disk.
+pub trait Load: Sync {
+    fn load(&self, candidate: &Candidate) -> Result<Document, Problem>;
 
-/// A source's text, ready to be framed.
-#[derive(Debug, Default)]
-pub struct Text {
-    pub content: String,
-    pub cautions: Vec<Caution>,
-    pub remarks: Vec<Remark>,
+    /// A floor on the bytes of a candidate's text, from its size and its start alone. Past
+    /// `enough`, it may be less than what could be known.
+    fn least_bytes(&self, candidate: &Candidate, enough: u64) -> Result<u64, Problem>;
 }
 
-/// As much of a source as the file cap allows.
-pub struct Start {
-    pub text: Text,
-    /// How many bytes that is, and of how many.
-    pub shown: u64,
-    pub size: u64,
-    /// The room that its bytes need, where that is plain without decoding them.
-    pub least: u64,
+#[derive(Clone, Copy, Debug)]
+pub struct LoadOptions {
+    /// For files that have no byte-order mark.
+    pub encoding: &'static Encoding,
+    pub file_cap: FileCap,
+    pub oversize: Oversize,
+    pub line_ends: LineEnds,
+    pub redaction: Redaction,
+    /// The lines that are added on each side of a range, which advice must allow for.
+    pub context: u64,
 }
 
-/// Reads one source.
-#[derive(Clone, Copy)]
+/// What becomes of a source that is over the file cap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Oversize {
+    /// A log with its middle missing misleads more than no log.
+    Refuse,
+    /// As a relay does. Then only a file's start tells whether it is binary.
+    KeepStart,
+}
+
+/// Whose credentials are redacted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Redaction {
+    Off,
+    /// A named source is the user's own choice, and only earns a warning.
+    UnlessNamed,
+    All,
+}
+
 pub struct Loader<'a> {
-    pub subject: &'a Subject,
-    pub origin: &'a Origin,
     pub jail: &'a Jail,
-    pub settings: &'a Settings,
+    pub options: LoadOptions,
 }
 
-/// Where a source's bytes are.
-enum Store {
-    Disk(Window),
-    Memory(Decoded),
+/// A source's text on its way to being redacted.
+#[derive(Default)]
+struct Read {
+    raw: Vec<RawText>,
+    lines: Option<Lines>,
+    capped: Option<Capped>,
+    /// Set if some bytes did not decode.
+    loss: Option<WarningKind>,
+}
+
+impl Load for Loader<'_> {
+    fn load(&self, Candidate { info, origin }: &Candidate) -> Result<Document, Problem> {
+        match origin.as_ref().map_err(Problem::clone)? {
+            Origin::File(path) => self.load_file(info, path, None),
+            Origin::Part(path, extent) => self.load_file(info, path, Some(extent)),
+            Origin::Page(page) => self.load_page(info, page),
+            // It was held to the file cap as it came in.
+            Origin::Piped(piped) => {
+                let raw = vec![RawText::whole(piped.text.clone(), 1)];
+                let loss = piped.loss.map(WarningKind::Undecodable);
+                Ok(self.document(info, Read { raw, loss, ..Read::default() }))
+            }
+            Origin::Listing(listing) => Ok(Document::new(info, Body::Listing(listing.clone()))),
+            Origin::Image(path, image_type) => {
+                Ok(Document::new(info, Body::Image(self.data_url(path, *image_type)?)))
+            }
+        }
+    }
+
+    fn least_bytes(&self, candidate: &Candidate, enough: u64) -> Result<u64, Problem> {
+        match &candidate.origin {
+            Ok(Origin::File(path)) => self.least_file_bytes(path, None, enough),
+            Ok(Origin::Part(path, extent)) => self.least_file_bytes(path, Some(extent), enough),
+            _ => Ok(0),
+        }
+    }
 }
 
 impl Loader<'_> {
-    /// The whole text. Over the file cap it is refused: a log with its middle missing misleads
-    /// more than no log.
-    pub fn whole(&self) -> Result<Text, Problem> {
-        let cap = self.settings.file_cap.bytes;
-        let mut window = match self.open()? {
-            Store::Disk(window) => window,
-            Store::Memory(decoded) => {
-                return match (self.origin, decoded.text.len() as u64) {
-                    (Origin::Page(_), size) if size > cap => Err(self.too_large(size, Vec::new())),
-                    _ => Ok(self.vet(decoded, &Surroundings::default())),
-                };
-            }
-        };
-        if window.size <= cap {
-            let bytes = window.first(cap)?;
-            // Reading corrects the size of a file that has grown.
-            if window.size <= cap {
-                return Ok(self.vet(window.text(bytes)?, &self.surroundings(&mut window, cap)?));
-            }
-        }
-        window.sniff()?;
-        let parts = self.parts_that_fit(&mut window)?;
-        Err(self.too_large(window.size, parts))
-    }
-
-    /// The text up to the file cap, or `None` if it is plainly more than `room` bytes.
-    pub fn start(&self, room: u64) -> Result<Option<Start>, Problem> {
-        if self.is_plain_text_over(room) {
-            return Ok(None);
-        }
-        let cap = self.settings.file_cap.bytes;
-        let mut window = match self.open()? {
-            Store::Disk(window) => window,
-            Store::Memory(decoded) => return Ok(Some(self.start_of_text(decoded))),
-        };
-        let head = window.sniff()?;
-        let least = match window.size {
-            _ if window.encoding != UTF_8 || Encoding::for_bom(&head).is_some() => 0,
-            // The cut may spare the bytes of a split character.
-            size if size > cap => cap.saturating_sub(3),
-            size => size,
-        };
-        if least > room {
-            return Ok(None);
-        }
-        let bytes = window.first(cap)?;
-        let (decoded, shown) = match window.size > cap {
-            true => decode::decode_start(&bytes, window.encoding),
-            false => {
-                let shown = bytes.len();
-                (decode::decode_owned(bytes, window.encoding), shown)
-            }
-        };
-        let text = self.vet(decoded, &self.surroundings(&mut window, shown as u64)?);
-        Ok(Some(Start { text, shown: shown as u64, size: window.size, least }))
-    }
-
-    /// Once the budget is nearly spent, every later file of a large tree is opened only to learn
-    /// that it is no binary and does not fit. This answers that in one read, and on any doubt
-    /// leaves it to [`Self::start`].
-    fn is_plain_text_over(&self, room: u64) -> bool {
-        let Origin::File(place) = self.origin else { return false };
-        if room >= SNIFF_BYTES
-            || self.settings.file_cap.bytes < 2 * SNIFF_BYTES
-            || self.settings.encoding != UTF_8
+    fn load_file(
+        &self,
+        info: &SourceInfo,
+        path: &JailedPath,
+        part: Option<&Extent>,
+    ) -> Result<Document, Problem> {
+        let advice = PartAdvice::new(info, self.jail, path);
+        let mut document = self.document(info, self.read_file(path, part, &advice)?);
+        document.advice = advice;
+        let is_warned = document.warnings.iter().any(WarningKind::is_about_credentials);
+        if info.tier == Tier::Named
+            && !is_warned
+            && filter::is_secret_path(self.jail.root().path(), path.path())
         {
-            return false;
+            document.warnings.push(WarningKind::SecretName);
         }
-        progress::FILES.add(1);
-        let mut buffer = [0; SNIFF_BYTES as usize];
-        self.jail
-            .peek(place, &mut buffer)
-            .is_ok_and(|head| head.len() as u64 > room && decode::is_plain(head))
+        Ok(document)
     }
 
-    /// An image as a data URL.
-    pub fn image(&self, place: &Place, media_type: &str) -> Result<String, Problem> {
-        let mut window = self.window(place, None)?;
-        let bytes = window.first(limits::IMAGE_BYTES)?;
-        if window.size > limits::IMAGE_BYTES {
-            return Err(Problem::ImageTooLarge(window.size));
-        }
-        let mut url = format!("data:{media_type};base64,");
-        base64::engine::general_purpose::STANDARD.encode_string(bytes, &mut url);
-        Ok(url)
-    }
-
-    /// A reference to another `part` of the same file, for advice.
-    pub fn reference(&self, part: &str) -> Option<String> {
-        self.subject.reference(self.jail, self.origin.place()?, part)
-    }
-
-    fn open(&self) -> Result<Store, Problem> {
-        Ok(match self.origin {
-            Origin::File(place) | Origin::Image(place, _) => Store::Disk(self.window(place, None)?),
-            Origin::Part(place, extent) => Store::Disk(self.window(place, Some(extent))?),
-            Origin::Listing(listing) => {
-                Store::Memory(Decoded { text: listing.text(Fold::None), loss: None })
+    fn load_page(&self, info: &SourceInfo, page: &Page) -> Result<Document, Problem> {
+        let mut raw =
+            RawText::whole(page.text.text.clone(), page.lines.map_or(1, |lines| lines.first));
+        let (size, cap) = (raw.text.len() as u64, self.options.file_cap);
+        let mut capped = None;
+        if size > cap.bytes {
+            if self.options.oversize == Oversize::Refuse {
+                return Err(Problem::TooLarge(TooLarge { size, cap, parts: Vec::new() }.into()));
             }
-            Origin::Page(page) => Store::Memory(page.text.clone()),
-            Origin::Piped(piped) => Store::Memory((**piped).clone()),
-        })
-    }
-
-    fn window(&self, place: &Place, part: Option<&Extent>) -> Result<Window, Problem> {
-        progress::FILES.add(1);
-        Ok(Window::new(self.jail.open(place)?, part, self.settings.encoding))
-    }
-
-    fn start_of_text(&self, decoded: Decoded) -> Start {
-        let mut text = self.vet(decoded, &Surroundings::default());
-        let size = text.content.len();
-        // Piped material was held to the cap as it came in, and cannot be asked for again.
-        if let (Origin::Page(_), Ok(cap)) =
-            (self.origin, usize::try_from(self.settings.file_cap.bytes))
-        {
-            text.content.truncate(decode::boundary(&text.content, (0..=cap.min(size)).rev()));
+            let shown = decode::boundary(&raw.text, (0..=cap.bytes as usize).rev());
+            raw.kept[0].1.end = shown;
+            capped = Some(Capped { shown: shown as u64, size });
         }
-        Start { shown: text.content.len() as u64, size: size as u64, least: 0, text }
+        let loss = page.text.loss.map(WarningKind::UndecodablePage);
+        let mut document =
+            self.document(info, Read { raw: vec![raw], lines: page.lines, capped, loss });
+        document.title = page.title.clone();
+        if page.missed_fragment {
+            document.notes.push(LedgerNote::NoSuchFragment);
+        }
+        Ok(document)
     }
 
-    fn too_large(&self, size: u64, parts: Vec<String>) -> Problem {
-        Problem::TooLarge(Excess { size, cap: self.settings.file_cap, parts }.into())
-    }
-
-    /// References to the two ends of an oversized source, each checked to be under the cap.
-    fn parts_that_fit(&self, window: &mut Window) -> Result<Vec<String>, Problem> {
-        let fitting = window.lines_at_ends(self.settings.file_cap.bytes.min(SAMPLE_BYTES))?;
-        let context = self.settings.context.saturating_mul(2);
-        let [head, tail] =
-            [fitting.0, fitting.1].map(|lines| lines.saturating_sub(context).min(SAMPLE_LINES));
-        let first = self.origin.first_line();
-        let head = (head > 0).then(|| format!(":{first}-{}", first + head - 1));
-        let tail = (tail > 0 && self.origin.lines().is_none()).then(|| format!(":-{tail}"));
-        Ok([head, tail].iter().flatten().filter_map(|part| self.reference(part)).collect())
+    /// Where every route ends.
+    fn document(&self, info: &SourceInfo, Read { raw, lines, capped, loss }: Read) -> Document {
+        let is_own_choice = info.tier == Tier::Named && info.kind != Kind::Stdin;
+        let credentials = match self.options.redaction {
+            Redaction::Off => Credentials::Ignore,
+            Redaction::UnlessNamed if is_own_choice => Credentials::Report,
+            Redaction::UnlessNamed | Redaction::All => Credentials::Redact,
+        };
+        let text = Text::new(raw, credentials, self.options.line_ends);
+        let mut warnings = Vec::from_iter(loss);
+        if !text.as_str().contains('\n') && text.as_str().trim_end().contains('\r') {
+            warnings.push(WarningKind::CarriageReturns);
+        }
+        match text.credential_kinds().to_vec() {
+            kinds if kinds.is_empty() => {}
+            kinds if credentials == Credentials::Redact => {
+                warnings.push(WarningKind::Redacted(kinds))
+            }
+            kinds => warnings.push(WarningKind::Credentials(kinds)),
+        }
+        let notes = Vec::from_iter(lines.map(LedgerNote::Lines));
+        Document { lines, capped, notes, warnings, ..Document::new(info, Body::Text(text)) }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -7,7 +7,7 @@ use encoding_rs::Encoding;
 
 use crate::access::jail::Opened;
 use crate::base::decode::{self, Decoded};
-use crate::model::outcome::Problem;
+use crate::model::problem::Problem;
 use crate::text::part::Extent;
 
 /// How much of a file is enough to tell that it is binary.
@@ -28,10 +28,10 @@ impl Window {
     pub fn new(
         Opened { file, size }: Opened,
         part: Option<&Extent>,
-        unmarked: &'static Encoding,
+        fallback: &'static Encoding,
     ) -> Self {
         let (bytes, encoding) =
-            part.map_or((0..size, unmarked), |part| (part.bytes.clone(), part.encoding));
+            part.map_or((0..size, fallback), |part| (part.bytes.clone(), part.encoding));
         Self {
             file,
             start: bytes.start,

@@ -1,11 +1,12 @@
-//! A remark is something that the ledger adds about a source that went in.
+//! A ledger note is something that the ledger adds about a source that went in.
 
 use std::fmt;
 
-use crate::text::part::Lines;
+use super::reason::Reason;
+use crate::text::lines::Lines;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Remark {
+pub enum LedgerNote {
     /// Cut from the middle. `rest` is a reference to what was removed, if one would help.
     Cut {
         removed: u64,
@@ -26,18 +27,18 @@ pub enum Remark {
     NoSuchFragment,
 }
 
-impl Remark {
-    /// The JSON `reason`, if the remark means that something is missing.
-    pub fn reason(&self) -> Option<&'static str> {
+impl LedgerNote {
+    /// The JSON `reason`, if the note means that something is missing.
+    pub fn reason(&self) -> Option<Reason> {
         match self {
-            Self::Cut { .. } => Some("budget"),
-            Self::Capped { .. } => Some("too-large"),
+            Self::Cut { .. } => Some(Reason::Budget),
+            Self::Capped { .. } => Some(Reason::TooLarge),
             Self::Listing { .. } | Self::Folded | Self::Lines(_) | Self::NoSuchFragment => None,
         }
     }
 }
 
-impl fmt::Display for Remark {
+impl fmt::Display for LedgerNote {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Cut { removed, rest } => {
@@ -49,7 +50,9 @@ impl fmt::Display for Remark {
             }
             Self::Capped { size, shown, rest } => {
                 write!(f, "only the first {shown} of {size} bytes; ")?;
-                rest.iter().try_for_each(|reference| write!(f, "read on with {reference} or "))?;
+                if let Some(reference) = rest {
+                    write!(f, "read on with {reference} or ")?;
+                }
                 f.write_str("raise --max-file-size")
             }
             Self::Listing { contents } => {

@@ -1,83 +1,102 @@
 //! An outcome is what became of a source. Its sentence, its JSON `status` and `reason`, and its
 //! weight under `--strict` all come from here.
 
-use std::fmt;
+use serde::Serialize;
 
-pub use super::note::Remark;
-pub use super::problem::{Excess, Miss, NoPart, Problem};
-pub use crate::access::web::error::FetchFailure;
-
-use crate::model::candidate::Tier;
-use crate::render::Block;
+use super::candidate::Tier;
+use super::note::LedgerNote;
+use super::problem::Problem;
+use super::reason::Reason;
+use super::warning::WarningKind;
 
 #[derive(Debug)]
 pub enum Outcome {
-    In(Box<Block>),
+    Shown(Box<Shown>),
     /// For lack of budget.
     Dropped,
     /// Asked for, but it cannot go in.
     Refused(Problem),
     /// Passed over by a sweep, or only a mention.
     Skipped(Problem),
-    /// It tried to leave the project, which fails the run.
+}
+
+/// What the ledger says of a source that went in.
+#[derive(Clone, Debug, Default)]
+pub struct Shown {
+    pub chars: u64,
+    pub tokens: u64,
+    pub notes: Vec<LedgerNote>,
+    pub warnings: Vec<WarningKind>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Injected,
+    Truncated,
+    Dropped,
+    Refused,
+    Skipped,
+    /// It tried to leave the project. That fails the run before any source has an outcome.
     Rejected,
+}
+
+impl Shown {
+    pub fn is_cut(&self) -> bool {
+        self.notes.iter().any(|note| note.reason().is_some())
+    }
 }
 
 impl Outcome {
     /// A sweep asks for whatever text there is, so only text that it cannot deliver is refused.
     pub fn of(problem: Problem, tier: Tier) -> Self {
-        match (&problem, tier) {
-            (Problem::Mention, _) => Self::Skipped(problem),
-            (Problem::TooLarge(_) | Problem::Unreadable(..), _) | (_, Tier::Named) => {
-                Self::Refused(problem)
-            }
+        match (problem.reason(), tier) {
+            _ if problem == Problem::Mention => Self::Skipped(problem),
+            (Reason::TooLarge | Reason::Unreadable, _) | (_, Tier::Named) => Self::Refused(problem),
             (_, Tier::Derived) => Self::Skipped(problem),
         }
     }
 
-    pub fn block(&self) -> Option<&Block> {
-        if let Self::In(block) = self { Some(block) } else { None }
+    pub fn shown(&self) -> Option<&Shown> {
+        if let Self::Shown(shown) = self { Some(shown) } else { None }
     }
 
-    pub fn status(&self) -> &'static str {
+    pub fn status(&self) -> Status {
         match self {
-            Self::In(block) if block.is_cut() => "truncated",
-            Self::In(_) => "injected",
-            Self::Dropped => "dropped",
-            Self::Refused(_) => "refused",
-            Self::Skipped(_) => "skipped",
-            Self::Rejected => "rejected",
+            Self::Shown(shown) if shown.is_cut() => Status::Truncated,
+            Self::Shown(_) => Status::Injected,
+            Self::Dropped => Status::Dropped,
+            Self::Refused(_) => Status::Refused,
+            Self::Skipped(_) => Status::Skipped,
         }
     }
 
-    pub fn reason(&self) -> Option<&'static str> {
+    pub fn reason(&self) -> Option<Reason> {
         match self {
-            Self::In(block) => block.remarks.iter().find_map(Remark::reason),
-            Self::Dropped => Some("budget"),
+            Self::Shown(shown) => shown.notes.iter().find_map(LedgerNote::reason),
+            Self::Dropped => Some(Reason::Budget),
             Self::Refused(problem) | Self::Skipped(problem) => Some(problem.reason()),
-            Self::Rejected => Some(Problem::OutsideRoot.reason()),
         }
     }
 
     pub fn message(&self) -> Option<String> {
         match self {
-            Self::In(block) => {
-                let remarks: Vec<String> = block.remarks.iter().map(Remark::to_string).collect();
-                (!remarks.is_empty()).then(|| remarks.join("; "))
+            Self::Shown(shown) if shown.notes.is_empty() => None,
+            Self::Shown(shown) => {
+                Some(Vec::from_iter(shown.notes.iter().map(LedgerNote::to_string)).join("; "))
             }
             Self::Dropped => {
                 Some("dropped for lack of budget. Ask for less, or raise --budget".into())
             }
             Self::Refused(problem) | Self::Skipped(problem) => Some(problem.to_string()),
-            Self::Rejected => Some(Problem::OutsideRoot.to_string()),
         }
     }
 
     pub fn fails_strict(&self) -> bool {
         match self {
-            Self::In(block) => block.is_cut() || block.cautions.iter().any(|c| c.is_loss()),
+            Self::Shown(shown) => shown.is_cut() || shown.warnings.iter().any(WarningKind::is_loss),
             Self::Skipped(_) => false,
-            Self::Dropped | Self::Refused(_) | Self::Rejected => true,
+            Self::Dropped | Self::Refused(_) => true,
         }
     }
 
@@ -86,16 +105,7 @@ impl Outcome {
         match self {
             Self::Dropped => true,
             Self::Refused(problem) => problem.is_nameable(),
-            Self::In(_) | Self::Skipped(_) | Self::Rejected => false,
+            Self::Shown(_) | Self::Skipped(_) => false,
         }
-    }
-}
-
-/// A number and its noun, in the plural unless it is one.
-pub struct Count(pub u64, pub &'static str);
-
-impl fmt::Display for Count {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}{}", self.0, self.1, if self.0 == 1 { "" } else { "s" })
     }
 }

@@ -9,11 +9,17 @@ use crate::base::label::Label;
 #[derive(Clone, Debug)]
 pub struct Warning {
     pub label: Label,
-    pub caution: Caution,
+    pub kind: WarningKind,
+}
+
+impl Warning {
+    pub fn new(about: &str, kind: WarningKind) -> Self {
+        Self { label: Label::new(about), kind }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Caution {
+pub enum WarningKind {
     SecretName,
     /// The kinds of credential in a source that went in as it is.
     Credentials(Vec<&'static str>),
@@ -30,7 +36,7 @@ pub enum Caution {
     Spelling(Label),
 }
 
-impl Caution {
+impl WarningKind {
     pub fn reason(&self) -> &'static str {
         match self {
             Self::SecretName | Self::Credentials(_) => "secret",
@@ -45,13 +51,17 @@ impl Caution {
         }
     }
 
+    pub fn is_about_credentials(&self) -> bool {
+        matches!(self, Self::Credentials(_) | Self::Redacted(_))
+    }
+
     /// Whether a source did not go in as it is stored, which `--strict` forbids.
     pub fn is_loss(&self) -> bool {
         matches!(self, Self::Undecodable(_) | Self::UndecodablePage(_))
     }
 }
 
-impl fmt::Display for Caution {
+impl fmt::Display for WarningKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::SecretName => {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use super::Injection;
+use super::Block;
 
 #[derive(Serialize)]
 struct Body<'a> {
@@ -40,26 +40,42 @@ struct Image<'a> {
     url: &'a str,
 }
 
-pub fn body(injection: &Injection, prompt: Option<Cow<'_, str>>, model: Option<&str>) -> String {
-    let contents = injected(injection).into_iter().chain(prompt.map(Content::Text));
+pub fn body(blocks: &[Block], prompt: Option<Cow<'_, str>>, model: Option<&str>) -> String {
+    let contents = injected(blocks).into_iter().chain(prompt.map(Content::Text));
     let messages = contents.map(|content| Message { role: "user", content }).collect();
     // Strings and lists always serialise.
     serde_json::to_string(&Body { model, messages }).unwrap_or_default() + "\n"
 }
 
-fn injected(injection: &Injection) -> Option<Content<'_>> {
+fn injected(blocks: &[Block]) -> Option<Content<'_>> {
     let (mut parts, mut text) = (Vec::new(), String::new());
-    for block in injection.blocks() {
+    for block in blocks {
         text += &block.text;
         if let Some(url) = &block.image {
             parts.push(Part::Text { text: std::mem::take(&mut text) });
             parts.push(Part::ImageUrl { image_url: Image { url } });
         }
     }
-    let text = (!text.is_empty()).then_some(text);
     if parts.is_empty() {
-        return text.map(|text| Content::Text(text.into()));
+        return if text.is_empty() { None } else { Some(Content::Text(text.into())) };
     }
-    parts.extend(text.map(|text| Part::Text { text }));
+    if !text.is_empty() {
+        parts.push(Part::Text { text });
+    }
     Some(Content::Parts(parts))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_image_splits_the_injection_into_parts() {
+        let blocks = [Block { text: "a".into(), image: Some("u".into()), ..Block::default() }];
+        let parts = r#"[{"type":"text","text":"a"},{"type":"image_url","image_url":{"url":"u"}}]"#;
+        assert_eq!(
+            body(&blocks, None, None),
+            format!("{{\"messages\":[{{\"role\":\"user\",\"content\":{parts}}}]}}\n")
+        );
+    }
 }

@@ -1,92 +1,101 @@
-//! A format is a budget policy, which decides what goes in, and a layout for stdout.
+//! Rendering turns a document into a [`Block`], and blocks into stdout. A block is measured only
+//! in its final form, so the ledger's figures are those of stdout.
 
-pub mod block;
+mod escape;
 mod json;
-mod markers;
-mod numbering;
+pub mod markers;
 pub mod tagged;
 
 use std::borrow::Cow;
 
-pub use block::Block;
+use crate::base::size::Unit;
+use crate::model::outcome::Shown;
+use crate::model::reference::{ReferenceId, ResolvedReference};
+use crate::text::tokens::Estimator;
 
-use self::block::Meter;
-use crate::access::jail::Jail;
-use crate::budget::in_order;
-use crate::cli::settings::Settings;
-use crate::model::candidate::{Candidate, Source, Token};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
-    /// Tagged blocks, then the prompt
-    #[default]
-    Text,
-    /// Each reference replaced by its files, as Gemini relays do
-    Markers,
-    /// A chat-completions request body, with the injection as a message of its own
-    Json,
-}
-
-/// What became of every candidate, and all that stdout gains.
+/// One source as it stands on stdout, frame included.
 #[derive(Debug, Default)]
-pub struct Injection {
-    pub sources: Vec<Source>,
-    /// What tells the model that it does not have everything. It may be empty.
-    pub note: Block,
-    /// How much of the budget is spent, in its unit.
-    pub used: u64,
+pub struct Block {
+    pub text: String,
+    /// A data URL, which rides after the text and costs no budget.
+    pub image: Option<String>,
+    /// The reference that brought it.
+    pub reference: Option<ReferenceId>,
+    pub shown: Shown,
 }
 
-impl Injection {
-    /// The blocks that go in, with the note last.
-    pub fn blocks(&self) -> impl Iterator<Item = &Block> {
-        self.sources.iter().filter_map(|source| source.outcome.block()).chain([&self.note])
-    }
+#[derive(Clone, Copy, Debug)]
+pub struct Renderer {
+    pub estimator: Estimator,
+    /// What the budget counts.
+    pub unit: Unit,
+    pub escapes_at: bool,
+    pub numbers_lines: bool,
 }
 
-/// Loads as much as the budget has room for.
-pub fn admit(
-    candidates: Vec<Candidate>,
-    tokens: &[Token],
-    jail: &Jail,
-    settings: &Settings,
-) -> Injection {
-    match settings.format {
-        Format::Text | Format::Json => in_order::admit(candidates, tokens, jail, settings),
-        Format::Markers => markers::admit(candidates, jail, settings),
-    }
+/// How the blocks and the prompt are put together.
+#[derive(Debug)]
+pub enum Layout {
+    Text { writes_prompt: bool },
+    Json { writes_prompt: bool, model: Option<String> },
+    Markers,
 }
 
-/// The pieces of stdout, in order.
-pub fn lay_out<'a>(
-    prompt: &'a str,
-    tokens: &[Token],
-    injection: &'a Injection,
-    settings: &Settings,
-) -> Vec<Cow<'a, str>> {
-    let meter = Meter::new(settings);
-    let whole_prompt = || settings.writes_prompt.then(|| meter.escaped(prompt.into()));
-    match settings.format {
-        Format::Text => injection
-            .blocks()
-            .map(|block| block.text.as_str().into())
-            .chain(whole_prompt())
-            .collect(),
-        Format::Json => {
-            vec![json::body(injection, whole_prompt(), settings.model.as_deref()).into()]
+impl Renderer {
+    /// What `block` takes of the budget.
+    pub fn size(self, block: &Block) -> u64 {
+        match self.unit {
+            Unit::Chars => block.shown.chars,
+            Unit::Tokens => block.shown.tokens,
+            Unit::Bytes => block.text.len() as u64,
         }
-        Format::Markers => markers::lay_out(prompt, tokens, injection, meter),
     }
+
+    /// The pieces of stdout, in order.
+    pub fn lay_out<'a>(
+        self,
+        layout: &Layout,
+        prompt: &'a str,
+        references: &[ResolvedReference],
+        blocks: &'a [Block],
+    ) -> Vec<Cow<'a, str>> {
+        match layout {
+            Layout::Text { writes_prompt } => {
+                let blocks = blocks.iter().map(|block| block.text.as_str().into());
+                blocks.chain(self.prompt_if(*writes_prompt, prompt)).collect()
+            }
+            Layout::Json { writes_prompt, model } => {
+                vec![
+                    json::body(blocks, self.prompt_if(*writes_prompt, prompt), model.as_deref())
+                        .into(),
+                ]
+            }
+            Layout::Markers => markers::lay_out(self, prompt, references, blocks),
+        }
+    }
+
+    fn prompt_if(self, is_wanted: bool, prompt: &str) -> Option<Cow<'_, str>> {
+        if is_wanted { Some(self.escaped(prompt.into())) } else { None }
+    }
+
+    fn block(self, text: String) -> Block {
+        let text = self.escaped(text.into()).into_owned();
+        let (chars, tokens) = (text.chars().count() as u64, self.estimator.estimate(&text));
+        Block { text, shown: Shown { chars, tokens, ..Shown::default() }, ..Block::default() }
+    }
+
+    fn escaped(self, text: Cow<'_, str>) -> Cow<'_, str> {
+        if self.escapes_at { escape::at_signs(text) } else { text }
+    }
+
+    #[cfg(test)]
+    pub const PLAIN: Self = Self {
+        estimator: Estimator::Simple,
+        unit: Unit::Chars,
+        escapes_at: false,
+        numbers_lines: true,
+    };
 }
 
-/// The most sources that a note names.
+/// The most sources that a note to the model names.
 pub const MOST_NAMES: usize = 10;
-
-/// `a, b, and 3 more`, for the first `names` of `total`.
-pub fn name_list(names: impl Iterator<Item = String>, total: usize) -> String {
-    let mut names: Vec<String> = names.collect();
-    if (1..total).contains(&names.len()) {
-        names.push(format!("and {} more", total - names.len()));
-    }
-    names.join(", ")
-}

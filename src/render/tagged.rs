@@ -1,166 +1,139 @@
-//! A draft is a loaded source of the `text` and `json` formats, which can be written out as a
-//! tagged block at any size.
+//! The tagged blocks of the `text` and `json` formats.
 
-use std::borrow::Cow;
 use std::fmt::Write;
 
-use super::block::{self, Block, Meter};
-use super::numbering;
+use super::{Block, Renderer, escape};
+use crate::base::label::Label;
 use crate::base::limits;
-use crate::budget::shares;
-use crate::load::{Loader, Text};
-use crate::model::candidate::Origin;
-use crate::model::outcome::{Problem, Remark};
-use crate::text::cut;
-use crate::text::listing::{Fold, Listing};
-use crate::text::scan;
+use crate::base::wording::name_list;
+use crate::load::{Body, Document, Run, Text};
+use crate::model::candidate::Kind;
+use crate::model::note::LedgerNote;
+use crate::text::lines::Lines;
+use crate::text::listing::Fold;
+use crate::text::{cut, scan};
 
 const TAGS: [&str; 6] = ["file", "stdin", "directory", "page", "image", "omitted"];
 
-pub struct Draft<'a> {
-    source: Loader<'a>,
-    meter: Meter,
-    body: Body<'a>,
+/// How much of a document a block shows.
+#[derive(Clone, Copy, Debug)]
+pub enum Detail {
+    Whole,
+    /// About `keep` bytes from the two ends of a text. See [`cut::cut`].
+    Ends {
+        keep: usize,
+        long_line: usize,
+    },
+    Folded(Fold),
 }
 
-enum Body<'a> {
-    /// Shrinks by losing its middle.
-    Text(Text),
-    /// Shrinks by folding.
-    Listing(&'a Listing),
-    /// A data URL. Only its label counts, so it cannot shrink.
-    Image(String),
-}
-
-impl<'a> Draft<'a> {
-    pub fn load(source: Loader<'a>) -> Result<Self, Problem> {
-        let body = match source.origin {
-            Origin::Listing(listing) => Body::Listing(listing),
-            Origin::Image(place, image_type) => {
-                Body::Image(source.image(place, image_type.media_type())?)
-            }
-            _ => {
-                let mut text = source.whole()?;
-                if memchr::memchr(b'\r', text.content.as_bytes()).is_some() {
-                    text.content = text.content.replace("\r\n", "\n");
-                }
-                Body::Text(text)
-            }
-        };
-        Ok(Self { source, meter: Meter::new(source.settings), body })
-    }
-
-    /// The fullest block of at most `limit`, or `None` if not even the frame fits.
-    pub fn within(&self, limit: u64) -> Option<Block> {
-        let fitting = |block: Block| (self.meter.size(&block) <= limit).then_some(block);
-        match &self.body {
-            Body::Text(text) => {
-                let long_line =
-                    usize::try_from(self.meter.unit.in_bytes(limit)).unwrap_or(usize::MAX);
-                // Each try writes the block anew, so the steps are a few to the percent.
-                let (length, step) = (text.content.len(), long_line / 256 + 1);
-                shares::fullest(length.div_ceil(step), |steps| match steps * step {
-                    keep if keep < length => fitting(self.cut(text, keep, long_line)),
-                    _ => fitting(self.whole(text)),
-                })
-            }
-            Body::Listing(listing) => {
-                let folds = listing.folds();
-                shares::fullest(folds.len().checked_sub(1)?, |at| {
-                    fitting(self.folded(listing, folds[at]))
-                })
-            }
-            Body::Image(url) => fitting(Block { image: Some(url.clone()), ..self.image_label() }),
+pub fn block(renderer: Renderer, document: &Document, detail: Detail) -> Block {
+    let is_numbered =
+        renderer.numbers_lines && (document.kind == Kind::File || document.lines.is_some());
+    let (tag, attributes) = tag(document);
+    let mut writer = Writer {
+        text: format!("<{tag}{attributes}>\n"),
+        notes: document.notes.clone(),
+        is_numbered,
+    };
+    match (&document.body, detail) {
+        (Body::Image(url), _) => {
+            return Block {
+                image: Some(url.clone()),
+                ..renderer.block(format!("<{tag}{attributes}/>\n\n"))
+            };
         }
+        (Body::Listing(listing), _) => {
+            let fold = if let Detail::Folded(fold) = detail { fold } else { Fold::None };
+            writer
+                .notes
+                .push(LedgerNote::Listing { contents: contents_glob(document.label.as_str()) });
+            if fold != Fold::None {
+                writer.notes.push(LedgerNote::Folded);
+            }
+            writer.push(&[Run { first: 1, text: &listing.text(fold) }]);
+        }
+        (Body::Text(text), Detail::Ends { keep, long_line }) => {
+            writer.push_ends(document, text, keep, long_line)
+        }
+        (Body::Text(text), _) => writer.push(&text.runs()),
     }
+    let _ = writeln!(writer.text, "</{tag}>\n");
+    let mut block = renderer.block(writer.text);
+    block.shown.notes = writer.notes;
+    block.shown.warnings = document.warnings.clone();
+    block
+}
 
-    /// The size of the smallest block that [`Self::within`] can give.
-    pub fn least(&self) -> u64 {
-        self.meter.size(&match &self.body {
-            Body::Text(text) => self.cut(text, 0, 0),
-            Body::Listing(listing) => self.folded(listing, Fold::Entries(0)),
-            Body::Image(_) => self.image_label(),
-        })
+/// The note that tells the model of `total` sources that it does not have, with some `names`.
+pub fn omitted(renderer: Renderer, names: &[Label], total: usize) -> Block {
+    if total == 0 {
+        return Block::default();
     }
+    let names = name_list(names.iter().map(Label::attribute), total);
+    renderer.block(format!("<omitted files=\"{total}\">{names}</omitted>\n\n"))
+}
 
-    fn whole(&self, Text { content, cautions, remarks }: &Text) -> Block {
-        let block = self.framed(content.len(), |block| self.push_lines(block, content, 0));
-        Block { cautions: cautions.clone(), remarks: remarks.clone(), ..block }
+fn tag(document: &Document) -> (&'static str, String) {
+    let label = document.label.attribute();
+    let (tag, mut attributes) = match document.kind {
+        Kind::File | Kind::Glob => ("file", format!(" path=\"{label}\"")),
+        Kind::Image => ("image", format!(" path=\"{label}\"")),
+        Kind::Directory => ("directory", format!(" path=\"{label}\" shows=\"names only\"")),
+        Kind::Url => ("page", format!(" url=\"{label}\"")),
+        Kind::Stdin => ("stdin", String::new()),
+    };
+    if let Some(title) = &document.title {
+        let _ = write!(attributes, " title=\"{}\"", title.attribute());
     }
+    if let Some(lines) = document.lines {
+        let _ = write!(attributes, " lines=\"{lines}\"");
+    }
+    (tag, attributes)
+}
 
-    fn cut(&self, text: &Text, keep: usize, long_line: usize) -> Block {
-        let cut = cut::cut(&text.content, keep, long_line);
-        let first = self.source.origin.first_line();
-        let range = cut
-            .missing_lines
-            .map(|lines| format!(":{}-{}", first + lines.start(), first + lines.end()));
-        let remark = Remark::Cut {
-            removed: cut.removed_chars,
-            rest: range.and_then(|range| self.source.reference(&range)),
-        };
-        let block = self.framed(keep, |block| {
-            self.push_lines(block, cut.head, 0);
-            let _ = writeln!(block, "[... {remark} ...]");
-            self.push_lines(block, cut.tail, cut.tail_line);
+struct Writer {
+    text: String,
+    notes: Vec<LedgerNote>,
+    is_numbered: bool,
+}
+
+impl Writer {
+    fn push_ends(&mut self, document: &Document, text: &Text, keep: usize, long_line: usize) {
+        let (cut, length) = (cut::cut(text.as_str(), keep, long_line), text.as_str().len());
+        let rest = cut.missing_lines.and_then(|missing| {
+            let (first, last) =
+                (text.line_number(*missing.start()), text.line_number(*missing.end()));
+            document.advice.lines(Lines { first, last })
         });
-        Block {
-            cautions: text.cautions.clone(),
-            remarks: [&text.remarks[..], &[remark]].concat(),
-            ..block
-        }
+        let note = LedgerNote::Cut { removed: cut.removed_chars, rest };
+        self.push(&text.runs_in(0..cut.head.len(), 0));
+        let _ = writeln!(self.text, "[... {note} ...]");
+        self.push(&text.runs_in(length - cut.tail.len()..length, cut.tail_line));
+        self.notes.push(note);
     }
 
-    fn folded(&self, listing: &Listing, fold: Fold) -> Block {
-        let mut remarks =
-            vec![Remark::Listing { contents: contents_glob(self.source.subject.label.as_str()) }];
-        remarks.extend((fold != Fold::None).then_some(Remark::Folded));
-        Block { remarks, ..self.framed(0, |block| self.push_lines(block, &listing.text(fold), 0)) }
-    }
-
-    fn image_label(&self) -> Block {
-        let (tag, attributes) = self.tag();
-        self.meter.block(format!("<{tag}{attributes}/>\n\n"))
-    }
-
-    /// A block around what `fill` writes, which is about `length` bytes before numbering.
-    fn framed(&self, length: usize, fill: impl FnOnce(&mut String)) -> Block {
-        let (tag, attributes) = self.tag();
-        let mut text = String::with_capacity(length + length / 4 + attributes.len() + 32);
-        let _ = writeln!(text, "<{tag}{attributes}>");
-        fill(&mut text);
-        let _ = writeln!(text, "</{tag}>\n");
-        self.meter.block(text)
-    }
-
-    fn tag(&self) -> (&'static str, String) {
-        let label = self.source.subject.label.attribute();
-        let (tag, mut attributes) = match self.source.origin {
-            Origin::File(_) | Origin::Part(..) => ("file", format!(" path=\"{label}\"")),
-            Origin::Image(..) => ("image", format!(" path=\"{label}\"")),
-            Origin::Listing(_) => ("directory", format!(" path=\"{label}\" shows=\"names only\"")),
-            Origin::Page(page) => {
-                let title =
-                    page.title.as_ref().map(|title| format!(" title=\"{}\"", title.attribute()));
-                ("page", format!(" url=\"{label}\"{}", title.unwrap_or_default()))
+    fn push(&mut self, runs: &[Run<'_>]) {
+        for run in runs {
+            self.text.reserve(run.text.len() + run.text.len() / 4 + 16);
+            if self.is_numbered {
+                self.push_numbered(run);
+            } else {
+                self.text += &escape::frame_lines(run.text, "<", is_tag);
             }
-            Origin::Piped(_) => ("stdin", String::new()),
-        };
-        attributes.extend(self.source.origin.lines().map(|lines| format!(" lines=\"{lines}\"")));
-        (tag, attributes)
+            if !self.text.ends_with('\n') {
+                self.text.push('\n');
+            }
+        }
     }
 
-    /// Adds `lines`, which come after `skipped` others of the source.
-    fn push_lines(&self, block: &mut String, lines: &str, skipped: u64) {
-        let origin = self.source.origin;
-        if self.source.settings.numbers_lines
-            && (origin.place().is_some() || origin.lines().is_some())
-        {
-            numbering::push(block, lines, origin.first_line() + skipped);
-        } else {
-            block.push_str(&block::defused(Cow::Borrowed(lines), "<", is_tag));
-        }
-        if !block.ends_with('\n') {
-            block.push('\n');
+    /// The numbers are not padded, since padding doubles what they cost in tokens.
+    fn push_numbered(&mut self, run: &Run<'_>) {
+        let (mut digits, mut rest, mut number) = (itoa::Buffer::new(), run.text, run.first);
+        while !rest.is_empty() {
+            let end = memchr::memchr(b'\n', rest.as_bytes()).map_or(rest.len(), |at| at + 1);
+            self.text.extend([digits.format(number), "\t", &rest[..end]]);
+            (rest, number) = (&rest[end..], number + 1);
         }
     }
 }
@@ -168,9 +141,9 @@ impl<'a> Draft<'a> {
 /// Whether `rest`, which follows a `<`, opens or closes one of this format's tags.
 fn is_tag(rest: &str) -> bool {
     let rest = rest.strip_prefix('/').unwrap_or(rest);
-    let goes_on =
-        |after: &str| after.starts_with(|c: char| c.is_alphanumeric() || c == '-' || c == '_');
-    TAGS.iter().any(|tag| rest.strip_prefix(tag).is_some_and(|after| !goes_on(after)))
+    let mut after_names = TAGS.iter().filter_map(|tag| rest.strip_prefix(tag));
+    after_names
+        .any(|after| !after.starts_with(|c: char| c.is_alphanumeric() || c == '-' || c == '_'))
 }
 
 /// The glob for everything in `directory`, unless its name would be misread in a glob.
@@ -181,4 +154,20 @@ fn contents_glob(directory: &str) -> Option<String> {
         directory => format!("{directory}/**"),
     };
     scan::pasteable(&glob, "").filter(|reference| reference.len() <= limits::GLOB_CHARS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_stay_true_across_a_cut() {
+        let document = Document::of_file("a&b", "aa\nbb\ncc\ndd");
+        let block = block(Renderer::PLAIN, &document, Detail::Ends { keep: 6, long_line: 99 });
+        let note = "[... 6 characters removed; raise --budget to read them ...]";
+        assert_eq!(
+            block.text,
+            format!("<file path=\"a&amp;b\">\n1\taa\n{note}\n4\tdd\n</file>\n\n")
+        );
+    }
 }

@@ -4,23 +4,30 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
-use super::Ledger;
+use super::{Ledger, Source};
+use crate::access::jail::{Jail, OpenError};
 use crate::base::label::Label;
-use crate::base::size::Unit;
-use crate::model::candidate::{Kind, Source, Tier};
+use crate::base::size::{Budget, Unit};
+use crate::model::candidate::{Kind, Tier};
+use crate::model::outcome::Status;
+use crate::model::problem::Problem;
+use crate::model::reason::Reason;
+use crate::model::warning::{Warning, WarningKind};
 
 const VERSION: u32 = 1;
 
 #[derive(Serialize)]
-struct Account<'a> {
+#[serde(bound = "R: Iterator<Item = Row> + Clone")]
+struct Account<'a, R> {
     version: u32,
     root: Label,
     chars: u64,
     tokens: u64,
     budget: Spending,
-    #[serde(serialize_with = "sources")]
-    sources: &'a Ledger<'a>,
-    warnings: Vec<Warning<'a>>,
+    /// Rows are made as they are written, since a large tree has many.
+    #[serde(serialize_with = "as_list")]
+    sources: R,
+    warnings: Vec<WarningRow<'a>>,
 }
 
 #[derive(Serialize)]
@@ -31,60 +38,104 @@ struct Spending {
 }
 
 #[derive(Serialize)]
-struct Row<'a> {
+struct Row {
     reference: Option<Label>,
-    label: &'a Label,
+    label: Label,
     kind: Kind,
     tier: Tier,
-    status: &'static str,
+    status: Status,
     chars: u64,
     tokens: u64,
-    base: Option<&'a Label>,
+    base: Option<Label>,
     reason: Option<&'static str>,
     message: Option<String>,
 }
 
 #[derive(Serialize)]
-struct Warning<'a> {
+struct WarningRow<'a> {
     label: &'a Label,
     reason: &'static str,
     message: String,
 }
 
 pub fn write(ledger: &Ledger<'_>, stderr: &mut dyn Write) -> io::Result<()> {
-    let ((chars, tokens), budget) = (ledger.totals(), ledger.settings.budget);
-    let warnings = ledger.all_warnings().map(|(label, caution)| Warning {
-        label,
-        reason: caution.reason(),
-        message: caution.to_string(),
+    let sources = ledger.sources().map(|Source { info, outcome }| Row {
+        reference: ledger.reference(info),
+        label: info.label.clone(),
+        kind: info.kind,
+        tier: info.tier,
+        status: outcome.status(),
+        chars: outcome.shown().map_or(0, |shown| shown.chars),
+        tokens: outcome.shown().map_or(0, |shown| shown.tokens),
+        base: info.base.map(|base| Label::of_path(&ledger.jail.bases()[base.index()].path)),
+        reason: outcome.reason().map(Reason::word),
+        message: outcome.message(),
     });
-    let account = Account {
-        version: VERSION,
-        root: Label::of_path(ledger.jail.root().path()),
-        chars,
-        tokens,
-        budget: Spending { limit: budget.limit, used: ledger.injection.used, unit: budget.unit },
-        sources: ledger,
-        warnings: warnings.collect(),
-    };
-    serde_json::to_writer(&mut *stderr, &account)?;
-    writeln!(stderr)
+    let mut account =
+        Account::new(ledger.jail, ledger.options.budget, sources, ledger.all_warnings());
+    (account.chars, account.tokens) = ledger.totals();
+    account.budget.used = ledger.plan.used;
+    account.write(stderr)
 }
 
-/// Rows are made as they are written, since a large tree has many.
-fn sources<S: Serializer>(ledger: &Ledger<'_>, serializer: S) -> Result<S::Ok, S::Error> {
-    let bases: Vec<Label> =
-        ledger.jail.bases().iter().map(|base| Label::of_path(&base.path)).collect();
-    serializer.collect_seq(ledger.injection.sources.iter().map(|Source { subject, outcome }| Row {
-        reference: ledger.reference(subject),
-        label: &subject.label,
-        kind: subject.kind,
-        tier: subject.tier,
-        status: outcome.status(),
-        chars: outcome.block().map_or(0, |block| block.chars),
-        tokens: outcome.block().map_or(0, |block| block.tokens),
-        base: subject.base.map(|base| base.of(&bases)),
-        reason: outcome.reason(),
-        message: outcome.message(),
-    }))
+pub fn write_rejection(
+    targets: &[String],
+    warnings: &[Warning],
+    jail: &Jail,
+    budget: Budget,
+    stderr: &mut dyn Write,
+) -> io::Result<()> {
+    let problem = Problem::Open(OpenError::OutsideRoot);
+    let sources = targets.iter().map(|target| Row {
+        reference: Some(Label::new(target)),
+        label: Label::new(target),
+        kind: Kind::of_unfound(target),
+        tier: Tier::Named,
+        status: Status::Rejected,
+        chars: 0,
+        tokens: 0,
+        base: None,
+        reason: Some(problem.reason().word()),
+        message: Some(problem.to_string()),
+    });
+    let warnings = warnings.iter().map(|warning| (&warning.label, &warning.kind)).collect();
+    Account::new(jail, budget, sources, warnings).write(stderr)
+}
+
+impl<'a, R: Iterator<Item = Row> + Clone> Account<'a, R> {
+    fn new(
+        jail: &Jail,
+        Budget { limit, unit }: Budget,
+        sources: R,
+        warnings: Vec<(&'a Label, &WarningKind)>,
+    ) -> Self {
+        let warnings = warnings.into_iter().map(|(label, kind)| WarningRow {
+            label,
+            reason: kind.reason(),
+            message: kind.to_string(),
+        });
+        let (root, budget) =
+            (Label::of_path(jail.root().path()), Spending { limit, used: 0, unit });
+        Self {
+            version: VERSION,
+            root,
+            chars: 0,
+            tokens: 0,
+            budget,
+            sources,
+            warnings: warnings.collect(),
+        }
+    }
+
+    fn write(&self, stderr: &mut dyn Write) -> io::Result<()> {
+        serde_json::to_writer(&mut *stderr, self)?;
+        writeln!(stderr)
+    }
+}
+
+fn as_list<S: Serializer>(
+    rows: &(impl Iterator<Item = Row> + Clone),
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(rows.clone())
 }

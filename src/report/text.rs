@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 
-use super::Ledger;
-use crate::access::filter::Bar;
+use super::{Ledger, Source};
+use crate::access::filter::{Refusal, SkipReason};
 use crate::base::label::Label;
-use crate::model::candidate::{Source, Tier, Token};
-use crate::model::outcome::{Count, Outcome, Problem};
-use crate::render::Block;
+use crate::base::wording::{Count, name_list};
+use crate::model::candidate::Tier;
+use crate::model::outcome::{Outcome, Shown};
+use crate::model::problem::Problem;
+use crate::model::reason::Reason;
 
 /// How many lines of one sort show without `--verbose`.
 const MOST_LINES: usize = 20;
@@ -35,20 +37,32 @@ impl Mark {
     }
 }
 
-pub fn write(ledger: &Ledger<'_>, stderr: &mut dyn Write) -> io::Result<()> {
+pub fn write(ledger: &Ledger<'_>, stderr: &mut dyn Write, is_shortfall: bool) -> io::Result<()> {
     let is_coloured =
         io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|v| v.is_empty());
-    let most = if ledger.settings.ledger.is_verbose { usize::MAX } else { MOST_LINES };
+    let most = if ledger.options.is_verbose { usize::MAX } else { MOST_LINES };
     let mut page = Page { ledger, stderr, is_coloured, most };
-    let by_reference =
-        || ledger.injection.sources.chunk_by(|a, b| a.subject.token == b.subject.token);
     page.headline()?;
-    by_reference().try_for_each(|sources| page.went_in(sources))?;
+    let shown = Vec::from_iter(ledger.sources().filter(|source| source.outcome.shown().is_some()));
+    for sources in shown.chunk_by(have_one_reference) {
+        page.went_in(sources)?;
+    }
     page.stayed_out()?;
-    by_reference().try_for_each(|sources| page.skipped(sources))?;
-    page.capped(Mark::Warning, ledger.all_warnings(), |(label, caution)| {
-        format!("{label}  {caution}")
-    })
+    let skips = Vec::from_iter(ledger.sources().filter(is_skipped_by_sweep));
+    for sources in skips.chunk_by(have_one_reference) {
+        page.skipped(sources)?;
+    }
+    page.capped(Mark::Warning, ledger.all_warnings().into_iter(), |(label, kind)| {
+        format!("{label}  {kind}")
+    })?;
+    if is_shortfall {
+        let failures = Count(page.count(Outcome::fails_strict), "source");
+        writeln!(
+            stderr,
+            "refinject: {failures} did not go in whole, so --strict wrote nothing. See above for what to try."
+        )?;
+    }
+    Ok(())
 }
 
 struct Page<'a> {
@@ -59,19 +73,19 @@ struct Page<'a> {
 }
 
 impl Page<'_> {
+    fn count(&self, test: fn(&Outcome) -> bool) -> u64 {
+        self.ledger.plan.outcomes.iter().filter(|outcome| test(outcome)).count() as u64
+    }
+
     fn headline(&mut self) -> io::Result<()> {
-        let injection = self.ledger.injection;
-        let count = |test: fn(&Outcome) -> bool| {
-            injection.sources.iter().filter(|s| test(&s.outcome)).count() as u64
-        };
-        let sources = Count(count(|outcome| outcome.block().is_some()), "source");
+        let sources = Count(self.count(|outcome| outcome.shown().is_some()), "source");
         let (chars, tokens) = self.ledger.totals();
-        let percent = (injection.used * 100).div_ceil(self.ledger.settings.budget.limit);
+        let percent = (self.ledger.plan.used * 100).div_ceil(self.ledger.options.budget.limit);
         write!(
             self.stderr,
             "Injected {sources}, {chars} characters total (about {tokens} tokens, {percent}% of the reference budget)"
         )?;
-        match count(|outcome| matches!(outcome, Outcome::Dropped)) {
+        match self.count(|outcome| matches!(outcome, Outcome::Dropped)) {
             0 => writeln!(self.stderr),
             dropped => writeln!(
                 self.stderr,
@@ -82,71 +96,57 @@ impl Page<'_> {
     }
 
     /// Those of one reference. A source that was cut is listed even past the cap.
-    fn went_in(&mut self, sources: &[Source]) -> io::Result<()> {
+    fn went_in(&mut self, sources: &[Source<'_>]) -> io::Result<()> {
         let mut unlisted = 0;
-        let blocks = sources.iter().filter_map(|source| Some((source, source.outcome.block()?)));
-        for (index, (source, block)) in blocks.enumerate() {
-            if index < self.most || block.is_cut() {
-                self.line(Mark::In, self.entry(source, block))?;
-            } else {
-                unlisted += 1;
+        for (index, &source) in sources.iter().enumerate() {
+            match source.outcome.shown() {
+                Some(shown) if index < self.most || shown.is_cut() => {
+                    self.line(Mark::In, self.entry(source, shown))?
+                }
+                _ => unlisted += 1,
             }
         }
         self.and_more(Mark::In, unlisted)
     }
 
-    fn entry(&self, Source { subject, outcome }: &Source, block: &Block) -> String {
-        let jail = self.ledger.jail;
-        let base = subject.base.map(|base| base.of(jail.bases())).filter(|base| !base.is_current);
-        let base = base.map(|base| match base.path == jail.root().path() {
-            true => "from the project root".to_owned(),
-            false => format!("from {}", Label::of_path(&base.path)),
-        });
-        let entry =
-            format!("{}  {} chars - about {} tokens", subject.label, block.chars, block.tokens);
-        match Vec::from_iter(base.into_iter().chain(outcome.message())).join("; ").as_str() {
-            "" => entry,
-            remarks => format!("{entry} ({remarks})"),
+    fn entry(&self, Source { info, outcome }: Source<'_>, shown: &Shown) -> String {
+        let (jail, mut notes) = (self.ledger.jail, Vec::new());
+        match info.base.map(|base| &jail.bases()[base.index()]) {
+            Some(base) if base.is_current => {}
+            Some(base) if base.path == jail.root().path() => {
+                notes.push("from the project root".to_owned())
+            }
+            Some(base) => notes.push(format!("from {}", Label::of_path(&base.path))),
+            None => {}
         }
+        notes.extend(outcome.message());
+        let entry =
+            format!("{}  {} chars - about {} tokens", info.label, shown.chars, shown.tokens);
+        if notes.is_empty() { entry } else { format!("{entry} ({})", notes.join("; ")) }
     }
 
     /// Refusals come first, so that a long run of drops or mentions cannot hide one.
     fn stayed_out(&mut self) -> io::Result<()> {
-        let rank = |Source { subject, outcome }: &Source| match (outcome, subject.tier) {
-            (Outcome::In(_), _) | (Outcome::Skipped(_), Tier::Derived) => None,
-            (Outcome::Skipped(_), Tier::Named) => Some(3),
-            (Outcome::Dropped, Tier::Derived) => Some(2),
-            (_, Tier::Derived) => Some(1),
-            (_, Tier::Named) => Some(0),
-        };
-        let sources = &self.ledger.injection.sources;
-        let ranked =
-            (0..=3).flat_map(|wanted| sources.iter().filter(move |s| rank(s) == Some(wanted)));
-        let tokens = self.ledger.tokens;
-        self.capped(Mark::Out, ranked, |source| explained(source, tokens))
+        let ledger = self.ledger;
+        let ordered = (0..=3).flat_map(|wanted| {
+            ledger.sources().filter(move |&source| urgency(source) == Some(wanted))
+        });
+        self.capped(Mark::Out, ordered, |source| explained(ledger, source))
     }
 
     /// What one reference's sweep passed over.
-    fn skipped(&mut self, sources: &[Source]) -> io::Result<()> {
-        let skips: Vec<(&Source, &Problem)> = sources
-            .iter()
-            .filter_map(|source| match &source.outcome {
-                Outcome::Skipped(problem) if source.subject.tier == Tier::Derived => {
-                    Some((source, problem))
-                }
-                _ => None,
-            })
-            .collect();
-        let Some(reference) =
-            skips.first().and_then(|(source, _)| self.ledger.reference(&source.subject))
+    fn skipped(&mut self, skips: &[Source<'_>]) -> io::Result<()> {
+        let Some(reference) = skips.first().and_then(|source| self.ledger.reference(source.info))
         else {
             return Ok(());
         };
-        self.line(Mark::Skipped, format!("{reference}  skipped {}", summary(&skips)))?;
-        let listed = skips.iter().filter(|_| self.ledger.settings.ledger.is_verbose);
-        listed.into_iter().try_for_each(|(source, _)| {
-            self.line(Mark::Skipped, explained(source, self.ledger.tokens))
-        })
+        self.line(Mark::Skipped, format!("{reference}  skipped {}", summary(skips)))?;
+        if self.ledger.options.is_verbose {
+            for &source in skips {
+                self.line(Mark::Skipped, explained(self.ledger, source))?;
+            }
+        }
+        Ok(())
     }
 
     fn capped<T>(
@@ -155,7 +155,9 @@ impl Page<'_> {
         mut items: impl Iterator<Item = T>,
         text: impl Fn(T) -> String,
     ) -> io::Result<()> {
-        items.by_ref().take(self.most).try_for_each(|item| self.line(mark, text(item)))?;
+        for item in items.by_ref().take(self.most) {
+            self.line(mark, text(item))?;
+        }
         self.and_more(mark, items.count())
     }
 
@@ -172,27 +174,50 @@ impl Page<'_> {
     }
 }
 
-fn explained(Source { subject, outcome }: &Source, tokens: &[Token]) -> String {
-    format!("{}  {}", subject.full_name(tokens), outcome.message().unwrap_or_default())
+fn have_one_reference(a: &Source<'_>, b: &Source<'_>) -> bool {
+    a.info.reference == b.info.reference
+}
+
+fn is_skipped_by_sweep(source: &Source<'_>) -> bool {
+    matches!((source.outcome, source.info.tier), (Outcome::Skipped(_), Tier::Derived))
+}
+
+/// Where a source stands among the `x` lines, if it has one.
+fn urgency(source: Source<'_>) -> Option<u8> {
+    match (source.outcome, source.info.tier) {
+        (Outcome::Shown(_), _) | (Outcome::Skipped(_), Tier::Derived) => None,
+        (Outcome::Skipped(_), Tier::Named) => Some(3),
+        (Outcome::Dropped, Tier::Derived) => Some(2),
+        (_, Tier::Derived) => Some(1),
+        (_, Tier::Named) => Some(0),
+    }
+}
+
+fn explained(ledger: &Ledger<'_>, Source { info, outcome }: Source<'_>) -> String {
+    format!("{}  {}", info.full_name(ledger.references), outcome.message().unwrap_or_default())
 }
 
 /// `2 ignored, 1 secret (.env)`, and the next step.
-fn summary(skips: &[(&Source, &Problem)]) -> String {
+fn summary(skips: &[Source<'_>]) -> String {
     let mut by_reason: BTreeMap<&str, Vec<&Label>> = BTreeMap::new();
-    for (source, problem) in skips {
-        by_reason.entry(problem.reason()).or_default().push(&source.subject.label);
-    }
-    let counts = by_reason.into_iter().map(|(reason, labels)| match labels.len() {
-        count if reason == Problem::Barred(Bar::Secret).reason() => {
-            let names = labels.iter().take(MOST_SECRET_NAMES).map(ToString::to_string);
-            format!("{count} {reason} ({})", crate::render::name_list(names, count))
+    let mut advice = "";
+    for Source { info, outcome } in skips {
+        let Outcome::Skipped(problem) = outcome else { continue };
+        by_reason.entry(problem.reason().word()).or_default().push(&info.label);
+        if let Problem::Filtered(Refusal::Skipped(SkipReason::GitIgnored | SkipReason::LockFile)) =
+            problem
+        {
+            advice = ", and --no-ignore adds what git ignores";
         }
-        count => format!("{count} {reason}"),
-    });
-    let is_liftable = |(_, problem): &(_, &Problem)| {
-        matches!(problem, Problem::Barred(Bar::GitIgnored | Bar::LockFile))
-    };
-    let advice =
-        if skips.iter().any(is_liftable) { ", and --no-ignore adds what git ignores" } else { "" };
-    format!("{}; --verbose lists them{advice}", counts.collect::<Vec<_>>().join(", "))
+    }
+    let mut counts = Vec::new();
+    for (reason, labels) in by_reason {
+        let mut count = format!("{} {reason}", labels.len());
+        if reason == Reason::Secret.word() {
+            count +=
+                &format!(" ({})", name_list(labels.iter().take(MOST_SECRET_NAMES), labels.len()));
+        }
+        counts.push(count);
+    }
+    format!("{}; --verbose lists them{advice}", counts.join(", "))
 }

@@ -1,5 +1,36 @@
-//! From a prompt to its candidates.
+//! From a prompt to its candidates. [`resolve`] checks every reference against the jail, and
+//! only then does [`gather`] look at what they name.
 
-pub mod gather;
-pub mod resolve;
+mod gather;
+mod resolve;
 mod suggest;
+
+pub use gather::gather;
+pub use resolve::{Rejections, near_misses, resolve};
+
+use crate::access::web::WebOptions;
+
+#[derive(Debug)]
+pub struct SelectOptions {
+    /// Whether the jail judges every `@`, even those that are no reference.
+    pub checks_every_at: bool,
+    pub dirs: Dirs,
+    /// Whether a file that is both swept and named stands where it is named, or where it is first.
+    pub naming_wins: bool,
+    /// Whether a part's label includes the part.
+    pub labels_parts: bool,
+    pub attaches_images: bool,
+    /// The lines to add on each side of a range.
+    pub context: u64,
+    pub encoding: &'static encoding_rs::Encoding,
+    pub web: WebOptions,
+}
+
+/// What a directory gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Dirs {
+    /// A listing of the names in it
+    Tree,
+    /// Every file in it
+    Contents,
+}

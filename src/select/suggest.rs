@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use crate::access::filter::Filter;
-use crate::access::jail::{Found, Jail, Lookup, Shape};
+use crate::access::jail::{EntryKind, Found, Jail, Lookup};
 use crate::access::sweep::{Entry, Sweep};
 use crate::base::label::Label;
 use crate::text::part;
@@ -50,7 +50,7 @@ impl<'a> Suggester<'a> {
         // Near the deepest directory that does exist first, then ever wider.
         let starts = missing.ancestors().skip(1).flat_map(|parent| {
             jail.bases().iter().filter_map(move |base| match jail.locate(&base.path, parent) {
-                Lookup::Found(found) if found.shape == Shape::Directory => Some((found, parent)),
+                Lookup::Found(found) if found.kind == EntryKind::Directory => Some((found, parent)),
                 _ => None,
             })
         });
@@ -75,15 +75,15 @@ impl<'a> Suggester<'a> {
                 most_directories: MOST_DIRECTORIES,
             };
             let is_allowed = matches!(filter.judge_named(start), Ok(None));
-            is_allowed.then(|| sweep.run().ok()).flatten().unwrap_or_default()
+            if is_allowed { sweep.run().unwrap_or_default() } else { Vec::new() }
         });
         let missing = missing.to_str()?.to_lowercase();
         let ranked =
-            entries.iter().skip(1).filter(|entry| entry.problem.is_none()).filter_map(|entry| {
+            entries.iter().skip(1).filter(|entry| entry.obstacle.is_none()).filter_map(|entry| {
                 Some((likeness(&missing, &entry.label.as_str().to_lowercase())?, entry))
             });
         let (_, best) = ranked.min_by_key(|(likeness, _)| *likeness)?;
-        let slash = if best.shape == Shape::Directory { "/" } else { "" };
+        let slash = if best.kind == EntryKind::Directory { "/" } else { "" };
         Some(jail.way_to(&best.place) + slash)
     }
 }

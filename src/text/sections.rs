@@ -7,28 +7,26 @@ use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::part::Absence;
-use super::part::counter::Span;
+use super::lines::{LineIndex, Lines};
 use crate::base::decode;
 use crate::text::redact;
 
 const EXTENSIONS: [&str; 6] = ["md", "markdown", "mdx", "mdown", "mkd", "qmd"];
-/// How many headings a refusal offers, and how long each may be.
-const MOST_OFFERED: usize = 40;
+/// A longer slug is not offered to the user.
 const LONGEST_OFFERED: usize = 200;
 
 pub fn is_markdown(path: &str) -> bool {
-    let is_known =
-        |extension: &str| EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
-    path.rsplit_once('.').is_some_and(|(_, extension)| is_known(extension))
+    let Some((_, extension)) = path.rsplit_once('.') else { return false };
+    EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
 }
 
 /// A document's sections, by the names that a reference may give them.
 #[derive(Default)]
-pub struct Outline {
-    by_slug: HashMap<String, Span>,
-    by_text: HashMap<String, Span>,
-    offered: Vec<String>,
+pub struct Sections {
+    by_slug: HashMap<String, Lines>,
+    by_text: HashMap<String, Lines>,
+    /// The slugs that may be shown, in order.
+    slugs: Vec<String>,
 }
 
 struct Heading {
@@ -37,38 +35,39 @@ struct Heading {
     text: String,
 }
 
-impl Outline {
+impl Sections {
     pub fn of(markdown: &str) -> Self {
         let headings = headings(markdown);
-        let mut outline = Self::default();
-        for ((heading, slug), span) in
-            headings.iter().zip(unique_slugs(&headings)).zip(spans(&headings))
-        {
+        let extents = extents(&headings, LineIndex::new(markdown).line_count());
+        let mut sections = Self::default();
+        for ((heading, slug), lines) in headings.iter().zip(unique_slugs(&headings)).zip(extents) {
             // A slug would show a credential that the section itself has redacted.
-            let is_offered = outline.offered.len() < MOST_OFFERED
-                && (1..=LONGEST_OFFERED).contains(&slug.len())
-                && redact::find_between("", &heading.text, "").is_empty();
-            outline.offered.extend(is_offered.then(|| slug.clone()));
-            outline.by_slug.insert(slug, span);
-            outline.by_text.entry(folded(&heading.text)).or_insert(span);
+            if (1..=LONGEST_OFFERED).contains(&slug.len())
+                && redact::find_between("", &heading.text, "").is_empty()
+            {
+                sections.slugs.push(slug.clone());
+            }
+            sections.by_slug.insert(slug, lines);
+            sections.by_text.entry(folded(&heading.text)).or_insert(lines);
         }
-        outline.by_slug.remove("");
-        outline
+        sections.by_slug.remove("");
+        sections
     }
 
     /// The section that `wanted` names, by its slug or by its heading's text.
-    pub fn find(&self, wanted: &str) -> Result<Span, Absence> {
+    pub fn find(&self, wanted: &str) -> Option<Lines> {
         // A link copied from a browser has its non-ASCII letters percent-encoded.
         let wanted = folded(&percent_decode_str(wanted).decode_utf8_lossy());
-        let span = self
-            .by_slug
-            .get(&wanted)
-            .or(self.by_text.get(&wanted))
-            .or(self.by_slug.get(&slug(&wanted)));
-        span.copied().ok_or_else(|| Absence::Heading {
-            some: self.offered.clone(),
-            total: self.by_slug.len(),
-        })
+        let exact = self.by_slug.get(&wanted).or(self.by_text.get(&wanted));
+        exact.or(self.by_slug.get(&slug(&wanted))).copied()
+    }
+
+    pub fn slugs(&self) -> &[String] {
+        &self.slugs
+    }
+
+    pub fn count(&self) -> usize {
+        self.by_slug.len()
     }
 }
 
@@ -108,24 +107,24 @@ fn front_matter_length(markdown: &str) -> usize {
     ends.take_while(|_| is_opened).find(|&(_, is_rule)| is_rule).map_or(0, |(end, _)| end)
 }
 
-/// Each heading's section.
-fn spans(headings: &[Heading]) -> Vec<Span> {
+/// The lines of each heading's section.
+fn extents(headings: &[Heading], line_count: u64) -> Vec<Lines> {
     // For each level, the line of the next heading that would end a section of it.
-    let mut next = [u64::MAX; 6];
-    let span = |&Heading { level, line, .. }: &Heading| {
-        let last = (next[level as usize - 1] - 1).max(line);
+    let mut next = [line_count + 1; 6];
+    let mut extents = Vec::new();
+    for &Heading { level, line, .. } in headings.iter().rev() {
+        extents.push(Lines { first: line, last: (next[level as usize - 1] - 1).max(line) });
         next[level as usize - 1..].fill(line);
-        Span::Range { first: line, last }
-    };
-    let mut spans: Vec<Span> = headings.iter().rev().map(span).collect();
-    spans.reverse();
-    spans
+    }
+    extents.reverse();
+    extents
 }
 
 /// GitHub numbers repeats from the second on: `usage`, `usage-1`, `usage-2`.
 fn unique_slugs(headings: &[Heading]) -> Vec<String> {
     let mut repeats: HashMap<String, u64> = HashMap::new();
-    let unique = |heading: &Heading| {
+    let mut slugs = Vec::new();
+    for heading in headings {
         let plain = slug(&heading.text);
         let mut unique = plain.clone();
         while repeats.contains_key(&unique) {
@@ -134,9 +133,9 @@ fn unique_slugs(headings: &[Heading]) -> Vec<String> {
             unique = format!("{plain}-{count}");
         }
         repeats.insert(unique.clone(), 0);
-        unique
-    };
-    headings.iter().map(unique).collect()
+        slugs.push(unique);
+    }
+    slugs
 }
 
 /// GitHub's rule: lower case, a hyphen for each space, and no other punctuation or symbols.
@@ -174,20 +173,19 @@ Usage
     fn slugs_follow_github() {
         let slugs =
             ["top-", "use-cargo--more", "deeper", "usage", "usage-1", "usage-1-1", "安装-café"];
-        let absence = Absence::Heading { some: slugs.map(String::from).into(), total: 7 };
-        assert_eq!(Outline::of(MARKDOWN).find("no-heading"), Err(absence));
+        assert_eq!(Sections::of(MARKDOWN).slugs(), slugs);
     }
 
     #[test]
     fn rules_below_the_top_are_no_front_matter() {
-        let outline = Outline::of("# T\n\n---\n## Install\n\n---\n## Usage\n");
-        assert_eq!(outline.find("install"), Ok(Span::Range { first: 4, last: 6 }));
+        let sections = Sections::of("# T\n\n---\n## Install\n\n---\n## Usage\n");
+        assert_eq!(sections.find("install"), Some(Lines { first: 4, last: 6 }));
     }
 
     #[test]
     fn a_heading_with_a_credential_is_not_offered() {
-        let outline = Outline::of(&format!("# {}{}\n# B", "AKIA", "Q2".repeat(8)));
-        assert_eq!(outline.find("c"), Err(Absence::Heading { some: vec!["b".into()], total: 2 }));
+        let sections = Sections::of(&format!("# {}{}\n# B", "AKIA", "Q2".repeat(8)));
+        assert_eq!((sections.slugs(), sections.count()), (&["b".to_owned()][..], 2));
     }
 
     #[test]
@@ -199,11 +197,11 @@ Usage
             ("deeper", 9, 9),
             ("usage", 10, 11),
             ("usage-1", 12, 12),
-            ("%E5%AE%89%E8%A3%85-cafe\u{301}", 14, u64::MAX - 1),
+            ("%E5%AE%89%E8%A3%85-cafe\u{301}", 14, 14),
         ] {
             assert_eq!(
-                Outline::of(MARKDOWN).find(wanted),
-                Ok(Span::Range { first, last }),
+                Sections::of(MARKDOWN).find(wanted),
+                Some(Lines { first, last }),
                 "{wanted}"
             );
         }

@@ -9,6 +9,7 @@ mod formats;
 mod generated;
 mod images;
 mod jail;
+mod layers;
 mod ledger;
 mod limits;
 mod markers;

@@ -4,22 +4,20 @@ use std::path::Path;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
+use super::RuleError;
 use super::rules::{self, Dialect};
-use crate::base::label;
-use crate::cli::exit::Fatal;
+use crate::base::paths;
 
 /// The `patterns` as if they stood in a rule file in `anchor`.
-pub fn rules_at(anchor: &Path, patterns: &[String]) -> Result<Gitignore, Fatal> {
+pub fn rules_at(anchor: &Path, patterns: &[String]) -> Result<Gitignore, RuleError> {
     let mut rules = GitignoreBuilder::new(anchor);
     for pattern in patterns {
         for form in [pattern.clone()].into_iter().chain(as_path_from(anchor, pattern)) {
             rules::add(&mut rules, &form, Dialect::Exclusions)
-                .map_err(|cause| Fatal::ExcludePattern { pattern: pattern.clone(), cause })?;
+                .map_err(|cause| RuleError::Pattern { pattern: pattern.clone(), cause })?;
         }
     }
-    rules
-        .build()
-        .map_err(|_| Fatal::Usage("too many --exclude patterns; give fewer and wider ones"))
+    rules.build().map_err(|_| RuleError::TooManyPatterns)
 }
 
 /// A shell user's `$PWD/docs` or `../*.env` matches nothing as a gitignore pattern. This is the
@@ -28,7 +26,7 @@ fn as_path_from(anchor: &Path, pattern: &str) -> Option<String> {
     let path = Some(Path::new(pattern)).filter(|path| path.has_root() || path.starts_with(".."))?;
     let (existing, real) =
         path.ancestors().find_map(|start| Some((start, start.canonicalize().ok()?)))?;
-    let literal = String::from_utf8_lossy(&label::relative(anchor, &real)).into_owned();
+    let literal = String::from_utf8_lossy(&paths::relative(anchor, &real)).into_owned();
     let escaped =
         literal.chars().flat_map(|c| "*?[\\".contains(c).then_some('\\').into_iter().chain([c]));
     let pieces = [escaped.collect(), path.strip_prefix(existing).ok()?.to_str()?.to_owned()];

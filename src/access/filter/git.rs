@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use super::RuleError;
 use super::rules::{self, Dialect, Stack};
 use crate::access::jail::Jail;
-use crate::cli::exit::Fatal;
 
 pub const IGNORE_FILE: &str = ".gitignore";
 
@@ -21,7 +21,7 @@ impl<'a> GitRules<'a> {
 
     /// The rules that the repository at `top` starts with. Those of a repository around it end
     /// here, as they do for git.
-    pub fn at_top(&self, top: &Path) -> Result<Stack, Fatal> {
+    pub fn at_top(&self, top: &Path) -> Result<Stack, RuleError> {
         let mut stack = Stack::default();
         let global = self.global.get_or_init(|| {
             let path = ignore::gitignore::gitconfig_excludes_path()?.canonicalize().ok()?;
@@ -38,7 +38,7 @@ impl<'a> GitRules<'a> {
     }
 
     /// Adds the `.gitignore` of `directory`, if it has one that can be read.
-    pub fn within(&self, above: &Stack, directory: &Path) -> Result<Stack, Fatal> {
+    pub fn within(&self, above: &Stack, directory: &Path) -> Result<Stack, RuleError> {
         match self.read(directory, IGNORE_FILE) {
             Some(bytes) => with_rules(above, directory, IGNORE_FILE, &bytes),
             None => Ok(above.clone()),
@@ -62,9 +62,14 @@ impl<'a> GitRules<'a> {
     }
 }
 
-fn with_rules(stack: &Stack, directory: &Path, name: &str, bytes: &[u8]) -> Result<Stack, Fatal> {
+fn with_rules(
+    stack: &Stack,
+    directory: &Path,
+    name: &str,
+    bytes: &[u8],
+) -> Result<Stack, RuleError> {
     match rules::parse(directory, bytes, Dialect::Git) {
         Ok(rules) => Ok(stack.with(rules, false)),
-        Err(cause) => Err(Fatal::RuleFile { path: directory.join(name), cause }),
+        Err(cause) => Err(RuleError::File { path: directory.join(name), cause }),
     }
 }

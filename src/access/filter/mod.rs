@@ -1,6 +1,7 @@
 //! The filter decides which paths inside the jail stay out: the excluded, the secret and the
 //! ignored. Every route to a file, whether named, swept or linked, asks it.
 
+mod error;
 mod flagged;
 mod git;
 mod names;
@@ -13,27 +14,41 @@ use std::sync::{Mutex, PoisonError};
 
 use ignore::gitignore::Gitignore;
 
+pub use error::RuleError;
 pub use names::is_secret_path;
 
 use self::git::GitRules;
 use self::rules::{Dialect, Stack};
-use crate::access::jail::{self, Found, Jail, Place, Shape};
-use crate::base::label;
-use crate::cli::exit::Fatal;
-use crate::cli::settings::Settings;
-use crate::model::outcome::Problem;
+use crate::access::jail::{self, EntryKind, Found, Jail, JailedPath};
+use crate::base::paths;
 
 const EXCLUSION_FILE: &str = ".refinjectignore";
 
 /// Why a path is kept out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Bar {
+pub enum SkipReason {
     Excluded,
     Secret,
     /// By a built-in name, which no flag lifts.
     Ignored,
     GitIgnored,
     LockFile,
+}
+
+/// Why something that the prompt names is kept out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    Skipped(SkipReason),
+    /// Naming it would have let it in, but for `--untrusted`.
+    Untrusted(SkipReason),
+    LinkToSecret,
+}
+
+#[derive(Debug)]
+pub struct FilterOptions {
+    pub excludes: Vec<String>,
+    pub obeys_git: bool,
+    pub is_untrusted: bool,
 }
 
 /// The rules in force in one directory.
@@ -57,68 +72,77 @@ pub struct Filter<'a> {
 }
 
 impl<'a> Filter<'a> {
-    pub fn new(jail: &'a Jail, settings: &Settings) -> Result<Self, Fatal> {
+    pub fn new(jail: &'a Jail, options: &FilterOptions) -> Result<Self, RuleError> {
         let anchors = jail.bases().iter().filter(|base| jail.holder(&base.path).is_some());
-        let flagged = anchors.map(|base| flagged::rules_at(&base.path, &settings.excludes));
+        let flagged = anchors.map(|base| flagged::rules_at(&base.path, &options.excludes));
         Ok(Self {
             jail,
             flagged: flagged.collect::<Result<_, _>>()?,
-            git: settings.obeys_git.then(|| GitRules::new(jail)),
-            is_untrusted: settings.is_untrusted,
+            git: options.obeys_git.then(|| GitRules::new(jail)),
+            is_untrusted: options.is_untrusted,
             known_exclusions: Cache::default(),
             known_git: Cache::default(),
         })
     }
 
     /// Judges a file that the prompt names, or a directory where it starts a sweep.
-    pub fn judge_named(&self, found: &Found) -> Result<Option<Problem>, Fatal> {
+    pub fn judge_named(&self, found: &Found) -> Result<Option<Refusal>, RuleError> {
         let real = found.place.path();
         let named = found.alias.as_deref().unwrap_or(real);
-        let is_directory = found.shape == Shape::Directory;
+        let is_directory = found.kind == EntryKind::Directory;
         for path in [real].into_iter().chain(found.alias.as_deref()) {
             if self.is_excluded(path, is_directory)? {
-                return Ok(Some(Problem::Barred(Bar::Excluded)));
+                return Ok(Some(Refusal::Skipped(SkipReason::Excluded)));
             }
         }
         let is_secret = |path| names::is_secret_path(self.jail.root().path(), path);
         if (is_secret(real) && !is_secret(named))
             || (names::is_in_git(real) && !names::is_in_git(named))
         {
-            return Ok(Some(Problem::LinkToSecret));
+            return Ok(Some(Refusal::LinkToSecret));
         }
         if self.is_untrusted {
             for path in [real].into_iter().chain(found.alias.as_deref()) {
-                if let Some(bar) = self.judge_way(self.jail.root().path(), path, is_directory)? {
-                    return Ok(Some(Problem::Untrusted(bar)));
+                if let Some(reason) = self.judge_way(self.jail.root().path(), path, is_directory)? {
+                    return Ok(Some(Refusal::Untrusted(reason)));
                 }
             }
         }
-        Ok(never_swept(real).filter(|_| is_directory).map(Problem::Barred))
+        Ok(never_swept(real).filter(|_| is_directory).map(Refusal::Skipped))
     }
 
     /// Judges what a symlink points at, met in a sweep that began at `start`.
-    pub fn judge_link(&self, start: &Place, target: &Found) -> Result<Option<Bar>, Fatal> {
-        let (path, is_directory) = (target.place.path(), target.shape == Shape::Directory);
+    pub fn judge_link(
+        &self,
+        start: &JailedPath,
+        target: &Found,
+    ) -> Result<Option<SkipReason>, RuleError> {
+        let (path, is_directory) = (target.place.path(), target.kind == EntryKind::Directory);
         if self.is_excluded(path, is_directory)? {
-            return Ok(Some(Bar::Excluded));
+            return Ok(Some(SkipReason::Excluded));
         }
         self.judge_way(start.path(), path, is_directory)
     }
 
     /// Judges one entry of a directory whose `rules` are known.
-    pub fn judge_entry(&self, rules: &Rules, path: &Path, is_directory: bool) -> Option<Bar> {
+    pub fn judge_entry(
+        &self,
+        rules: &Rules,
+        path: &Path,
+        is_directory: bool,
+    ) -> Option<SkipReason> {
         let name = names::of(path);
-        let below_root = || label::below(self.jail.root().path(), path);
+        let below_root = || paths::below(self.jail.root().path(), path);
         if self.excludes(&rules.exclusions, path, is_directory) {
-            Some(Bar::Excluded)
+            Some(SkipReason::Excluded)
         } else if names::is_secret(name) {
-            Some(Bar::Secret)
+            Some(SkipReason::Secret)
         } else if names::is_ignored(name) || below_root().is_some_and(names::is_ignored_path) {
-            Some(Bar::Ignored)
+            Some(SkipReason::Ignored)
         } else if rules.git.matches(path, is_directory) {
-            Some(Bar::GitIgnored)
+            Some(SkipReason::GitIgnored)
         } else {
-            (self.git.is_some() && names::is_lock_file(name)).then_some(Bar::LockFile)
+            (self.git.is_some() && names::is_lock_file(name)).then_some(SkipReason::LockFile)
         }
     }
 
@@ -128,20 +152,20 @@ impl<'a> Filter<'a> {
         start: &Path,
         path: &Path,
         is_directory: bool,
-    ) -> Result<Option<Bar>, Fatal> {
+    ) -> Result<Option<SkipReason>, RuleError> {
         let mut found = never_swept(path);
         for (step, parent) in steps(path) {
             if self.jail.holder(parent).is_some() && !start.starts_with(step) {
-                let bar =
+                let reason =
                     self.judge_entry(&self.rules_in(parent)?, step, is_directory || step != path);
                 // A secret is not even named to the model, so that verdict outranks the others.
-                found = if bar == Some(Bar::Secret) { bar } else { found.or(bar) };
+                found = if reason == Some(SkipReason::Secret) { reason } else { found.or(reason) };
             }
         }
         Ok(found)
     }
 
-    fn is_excluded(&self, path: &Path, is_directory: bool) -> Result<bool, Fatal> {
+    fn is_excluded(&self, path: &Path, is_directory: bool) -> Result<bool, RuleError> {
         for (step, parent) in steps(path) {
             if self.excludes(&self.exclusions_in(parent)?, step, is_directory || step != path) {
                 return Ok(true);
@@ -153,14 +177,14 @@ impl<'a> Filter<'a> {
     fn excludes(&self, exclusions: &Stack, path: &Path, is_directory: bool) -> bool {
         let is_flagged = |rules: &Gitignore| {
             !rules.is_empty()
-                && label::below(rules.path(), path).is_some()
+                && paths::below(rules.path(), path).is_some()
                 && rules.matched(path, is_directory).is_ignore()
         };
         self.flagged.iter().any(is_flagged) || exclusions.matches(path, is_directory)
     }
 
     /// The rules in `directory`, read from the top down.
-    pub fn rules_in(&self, directory: &Path) -> Result<Rules, Fatal> {
+    pub fn rules_in(&self, directory: &Path) -> Result<Rules, RuleError> {
         Ok(Rules { exclusions: self.exclusions_in(directory)?, git: self.git_rules_in(directory)? })
     }
 
@@ -169,12 +193,13 @@ impl<'a> Filter<'a> {
     pub fn rules_below(
         &self,
         above: &Rules,
-        directory: &Place,
-        entries: &[(Place, Shape)],
-    ) -> Result<Rules, Fatal> {
+        directory: &JailedPath,
+        entries: &[(JailedPath, EntryKind)],
+    ) -> Result<Rules, RuleError> {
         let directory = directory.path();
         let holds = |name: &str| {
-            let order = |(place, _): &(Place, Shape)| names::of(place.path()).cmp(name.as_bytes());
+            let order =
+                |(place, _): &(JailedPath, EntryKind)| names::of(place.path()).cmp(name.as_bytes());
             entries.binary_search_by(order).is_ok()
         };
         let mut rules = above.clone();
@@ -192,13 +217,13 @@ impl<'a> Filter<'a> {
         Ok(rules)
     }
 
-    fn exclusions_in(&self, directory: &Path) -> Result<Stack, Fatal> {
+    fn exclusions_in(&self, directory: &Path) -> Result<Stack, RuleError> {
         stack_up(&self.known_exclusions, directory.ancestors(), |above, directory| {
             self.exclusions_within(&above.unwrap_or_default(), directory)
         })
     }
 
-    fn exclusions_within(&self, above: &Stack, directory: &Path) -> Result<Stack, Fatal> {
+    fn exclusions_within(&self, above: &Stack, directory: &Path) -> Result<Stack, RuleError> {
         // The files above the project are the user's, while those in it may be a stranger's.
         let is_binding = self.jail.holder(directory).is_none();
         let stack =
@@ -209,10 +234,10 @@ impl<'a> Filter<'a> {
                 }
                 None => Ok(above.clone()),
             });
-        stack.map_err(|cause| Fatal::RuleFile { path: directory.join(EXCLUSION_FILE), cause })
+        stack.map_err(|cause| RuleError::File { path: directory.join(EXCLUSION_FILE), cause })
     }
 
-    fn git_rules_in(&self, directory: &Path) -> Result<Stack, Fatal> {
+    fn git_rules_in(&self, directory: &Path) -> Result<Stack, RuleError> {
         let Some(git) = &self.git else { return Ok(Stack::default()) };
         let top = jail::repository_top(directory).or(self.jail.holder(directory));
         let levels =
@@ -224,9 +249,9 @@ impl<'a> Filter<'a> {
 }
 
 /// `.git` and the directories of secrets are not swept, even from inside.
-fn never_swept(path: &Path) -> Option<Bar> {
-    let secret = names::is_in_secret_directory(path).then_some(Bar::Secret);
-    secret.or(names::is_in_git(path).then_some(Bar::Ignored))
+fn never_swept(path: &Path) -> Option<SkipReason> {
+    let secret = names::is_in_secret_directory(path).then_some(SkipReason::Secret);
+    secret.or(names::is_in_git(path).then_some(SkipReason::Ignored))
 }
 
 /// Each segment of `path` from the top down, as its path and its parent's.
@@ -239,8 +264,8 @@ fn steps(path: &Path) -> impl Iterator<Item = (&Path, &Path)> {
 fn stack_up<'p>(
     known: &Cache,
     levels: impl Iterator<Item = &'p Path>,
-    add: impl Fn(Option<Stack>, &Path) -> Result<Stack, Fatal>,
-) -> Result<Stack, Fatal> {
+    add: impl Fn(Option<Stack>, &Path) -> Result<Stack, RuleError>,
+) -> Result<Stack, RuleError> {
     let mut known = known.lock().unwrap_or_else(PoisonError::into_inner);
     let mut stack = None;
     let unknown = levels.take_while(|level| {

@@ -6,9 +6,8 @@
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 
-use super::{Jail, Place, Shape};
+use super::{EntryKind, Jail, JailedPath, OpenError};
 use crate::base::platform;
-use crate::model::outcome::Problem;
 
 /// Linux gives up after as many.
 const MOST_LINKS: u8 = 40;
@@ -19,7 +18,7 @@ pub enum Lookup {
     /// Inside the jail, but nothing is there.
     Missing,
     /// Inside the jail, but a dangling link, or behind a directory that cannot be searched.
-    Unusable(Problem),
+    Unusable(OpenError),
     Outside,
     /// A symlink inside the jail leads out of it.
     Escapes,
@@ -27,8 +26,8 @@ pub enum Lookup {
 
 #[derive(Clone, Debug)]
 pub struct Found {
-    pub place: Place,
-    pub shape: Shape,
+    pub place: JailedPath,
+    pub kind: EntryKind,
     /// The path as it was named, if a symlink makes that differ from the place.
     pub alias: Option<PathBuf>,
 }
@@ -36,10 +35,10 @@ pub struct Found {
 /// How far a lookup has come.
 struct Trail {
     path: PathBuf,
-    shape: Shape,
+    kind: EntryKind,
     /// How many of the path's last segments could not be followed, and why the first could not.
     lost: usize,
-    obstacle: Option<Problem>,
+    obstacle: Option<OpenError>,
     links: u8,
 }
 
@@ -49,7 +48,8 @@ impl Jail {
     /// Looks up `target` from `base`, which is absolute and free of symlinks.
     pub fn locate(&self, base: &Path, target: &Path) -> Lookup {
         let path = base.to_owned();
-        let mut trail = Trail { path, shape: Shape::Directory, lost: 0, obstacle: None, links: 0 };
+        let mut trail =
+            Trail { path, kind: EntryKind::Directory, lost: 0, obstacle: None, links: 0 };
         if self.follow(&mut trail, target).is_err() {
             return Lookup::Escapes;
         }
@@ -59,14 +59,14 @@ impl Jail {
                 Err(_) => return Lookup::Missing,
             }
         }
-        if self.cell(&trail.path).is_none() {
+        if self.holder(&trail.path).is_none() {
             return Lookup::Outside;
         }
         if trail.lost > 0 {
             return trail.obstacle.map_or(Lookup::Missing, Lookup::Unusable);
         }
         let alias = (trail.links > 0).then(|| normalised(&base.join(target)));
-        Lookup::Found(Found { place: Place::new(&trail.path), shape: trail.shape, alias })
+        Lookup::Found(Found { place: JailedPath::new(&trail.path), kind: trail.kind, alias })
     }
 
     fn follow(&self, trail: &mut Trail, target: &Path) -> Result<(), LeadsOut> {
@@ -76,7 +76,7 @@ impl Jail {
                 Component::Prefix(_) | Component::RootDir => trail.path.push(component),
                 Component::ParentDir => {
                     trail.path.pop();
-                    trail.shape = Shape::Directory;
+                    trail.kind = EntryKind::Directory;
                     trail.lost = trail.lost.saturating_sub(1);
                 }
                 Component::Normal(name) => {
@@ -93,9 +93,9 @@ impl Jail {
 
     /// Examines the segment that was just added to the trail.
     fn enter(&self, trail: &mut Trail) -> Result<(), LeadsOut> {
-        match trail.path.symlink_metadata().map(|metadata| Shape::of(metadata.file_type())) {
-            Ok(Shape::Symlink) => return self.cross_link(trail),
-            Ok(shape) => trail.shape = shape,
+        match trail.path.symlink_metadata().map(|metadata| EntryKind::of(metadata.file_type())) {
+            Ok(EntryKind::Symlink) => return self.cross_link(trail),
+            Ok(kind) => trail.kind = kind,
             Err(error) => (trail.lost, trail.obstacle) = (1, obstacle(error)),
         }
         Ok(())
@@ -103,7 +103,7 @@ impl Jail {
 
     fn cross_link(&self, trail: &mut Trail) -> Result<(), LeadsOut> {
         // A link above the jail, such as macOS's /tmp, is only the way to it.
-        let is_inside = self.cell(&trail.path).is_some();
+        let is_inside = self.holder(&trail.path).is_some();
         match trail.path.read_link() {
             Ok(target) if trail.links < MOST_LINKS => {
                 trail.links += 1;
@@ -112,21 +112,22 @@ impl Jail {
             }
             _ => trail.lost = 1,
         }
-        if is_inside && self.cell(&trail.path).is_none() {
+        if is_inside && self.holder(&trail.path).is_none() {
             return Err(LeadsOut);
         }
         if is_inside && trail.lost > 0 {
-            trail.obstacle.get_or_insert(Problem::NotRegular);
+            trail.obstacle.get_or_insert(OpenError::NotRegular);
         }
         Ok(())
     }
 }
 
-fn obstacle(error: io::Error) -> Option<Problem> {
+fn obstacle(error: io::Error) -> Option<OpenError> {
     use ErrorKind::{InvalidFilename, InvalidInput, NotADirectory, NotFound};
-    let is_absent =
-        matches!(error.kind(), NotFound | NotADirectory | InvalidFilename | InvalidInput);
-    (!is_absent).then(|| error.into())
+    match error.kind() {
+        NotFound | NotADirectory | InvalidFilename | InvalidInput => None,
+        _ => Some(error.into()),
+    }
 }
 
 /// `path` with its `.` and `..` segments worked out by name alone.

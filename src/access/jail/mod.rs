@@ -1,8 +1,9 @@
 //! The jail is the project root plus each added directory, and the only code that opens a path.
 //!
-//! It hands out a [`Place`], which nothing else can construct, and opens only those: a read that
+//! It hands out a [`JailedPath`], which nothing else can construct, and opens only those: a read that
 //! skipped the check does not compile.
 
+mod error;
 mod locate;
 mod roots;
 mod rule_files;
@@ -15,19 +16,19 @@ use std::sync::Arc;
 
 use walkdir::WalkDir;
 
+pub use error::{OpenError, RootError};
 pub use locate::{Found, Lookup};
 pub use roots::{Base, Roots, repository_top};
 
-use crate::base::label::{self, Label};
+use crate::base::label::Label;
+use crate::base::paths;
 use crate::base::platform;
-use crate::cli::exit::Fatal;
-use crate::model::outcome::Problem;
 
 /// A path inside the jail: absolute, and free of symlinks when it was checked.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Place(Arc<OsStr>);
+pub struct JailedPath(Arc<OsStr>);
 
-impl Place {
+impl JailedPath {
     fn new(path: &Path) -> Self {
         Self(path.as_os_str().into())
     }
@@ -43,7 +44,7 @@ impl Place {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
+pub enum EntryKind {
     File,
     Directory,
     Symlink,
@@ -51,7 +52,7 @@ pub enum Shape {
     Special,
 }
 
-impl Shape {
+impl EntryKind {
     fn of(file_type: std::fs::FileType) -> Self {
         match file_type {
             _ if file_type.is_file() => Self::File,
@@ -70,43 +71,44 @@ pub struct Opened {
 
 impl Opened {
     /// Asks the handle, since the path may have become a FIFO since it was checked.
-    fn regular(file: File) -> Result<Self, Problem> {
+    fn regular(file: File) -> Result<Self, OpenError> {
         let metadata = file.metadata()?;
         if metadata.is_file() {
             Ok(Self { file, size: metadata.len() })
         } else {
-            Err(Problem::NotRegular)
+            Err(OpenError::NotRegular)
         }
     }
 }
 
 /// One allowed directory. Paths are opened beneath its handle, so the system itself refuses
 /// one that was swapped for a symlink after the check.
-struct Cell {
+struct AllowedDirectory {
     path: PathBuf,
     handle: cap_std::fs::Dir,
 }
 
 pub struct Jail {
-    root: Place,
-    cells: Vec<Cell>,
+    root: JailedPath,
+    allowed: Vec<AllowedDirectory>,
     bases: Vec<Base>,
 }
 
 impl Jail {
-    pub fn new(roots: &Roots) -> Result<Self, Fatal> {
+    pub fn new(roots: &Roots) -> Result<Self, RootError> {
         let (root, bases) = roots.settle()?;
-        let cells = bases.iter().filter(|base| base.is_allowed).map(|base| {
+        let mut allowed = Vec::new();
+        for base in bases.iter().filter(|base| base.is_allowed) {
             let path = base.path.clone();
             match cap_std::fs::Dir::open_ambient_dir(&path, cap_std::ambient_authority()) {
-                Ok(handle) => Ok(Cell { path, handle }),
-                Err(cause) => Err(Fatal::Directory { role: "a root", path, cause }),
+                Ok(handle) => allowed.push(AllowedDirectory { path, handle }),
+                Err(cause) => return Err(RootError { role: "a root", path, cause }),
             }
-        });
-        Ok(Self { root: Place::new(&root), cells: cells.collect::<Result<_, _>>()?, bases })
+        }
+        Ok(Self { root: JailedPath::new(&root), allowed, bases })
     }
 
-    pub fn root(&self) -> &Place {
+    pub fn root(&self) -> &JailedPath {
         &self.root
     }
 
@@ -117,42 +119,42 @@ impl Jail {
 
     /// The allowed directory that holds `path`; the project root, if several do.
     pub fn holder(&self, path: &Path) -> Option<&Path> {
-        self.cell(path).map(|cell| cell.path.as_path())
-    }
-
-    fn cell(&self, path: &Path) -> Option<&Cell> {
-        self.cells.iter().find(|cell| label::below(&cell.path, path).is_some() || cell.path == path)
+        let mut directories = self.allowed.iter().map(|allowed| allowed.path.as_path());
+        directories.find(|&directory| paths::below(directory, path).is_some() || directory == path)
     }
 
     /// The path to `place` from the first base, which no other file can shadow.
-    pub fn way_to(&self, place: &Place) -> String {
+    pub fn way_to(&self, place: &JailedPath) -> String {
         let first = self.bases.first().map_or(self.root.path(), |base| &base.path);
-        String::from_utf8_lossy(&label::relative(first, place.path())).into_owned()
+        String::from_utf8_lossy(&paths::relative(first, place.path())).into_owned()
     }
 
-    pub fn open(&self, place: &Place) -> Result<Opened, Problem> {
+    pub fn open(&self, place: &JailedPath) -> Result<Opened, OpenError> {
         Opened::regular(self.handle(place)?)
     }
 
     /// One read from the start of a file, enough to rule it out. What goes in comes through
     /// [`Self::open`], which also asks what the handle is.
-    pub fn peek<'b>(&self, place: &Place, buffer: &'b mut [u8]) -> Result<&'b [u8], Problem> {
+    pub fn peek<'b>(
+        &self,
+        place: &JailedPath,
+        buffer: &'b mut [u8],
+    ) -> Result<&'b [u8], OpenError> {
         let length = self.handle(place)?.read(buffer)?;
         Ok(&buffer[..length])
     }
 
-    fn handle(&self, place: &Place) -> Result<File, Problem> {
-        let beneath = |cell: &'_ Cell| platform::strip_directory(place.path(), &cell.path);
-        let (cell, beneath) = self
-            .cells
-            .iter()
-            .find_map(|cell| Some((cell, beneath(cell)?)))
-            .ok_or(Problem::OutsideRoot)?;
-        Ok(cell.handle.open_with(beneath, &platform::read_options())?.into_std())
+    fn handle(&self, place: &JailedPath) -> Result<File, OpenError> {
+        for AllowedDirectory { path, handle } in &self.allowed {
+            if let Some(beneath) = paths::strip_directory(place.path(), path) {
+                return Ok(handle.open_with(beneath, &platform::read_options())?.into_std());
+            }
+        }
+        Err(OpenError::OutsideRoot)
     }
 
     /// A directory's entries, in byte order of their names.
-    pub fn list(&self, directory: &Place) -> io::Result<Vec<(Place, Shape)>> {
+    pub fn list(&self, directory: &JailedPath) -> io::Result<Vec<(JailedPath, EntryKind)>> {
         let mut entries = Vec::new();
         for entry in
             WalkDir::new(directory.path()).follow_root_links(false).min_depth(1).max_depth(1)
@@ -160,8 +162,8 @@ impl Jail {
             let entry = entry.map_err(|error| {
                 error.into_io_error().unwrap_or_else(|| io::ErrorKind::Other.into())
             })?;
-            let shape = Shape::of(entry.file_type());
-            entries.push((Place::new(entry.path()), shape));
+            let kind = EntryKind::of(entry.file_type());
+            entries.push((JailedPath::new(entry.path()), kind));
         }
         entries.sort_unstable_by(|(a, _), (b, _)| a.0.cmp(&b.0));
         Ok(entries)

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::cli::exit::Fatal;
+use super::RootError;
 
 /// What the flags say about the roots.
 #[derive(Debug)]
@@ -25,8 +25,8 @@ pub struct Base {
 
 impl Roots {
     /// The project root, and the bases in the order that they are tried.
-    pub(super) fn settle(&self) -> Result<(PathBuf, Vec<Base>), Fatal> {
-        let current = current_directory().map_err(|cause| Fatal::Directory {
+    pub(super) fn settle(&self) -> Result<(PathBuf, Vec<Base>), RootError> {
+        let current = current_directory().map_err(|cause| RootError {
             role: "the current directory",
             path: ".".into(),
             cause,
@@ -61,10 +61,10 @@ fn current_directory() -> io::Result<PathBuf> {
     crate::base::platform::as_stored(std::env::current_dir()?)
 }
 
-fn real_directory(path: &Path, role: &'static str) -> Result<PathBuf, Fatal> {
+fn real_directory(path: &Path, role: &'static str) -> Result<PathBuf, RootError> {
     let real = path.canonicalize().and_then(|real| match real.is_dir() {
         true => Ok(real),
         false => Err(io::ErrorKind::NotADirectory.into()),
     });
-    real.map_err(|cause| Fatal::Directory { role, path: path.to_owned(), cause })
+    real.map_err(|cause| RootError { role, path: path.to_owned(), cause })
 }

@@ -4,9 +4,8 @@
 use std::io::Read;
 use std::path::Path;
 
-use super::{Jail, Lookup, Opened, Shape};
+use super::{EntryKind, Jail, Lookup, OpenError, Opened};
 use crate::base::platform;
-use crate::model::outcome::Problem;
 
 const MOST_BYTES: u64 = 4 << 20;
 
@@ -19,26 +18,26 @@ impl Jail {
             return Ok(None);
         }
         let opened = match self.locate(directory, Path::new(name)) {
-            Lookup::Found(found) if found.shape == Shape::File => self.open(&found.place),
-            Lookup::Found(_) => Err(Problem::NotRegular),
+            Lookup::Found(found) if found.kind == EntryKind::File => self.open(&found.place),
+            Lookup::Found(_) => Err(OpenError::NotRegular),
             Lookup::Outside => open_outside(&path),
-            Lookup::Unusable(problem) => Err(problem),
+            Lookup::Unusable(error) => Err(error),
             Lookup::Missing => return Ok(None),
-            Lookup::Escapes => Err(Problem::OutsideRoot),
+            Lookup::Escapes => Err(OpenError::OutsideRoot),
         };
         let mut bytes = Vec::new();
         let read = opened.and_then(|o| Ok(o.file.take(MOST_BYTES + 1).read_to_end(&mut bytes)?));
         match read {
             Ok(length) if length as u64 <= MOST_BYTES => Ok(Some(bytes)),
             Ok(_) => Err(format!("it is over the limit of {} MiB", MOST_BYTES >> 20)),
-            Err(Problem::Unreadable(cause, _)) => Err(cause.to_string()),
-            Err(Problem::OutsideRoot) => Err("it is a symlink that leaves the project".into()),
+            Err(OpenError::Unreadable(cause, _)) => Err(cause.to_string()),
+            Err(OpenError::OutsideRoot) => Err("it is a symlink that leaves the project".into()),
             Err(_) => Err("it is not a regular file".into()),
         }
     }
 }
 
-fn open_outside(path: &Path) -> Result<Opened, Problem> {
+fn open_outside(path: &Path) -> Result<Opened, OpenError> {
     let (options, authority) = (platform::read_options(), cap_std::ambient_authority());
     let file = cap_std::fs::File::open_ambient_with(path.canonicalize()?, &options, authority)?;
     Opened::regular(file.into_std())

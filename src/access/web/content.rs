@@ -5,13 +5,12 @@ use std::io::Cursor;
 use encoding_rs::{Encoding, UTF_8};
 use percent_encoding::percent_decode_str;
 
-use super::Page;
 use super::fetch::Fetched;
+use super::{FetchError, Page};
 use crate::base::decode::{self, Decoded};
 use crate::base::label::Label;
-use crate::model::outcome::{FetchFailure, NoPart, Problem, Remark};
 use crate::text::html::{self, Scope};
-use crate::text::part::{self, Absence, Extent, Guide, Part, Whole};
+use crate::text::part::{Extent, MissingPart, Part, PartError, PartIndex, PartSource};
 
 const PLAIN_SUBTYPES: [&str; 7] =
     ["json", "ndjson", "jsonl", "xml", "yaml", "javascript", "ecmascript"];
@@ -25,7 +24,7 @@ pub struct ContentType {
 
 impl ContentType {
     /// Refuses a type that is not text.
-    pub fn parse(header: &str) -> Result<Self, FetchFailure> {
+    pub fn parse(header: &str) -> Result<Self, FetchError> {
         let header = header.to_ascii_lowercase();
         let mut fields = header.split([';', ',']).map(str::trim);
         let media_type = fields.next().unwrap_or_default();
@@ -34,7 +33,7 @@ impl ContentType {
             Some(("text", "html") | ("application", "xhtml+xml")) => Some(true),
             Some(("text", _)) => Some(false),
             Some((_, subtype)) if is_plain(subtype) => Some(false),
-            _ => return Err(FetchFailure::ContentType(media_type.into())),
+            _ => return Err(FetchError::ContentType(media_type.into())),
         };
         let label =
             fields.find_map(|field| field.strip_prefix("charset")?.trim_start().strip_prefix('='));
@@ -50,7 +49,10 @@ fn is_plain(subtype: &str) -> bool {
     PLAIN_SUBTYPES.contains(&syntax.strip_prefix("x-").unwrap_or(syntax))
 }
 
-pub fn page(Fetched { url, content_type, body }: Fetched, context: u64) -> Result<Page, Problem> {
+pub fn page(
+    Fetched { url, content_type, body }: Fetched,
+    context: u64,
+) -> Result<Page, FetchError> {
     let fragment = url.fragment().map(|fragment| percent_decode_str(fragment).decode_utf8_lossy());
     let fragment = fragment.as_deref().filter(|fragment| !fragment.is_empty());
     let is_html = content_type.is_html.unwrap_or_else(|| looks_like_html(&body));
@@ -60,53 +62,46 @@ pub fn page(Fetched { url, content_type, body }: Fetched, context: u64) -> Resul
         return reduced(&decode::decode(&body, encoding), fragment);
     }
     match decode::text(body, encoding) {
-        Err(_) => Err(FetchFailure::ContentType("binary data".into()).into()),
-        Ok(plain) if plain.text.trim().is_empty() => Err(FetchFailure::Empty.into()),
-        Ok(plain) => narrowed(plain, fragment, part::is_markdown(url.path()), context),
+        Err(_) => Err(FetchError::ContentType("binary data".into())),
+        Ok(plain) if plain.text.trim().is_empty() => Err(FetchError::Empty),
+        Ok(plain) => narrowed(plain, fragment, url.path(), context),
     }
 }
 
 /// Plain text has the same parts as a file.
 fn narrowed(
-    mut text: Decoded,
+    text: Decoded,
     fragment: Option<&str>,
-    is_markdown: bool,
+    path: &str,
     context: u64,
-) -> Result<Page, Problem> {
-    let whole = Whole {
-        reader: Cursor::new(&text.text),
-        size: text.text.len() as u64,
-        unmarked: UTF_8,
-        is_markdown,
-        context,
-    };
-    let (lines, remark) = match fragment
-        .and_then(Part::of_fragment)
-        .map(|part| part.locate(whole, &mut Guide::default()))
-        .transpose()?
-    {
-        None => (None, None),
-        Some(Ok(Extent { lines, bytes, .. })) => {
-            text.text = text.text[bytes.start as usize..bytes.end as usize].to_owned();
-            (Some(lines), None)
+) -> Result<Page, FetchError> {
+    let mut page = Page { text, title: None, lines: None, missed_fragment: false };
+    let Some(part) = fragment.and_then(Part::of_fragment) else { return Ok(page) };
+    let text = &mut page.text.text;
+    let source =
+        PartSource { reader: Cursor::new(&*text), size: text.len() as u64, path, fallback: UTF_8 };
+    match PartIndex::default().locate(&part, source, context) {
+        Ok(Extent { lines, bytes, .. }) => {
+            *text = text[bytes.start as usize..bytes.end as usize].to_owned();
+            page.lines = Some(lines);
         }
-        Some(Err(absence @ Absence::Lines(_))) => {
-            return Err(Problem::NoSuchPart(NoPart { absence, example: None }.into()));
+        Err(PartError::Missing(missing @ MissingPart::Lines(_))) => {
+            return Err(FetchError::NoSuchPart(missing));
         }
-        Some(Err(_)) => (None, Some(Remark::NoSuchFragment)),
-    };
-    Ok(Page { text, title: None, lines, remark })
+        Err(_) => page.missed_fragment = true,
+    }
+    Ok(page)
 }
 
-fn reduced(source: &Decoded, fragment: Option<&str>) -> Result<Page, Problem> {
-    let page = html::reduce(&source.text, fragment).ok_or(FetchFailure::NoText)?;
+fn reduced(source: &Decoded, fragment: Option<&str>) -> Result<Page, FetchError> {
+    let page = html::reduce(&source.text, fragment).ok_or(FetchError::NoText)?;
     // A stray byte in a script or a comment costs the reader nothing.
     let loss = source.loss.filter(|_| page.text.contains('\u{FFFD}'));
     Ok(Page {
         text: Decoded { text: page.text, loss },
         title: page.title.as_deref().map(Label::new),
         lines: None,
-        remark: matches!(page.scope, Scope::FragmentNotFound).then_some(Remark::NoSuchFragment),
+        missed_fragment: page.scope == Scope::FragmentNotFound,
     })
 }
 
@@ -133,7 +128,7 @@ mod tests {
             assert_eq!(ContentType::parse(header), Ok(ContentType { is_html, charset }));
         }
         for header in ["application/pdf", "image/png", "application/octet-stream", "nonsense"] {
-            assert_eq!(ContentType::parse(header), Err(FetchFailure::ContentType(header.into())));
+            assert_eq!(ContentType::parse(header), Err(FetchError::ContentType(header.into())));
         }
     }
 }

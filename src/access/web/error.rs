@@ -7,10 +7,10 @@ use ureq::http::StatusCode;
 
 use crate::base::label::Label;
 use crate::base::limits;
-use crate::model::problem::Problem;
+use crate::text::part::MissingPart;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum FetchFailure {
+pub enum FetchError {
     Off,
     TooMany,
     BadUrl(String),
@@ -33,29 +33,10 @@ pub enum FetchFailure {
     ContentType(String),
     Empty,
     NoText,
+    NoSuchPart(MissingPart),
 }
 
-impl FetchFailure {
-    pub fn reason(&self) -> &'static str {
-        match self {
-            Self::Off => "urls-off",
-            Self::TooMany => "limit",
-            Self::Private(_) => "private-address",
-            Self::TooLarge => "too-large",
-            Self::ContentType(_) => "content-type",
-            Self::Empty | Self::NoText => "no-text",
-            _ => "fetch-failed",
-        }
-    }
-}
-
-impl From<FetchFailure> for Problem {
-    fn from(failure: FetchFailure) -> Self {
-        Self::Fetch(failure.into())
-    }
-}
-
-impl fmt::Display for FetchFailure {
+impl fmt::Display for FetchError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let sentence = match self {
             Self::Off => "not fetched, because URLs are off. Pass --urls=on".into(),
@@ -96,6 +77,7 @@ impl fmt::Display for FetchFailure {
             Self::BadRedirect => {
                 "redirects to something that is not a web address. Open it in a browser".into()
             }
+            Self::NoSuchPart(missing) => missing.to_string(),
             Self::Empty => "the answer is empty. Check the address".into(),
             Self::TooManyRedirects => format!(
                 "redirects more than {} times. Give the address where it ends",

@@ -12,10 +12,10 @@ use ureq::unversioned::transport::{DefaultConnector, NextTimeout};
 use ureq::{Agent, Body, Error, Proxy};
 use url::{Position, Url};
 
+use super::FetchError;
 use super::content::ContentType;
-use super::{Access, address, proxy};
+use super::{WebOptions, address, proxy};
 use crate::base::limits;
-use crate::model::outcome::FetchFailure;
 
 const USER_AGENT: &str = concat!("refinject/", env!("CARGO_PKG_VERSION"));
 
@@ -26,11 +26,11 @@ pub struct Fetched {
     pub body: Vec<u8>,
 }
 
-pub fn get(mut url: Url, access: &Access) -> Result<Fetched, FetchFailure> {
-    let deadline = Instant::now() + access.timeout;
+pub fn get(mut url: Url, options: &WebOptions) -> Result<Fetched, FetchError> {
+    let deadline = Instant::now() + options.timeout;
     for _ in 0..=limits::REDIRECTS {
         let proxy = proxy::for_url(&url, |name| std::env::var(name).ok())?;
-        let hop = Hop { url: &url, access, proxy, deadline };
+        let hop = Hop { url: &url, options, proxy, deadline };
         let response = hop.request()?;
         let text_of = |name| {
             response.headers().get(name).map(|value| String::from_utf8_lossy(value.as_bytes()))
@@ -45,15 +45,15 @@ pub fn get(mut url: Url, access: &Access) -> Result<Fetched, FetchFailure> {
                 let body = hop.read(response.into_body())?;
                 return Ok(Fetched { url, content_type, body });
             }
-            (status, _) => return Err(FetchFailure::Status(status)),
+            (status, _) => return Err(FetchError::Status(status)),
         }
     }
-    Err(FetchFailure::TooManyRedirects)
+    Err(FetchError::TooManyRedirects)
 }
 
-fn redirected(from: &Url, location: &str) -> Result<Url, FetchFailure> {
+fn redirected(from: &Url, location: &str) -> Result<Url, FetchError> {
     let next = from.join(location).ok().filter(|next| matches!(next.scheme(), "http" | "https"));
-    let mut next = next.ok_or(FetchFailure::BadRedirect)?;
+    let mut next = next.ok_or(FetchError::BadRedirect)?;
     if next.fragment().is_none() {
         next.set_fragment(from.fragment());
     }
@@ -69,17 +69,17 @@ fn tls_config() -> TlsConfig {
 
 struct Hop<'a> {
     url: &'a Url,
-    access: &'a Access,
+    options: &'a WebOptions,
     proxy: Option<Proxy>,
     deadline: Instant,
 }
 
 impl Hop<'_> {
-    fn request(&self) -> Result<Response<Body>, FetchFailure> {
+    fn request(&self) -> Result<Response<Body>, FetchError> {
         let uri: Uri = self.url[..Position::AfterQuery]
             .parse()
-            .map_err(|cause| FetchFailure::BadUrl(format!("{cause}")))?;
-        let is_allowed = self.access.allowed.iter().any(|host| host.covers(self.url));
+            .map_err(|cause| FetchError::BadUrl(format!("{cause}")))?;
+        let is_allowed = self.options.allowed.iter().any(|host| host.covers(self.url));
         if self.proxy.is_some() && !is_allowed {
             self.check_before_proxy(&uri)?;
         }
@@ -90,11 +90,11 @@ impl Hop<'_> {
     }
 
     /// A proxy dials for us, so the best that can be done is to look the host up first.
-    fn check_before_proxy(&self, uri: &Uri) -> Result<(), FetchFailure> {
+    fn check_before_proxy(&self, uri: &Uri) -> Result<(), FetchError> {
         let timeout = NextTimeout { after: self.time_left().into(), ..NextTimeout::default() };
         match (Guard { is_allowed: false, proxy: None }).resolve(uri, &self.config(), timeout) {
             Ok(_) => Ok(()),
-            Err(Error::HostNotFound) => Err(FetchFailure::Unchecked(self.host_and_port())),
+            Err(Error::HostNotFound) => Err(FetchError::Unchecked(self.host_and_port())),
             Err(error) => Err(self.failure(error)),
         }
     }
@@ -111,16 +111,16 @@ impl Hop<'_> {
     }
 
     /// The cap counts bytes after decompression, so a small bomb stops at it too.
-    fn read(&self, body: Body) -> Result<Vec<u8>, FetchFailure> {
+    fn read(&self, body: Body) -> Result<Vec<u8>, FetchError> {
         let mut bytes = Vec::new();
         match body.into_reader().take(limits::PAGE_BYTES + 1).read_to_end(&mut bytes) {
-            Ok(length) if length as u64 > limits::PAGE_BYTES => Err(FetchFailure::TooLarge),
+            Ok(length) if length as u64 > limits::PAGE_BYTES => Err(FetchError::TooLarge),
             Ok(_) => Ok(bytes),
             Err(error) => Err(self.failure(error.into())),
         }
     }
 
-    fn failure(&self, error: Error) -> FetchFailure {
+    fn failure(&self, error: Error) -> FetchError {
         let tls = match &error {
             Error::Rustls(tls) => Some(tls),
             Error::Io(io) => io.get_ref().and_then(|inner| inner.downcast_ref()),
@@ -128,19 +128,19 @@ impl Hop<'_> {
         };
         if let Some(tls @ (rustls::Error::InvalidCertificate(_) | rustls::Error::General(_))) = tls
         {
-            return FetchFailure::Certificate(tls.to_string());
+            return FetchError::Certificate(tls.to_string());
         }
         match error {
             Error::Other(other) if other.is::<Private>() => {
-                FetchFailure::Private(self.host_and_port())
+                FetchError::Private(self.host_and_port())
             }
-            Error::Timeout(_) => FetchFailure::TimedOut(self.access.timeout),
-            _ if self.time_left().is_zero() => FetchFailure::TimedOut(self.access.timeout),
-            _ if self.proxy.is_some() => FetchFailure::ThroughProxy(error.to_string()),
-            Error::HostNotFound => FetchFailure::Dns,
-            Error::Io(io) if io.kind() == io::ErrorKind::ConnectionRefused => FetchFailure::Refused,
-            Error::Io(io) => FetchFailure::Broken(io.to_string()),
-            other => FetchFailure::Broken(other.to_string()),
+            Error::Timeout(_) => FetchError::TimedOut(self.options.timeout),
+            _ if self.time_left().is_zero() => FetchError::TimedOut(self.options.timeout),
+            _ if self.proxy.is_some() => FetchError::ThroughProxy(error.to_string()),
+            Error::HostNotFound => FetchError::Dns,
+            Error::Io(io) if io.kind() == io::ErrorKind::ConnectionRefused => FetchError::Refused,
+            Error::Io(io) => FetchError::Broken(io.to_string()),
+            other => FetchError::Broken(other.to_string()),
         }
     }
 

@@ -10,13 +10,13 @@ use ureq::Proxy;
 use url::{Host, Url};
 
 use super::AllowedHost;
-use crate::model::outcome::FetchFailure;
+use super::FetchError;
 
 /// `variable` looks a name up in the environment.
 pub fn for_url(
     url: &Url,
     variable: impl Fn(&str) -> Option<String>,
-) -> Result<Option<Proxy>, FetchFailure> {
+) -> Result<Option<Proxy>, FetchError> {
     let first = |names: &[&'static str]| {
         names.iter().find_map(|&name| {
             Some((name, variable(name).filter(|value| !value.trim().is_empty())?))
@@ -34,7 +34,7 @@ pub fn for_url(
     }
     // The value is not repeated in the failure: it may hold a password.
     first(names)
-        .map(|(name, value)| Proxy::new(value.trim()).map_err(|_| FetchFailure::BadProxy(name)))
+        .map(|(name, value)| Proxy::new(value.trim()).map_err(|_| FetchError::BadProxy(name)))
         .transpose()
 }
 
@@ -59,7 +59,7 @@ fn exempts(entry: &str, url: &Url) -> bool {
 mod tests {
     use super::*;
 
-    fn chosen(url: &str, variables: &[(&str, &str)]) -> Result<Option<String>, FetchFailure> {
+    fn chosen(url: &str, variables: &[(&str, &str)]) -> Result<Option<String>, FetchError> {
         let variable =
             |name: &str| variables.iter().find(|(n, _)| *n == name).map(|(_, v)| v.to_string());
         Ok(for_url(&Url::parse(url).unwrap(), variable)?.map(|proxy| proxy.host().to_owned()))
@@ -82,7 +82,7 @@ mod tests {
     fn a_malformed_proxy_is_an_error() {
         assert_eq!(
             chosen("http://a.test", &[("http_proxy", "ftp://p")]),
-            Err(FetchFailure::BadProxy("http_proxy"))
+            Err(FetchError::BadProxy("http_proxy"))
         );
     }
 

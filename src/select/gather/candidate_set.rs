@@ -1,23 +1,18 @@
-//! The roster is the list of candidates, in which each thing stands once however many
-//! references lead to it.
+//! The list of candidates, in which each thing stands once however many references lead to it.
 
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
 use std::sync::Arc;
 
-use crate::access::jail::Place;
-use crate::model::candidate::{Candidate, Origin, Subject, Tier};
-use crate::model::outcome::Problem;
-use crate::text::part::Lines;
+use crate::model::candidate::{Candidate, Tier};
+use crate::text::lines::Lines;
 
-pub struct Roster {
+pub struct CandidateSet {
     /// A candidate that a stronger claim displaced leaves a gap.
     slots: Vec<Option<Candidate>>,
-    slot_of: HashMap<Arc<OsStr>, usize>,
+    slot_of_path: HashMap<Arc<OsStr>, usize>,
     others: HashSet<Identity>,
     naming_wins: bool,
-    /// Whether any reference comes after the one being gathered.
-    pub expects_more: bool,
 }
 
 /// What makes two candidates the same, when they are not a whole file or directory.
@@ -29,6 +24,7 @@ pub enum Identity {
     Written(String),
 }
 
+/// How strongly a candidate holds its place, the weakest first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Claim {
     Skipped,
@@ -36,63 +32,52 @@ enum Claim {
     Named,
 }
 
-impl Roster {
+impl CandidateSet {
     pub fn new(naming_wins: bool) -> Self {
         Self {
             slots: Vec::new(),
-            slot_of: HashMap::new(),
+            slot_of_path: HashMap::new(),
             others: HashSet::new(),
             naming_wins,
-            expects_more: true,
         }
     }
 
     /// Adds what no sweep can meet, unless it is there already.
-    pub fn enter(&mut self, identity: Identity, subject: Subject, origin: Result<Origin, Problem>) {
+    pub fn add(&mut self, identity: Identity, candidate: Candidate) {
         if self.others.insert(identity) {
-            self.slots.push(Some(Candidate { subject, origin }));
+            self.slots.push(Some(candidate));
         }
     }
 
-    /// Adds the file or directory at `place`, unless it is there with as good a claim.
-    pub fn enter_place(
-        &mut self,
-        place: Place,
-        subject: Subject,
-        origin: impl FnOnce(Place) -> Result<Origin, Problem>,
-    ) {
-        // One reference meets nothing twice, so the last needs no index, which is slow to build
-        // for a large tree.
-        let key = self.expects_more.then(|| place.key());
-        let held = self.slot_of.get(place.path().as_os_str()).copied();
-        let candidate = Candidate { subject, origin: origin(place) };
-        if let Some(slot) = held {
-            if self.slots[slot]
-                .as_ref()
-                .is_some_and(|holder| self.claim(holder) >= self.claim(&candidate))
-            {
+    /// Adds the file or directory at `path`, unless it is there with as good a claim.
+    pub fn add_path(&mut self, path: Arc<OsStr>, candidate: Candidate) {
+        let next = self.slots.len();
+        let slot = self.slot_of_path.entry(path).or_insert(next);
+        if let Some(Some(holder)) = self.slots.get(*slot) {
+            if claim(holder, self.naming_wins) >= claim(&candidate, self.naming_wins) {
                 return;
             }
-            self.slots[slot] = None;
+            self.slots[*slot] = None;
+            *slot = next;
         }
-        self.slot_of.extend(key.map(|key| (key, self.slots.len())));
         self.slots.push(Some(candidate));
-    }
-
-    fn claim(&self, candidate: &Candidate) -> Claim {
-        match candidate.subject.tier {
-            Tier::Named if self.naming_wins => Claim::Named,
-            Tier::Derived if candidate.origin.is_err() => Claim::Skipped,
-            _ => Claim::Wanted,
-        }
     }
 
     pub fn reserve(&mut self, more: usize) {
         self.slots.reserve(more);
+        self.slot_of_path.reserve(more);
     }
 
     #[allow(clippy::filter_map_identity, reason = "unlike `flatten`, it reuses the allocation")]
     pub fn into_candidates(self) -> Vec<Candidate> {
         self.slots.into_iter().filter_map(|slot| slot).collect()
+    }
+}
+
+fn claim(candidate: &Candidate, naming_wins: bool) -> Claim {
+    match candidate.info.tier {
+        Tier::Named if naming_wins => Claim::Named,
+        Tier::Derived if candidate.origin.is_err() => Claim::Skipped,
+        _ => Claim::Wanted,
     }
 }

@@ -4,84 +4,98 @@ use std::io::Read;
 
 use super::Gatherer;
 use super::candidate_set::Identity;
-use crate::access::jail::{Found, Opened, Place, Shape};
+use crate::access::filter::RuleError;
+use crate::access::jail::{EntryKind, Found, JailedPath, OpenError, Opened};
 use crate::base::decode::ImageType;
 use crate::base::label::Label;
 use crate::base::limits;
-use crate::cli::exit::Fatal;
-use crate::model::candidate::{Kind, Origin, Subject};
-use crate::model::outcome::{NoPart, Problem};
-use crate::text::part::{self, Extent, Part, Whole};
+use crate::model::advice::PartAdvice;
+use crate::model::candidate::{Candidate, Kind, Origin, SourceInfo};
+use crate::model::problem::{NoSuchPart, Problem};
+use crate::text::part::{Extent, Part, PartError, PartSource};
 
 /// The longest signature of an image.
 const SIGNATURE_BYTES: u64 = 12;
 
 impl Gatherer<'_> {
-    pub(super) fn add_file(&mut self, mut subject: Subject, found: Found) -> Result<(), Fatal> {
+    pub(super) fn add_file(&mut self, mut info: SourceInfo, found: Found) -> Result<(), RuleError> {
         let origin = match self.objection(&found)? {
             // A refused link says nothing about its target, which may yet be named or swept.
             Some(problem) if found.alias.is_some() => {
-                self.refuse(subject, problem);
+                self.refuse(info, problem);
                 return Ok(());
             }
             Some(problem) => Err(problem),
             None => match self.as_image(&found.place) {
                 Some((image_type, size)) => {
-                    subject.kind = Kind::Image;
+                    info.kind = Kind::Image;
                     self.image(found.place.clone(), image_type, size)
                 }
                 None => Ok(Origin::File(found.place.clone())),
             },
         };
-        self.roster.enter_place(found.place, subject, |_| origin);
+        self.candidates.add_path(found.place.key(), Candidate { info, origin });
         Ok(())
     }
 
     pub(super) fn add_part(
         &mut self,
-        mut subject: Subject,
+        mut info: SourceInfo,
         written: &str,
         found: Found,
         part: &Part,
-    ) -> Result<(), Fatal> {
-        if !self.settings.labels_parts {
-            subject.label = Label::new(part.file_in(written));
+    ) -> Result<(), RuleError> {
+        if !self.options.labels_parts {
+            info.label = Label::new(part.file_in(written));
         }
-        match self.objection(&found)?.map_or_else(|| self.locate(&subject, &found.place, part), Err)
-        {
+        let located = match self.objection(&found)? {
+            Some(problem) => Err(problem),
+            None => self.locate(&info, &found.place, part),
+        };
+        match located {
             Ok(extent) => {
                 let identity = Identity::Part(found.place.key(), extent.lines);
-                self.roster.enter(identity, subject, Ok(Origin::Part(found.place, extent.into())));
+                let origin = Ok(Origin::Part(found.place, extent.into()));
+                self.candidates.add(identity, Candidate { info, origin });
             }
-            Err(problem) => self.refuse(subject, problem),
+            Err(problem) => self.refuse(info, problem),
         }
         Ok(())
     }
 
-    fn objection(&self, found: &Found) -> Result<Option<Problem>, Fatal> {
-        let special = (found.shape != Shape::File).then_some(Problem::NotRegular);
-        Ok(self.filter.judge_named(found)?.or(special))
+    fn objection(&self, found: &Found) -> Result<Option<Problem>, RuleError> {
+        Ok(match self.filter.judge_named(found)? {
+            Some(refusal) => Some(Problem::Filtered(refusal)),
+            None if found.kind == EntryKind::File => None,
+            None => Some(OpenError::NotRegular.into()),
+        })
     }
 
-    fn locate(&mut self, subject: &Subject, place: &Place, part: &Part) -> Result<Extent, Problem> {
+    fn locate(
+        &mut self,
+        info: &SourceInfo,
+        place: &JailedPath,
+        part: &Part,
+    ) -> Result<Extent, Problem> {
         let Opened { file, size } = self.jail.open(place)?;
-        let whole = Whole {
-            reader: file,
-            size,
-            unmarked: self.settings.encoding,
-            is_markdown: part::is_markdown(&place.path().to_string_lossy()),
-            context: self.settings.context,
-        };
-        part.locate(whole, self.guides.entry(place.key()).or_default())?.map_err(|absence| {
-            let example = subject.reference(self.jail, place, &absence.example());
-            Problem::NoSuchPart(NoPart { absence, example }.into())
+        let path = place.path().to_string_lossy();
+        let source =
+            PartSource { reader: file, size, path: &path, fallback: self.options.encoding };
+        let index = self.part_indexes.entry(place.key()).or_default();
+        index.locate(part, source, self.options.context).map_err(|error| match error {
+            PartError::Missing(missing) => {
+                let example = PartAdvice::new(info, self.jail, place).part(&missing.example());
+                Problem::NoSuchPart(NoSuchPart { missing, example }.into())
+            }
+            PartError::Binary(kind) => Problem::Binary { size, kind },
+            PartError::Io(error) => error.into(),
         })
     }
 
     /// Its type and size, if it is an image to attach. If the file cannot be read, loading it as
     /// text will say why.
-    fn as_image(&self, place: &Place) -> Option<(ImageType, u64)> {
-        if !self.settings.attaches_images {
+    fn as_image(&self, place: &JailedPath) -> Option<(ImageType, u64)> {
+        if !self.options.attaches_images {
             return None;
         }
         let (Opened { file, size }, mut signature) = (self.jail.open(place).ok()?, Vec::new());
@@ -89,7 +103,12 @@ impl Gatherer<'_> {
         Some((ImageType::by_signature(&signature)?, size))
     }
 
-    fn image(&mut self, place: Place, image_type: ImageType, size: u64) -> Result<Origin, Problem> {
+    fn image(
+        &mut self,
+        place: JailedPath,
+        image_type: ImageType,
+        size: u64,
+    ) -> Result<Origin, Problem> {
         if size > limits::IMAGE_BYTES {
             return Err(Problem::ImageTooLarge(size));
         }

@@ -10,101 +10,96 @@ use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
 use std::sync::Arc;
 
-use self::candidate_set::{Identity, Roster};
+use self::candidate_set::{CandidateSet, Identity};
+use super::SelectOptions;
+use super::resolve::{Interpretation, Interpretations, Meaning, Wildcard};
 use super::suggest::Suggester;
-use crate::access::filter::Filter;
-use crate::access::jail::{Jail, Place, Shape};
+use crate::access::filter::{Filter, RuleError};
+use crate::access::jail::{EntryKind, Jail, JailedPath};
 use crate::access::sweep::Entry;
 use crate::access::web;
 use crate::base::decode::Decoded;
-use crate::cli::exit::Fatal;
-use crate::cli::settings::Settings;
-use crate::model::candidate::{Candidate, Index, Kind, Origin, Subject, Token};
-use crate::model::outcome::{Miss, Problem};
+use crate::model::candidate::{BaseId, Candidate, Kind, Origin, SourceInfo};
+use crate::model::problem::{NotFound, Problem};
+use crate::model::reference::{ReferenceId, ResolvedReference};
 use crate::model::warning::Warning;
-use crate::select::resolve::{Meaning, Reading, Resolved, Wildcard};
-use crate::text::part::Guide;
+use crate::text::part::PartIndex;
 
 pub struct Gathered {
-    pub tokens: Vec<Token>,
+    pub references: Vec<ResolvedReference>,
     /// In the order of the references, after any piped material.
     pub candidates: Vec<Candidate>,
     pub warnings: Vec<Warning>,
 }
 
 pub fn gather(
-    resolved: Vec<Resolved>,
+    resolved: Vec<Interpretations>,
     piped: Option<Decoded>,
     jail: &Jail,
-    settings: &Settings,
-) -> Result<Gathered, Fatal> {
-    let filter = Filter::new(jail, settings)?;
-    let readings = resolved.iter().map(|reference| &reference.otherwise);
-    let urls = readings.filter(|reading| matches!(reading.meaning, Meaning::Url));
+    filter: &Filter<'_>,
+    options: &SelectOptions,
+) -> Result<Gathered, RuleError> {
+    let urls =
+        resolved.iter().filter_map(|Interpretations { otherwise, .. }| match otherwise.meaning {
+            Meaning::Url => Some(otherwise.reference.text.as_str()),
+            _ => None,
+        });
     let mut gatherer = Gatherer {
-        pages: web::fetch_all(
-            urls.map(|reading| reading.token.text.as_str()),
-            &settings.web,
-            settings.context,
-        ),
+        pages: web::fetch_all(urls, &options.web, options.context),
         jail,
-        filter: &filter,
-        settings,
-        suggester: Suggester::new(jail, &filter),
-        roster: Roster::new(settings.naming_wins),
+        filter,
+        options,
+        suggester: Suggester::new(jail, filter),
+        candidates: CandidateSet::new(options.naming_wins),
         swept: HashSet::new(),
-        guides: HashMap::new(),
+        part_indexes: HashMap::new(),
         images: Vec::new(),
-        tokens: Vec::new(),
+        references: Vec::new(),
         warnings: Vec::new(),
     };
     if let Some(piped) = piped {
-        gatherer.roster.enter(
-            Identity::Piped,
-            Subject::named("stdin", Kind::Stdin),
-            Ok(Origin::Piped(piped.into())),
-        );
+        let (info, origin) = (SourceInfo::named("stdin", Kind::Stdin), Origin::Piped(piped.into()));
+        gatherer.candidates.add(Identity::Piped, Candidate { info, origin: Ok(origin) });
     }
-    for (still_to_come, reference) in (0..resolved.len()).rev().zip(resolved) {
-        gatherer.roster.expects_more = still_to_come > 0;
-        gatherer.add(reference)?;
+    for interpretations in resolved {
+        gatherer.add(interpretations)?;
     }
-    let Gatherer { roster, tokens, warnings, .. } = gatherer;
-    Ok(Gathered { tokens, candidates: roster.into_candidates(), warnings })
+    let Gatherer { candidates, references, warnings, .. } = gatherer;
+    Ok(Gathered { references, candidates: candidates.into_candidates(), warnings })
 }
 
 struct Gatherer<'a> {
     jail: &'a Jail,
     filter: &'a Filter<'a>,
-    settings: &'a Settings,
+    options: &'a SelectOptions,
     suggester: Suggester<'a>,
     /// The fetched pages that no reference has claimed yet.
     pages: web::Pages,
     /// The directories that have been swept whole.
     swept: HashSet<Arc<OsStr>>,
-    guides: HashMap<Arc<OsStr>, Guide>,
-    images: Vec<Place>,
-    roster: Roster,
-    tokens: Vec<Token>,
+    part_indexes: HashMap<Arc<OsStr>, PartIndex>,
+    images: Vec<JailedPath>,
+    candidates: CandidateSet,
+    references: Vec<ResolvedReference>,
     warnings: Vec<Warning>,
 }
 
 impl Gatherer<'_> {
-    fn add(&mut self, Resolved { globs, otherwise }: Resolved) -> Result<(), Fatal> {
+    fn add(
+        &mut self,
+        Interpretations { globs, otherwise }: Interpretations,
+    ) -> Result<(), RuleError> {
         // What the likeliest sweep skipped may be why nothing matched.
         let mut fruitless = None;
-        for Reading { token, leniency, meaning: Wildcard { glob, starts } } in globs {
+        for Interpretation { reference, leniency, meaning: Wildcard { glob, starts } } in globs {
             for start in starts {
-                let swept = self.sweep(&start, Some(&glob))?;
-                let is_match =
-                    |entry: &Entry| entry.shape == Shape::File || entry.shape == Shape::Special;
-                match swept {
+                match self.sweep(&start, Some(&glob))? {
                     Ok(entries) if !entries.iter().any(is_match) => {
                         fruitless = fruitless.or(Some((start, entries)))
                     }
                     swept => {
-                        let subject = self.begin(token, leniency, Kind::Glob, start.base);
-                        self.add_swept(subject, &start, swept);
+                        let info = self.begin(reference, leniency, Kind::Glob, start.base);
+                        self.add_swept(info, &start, swept);
                         return Ok(());
                     }
                 }
@@ -115,77 +110,72 @@ impl Gatherer<'_> {
             Meaning::Path(_) | Meaning::Part(..) | Meaning::Unusable(Problem::Mention)
         );
         self.add_settled(otherwise)?;
-        if let Some((start, entries)) = fruitless.filter(|_| is_miss) {
+        if is_miss && let Some((start, entries)) = fruitless {
             self.add_derived(&start, entries);
         }
         Ok(())
     }
 
-    fn add_settled(
-        &mut self,
-        Reading { token, leniency, meaning }: Reading<Meaning>,
-    ) -> Result<(), Fatal> {
-        let (written, unfound) = (token.text.clone(), Kind::of_unfound(&token.text));
-        let begin = |kind, base| self.begin(token, leniency, kind, base);
+    fn add_settled(&mut self, settled: Interpretation<Meaning>) -> Result<(), RuleError> {
+        let Interpretation { reference, leniency, meaning } = settled;
+        let written = reference.text.clone();
+        let (kind, base) = match &meaning {
+            Meaning::Path(hit) if hit.found.kind == EntryKind::Directory => {
+                (Kind::Directory, hit.base)
+            }
+            Meaning::Path(hit) | Meaning::Part(hit, _) => (Kind::File, hit.base),
+            Meaning::Url => (Kind::Url, None),
+            Meaning::Missing | Meaning::Unusable(_) => (Kind::of_unfound(&written), None),
+        };
+        let info = self.begin(reference, leniency, kind, base);
         match meaning {
-            Meaning::Path(hit) if hit.found.shape == Shape::Directory => {
-                let subject = begin(Kind::Directory, hit.base);
-                self.add_directory(subject, &hit)?;
-            }
-            Meaning::Path(hit) => {
-                let subject = begin(Kind::File, hit.base);
-                self.add_file(subject, hit.found)?;
-            }
-            Meaning::Part(hit, part) => {
-                let subject = begin(Kind::File, hit.base);
-                self.add_part(subject, &written, hit.found, &part)?;
-            }
-            Meaning::Url => {
-                let subject = begin(Kind::Url, None);
-                if let Some(page) = self.pages.remove(&written) {
-                    self.roster.enter(
-                        Identity::Written(written),
-                        subject,
-                        page.map(|page| Origin::Page(page.into())),
-                    );
-                }
-            }
+            Meaning::Path(hit) if kind == Kind::Directory => self.add_directory(info, &hit)?,
+            Meaning::Path(hit) => self.add_file(info, hit.found)?,
+            Meaning::Part(hit, part) => self.add_part(info, &written, hit.found, &part)?,
+            Meaning::Url => self.add_page(info, written),
             Meaning::Missing => {
-                let subject = begin(unfound, None);
-                let miss = Miss {
-                    searched: self.jail.searched(),
-                    suggestion: self.suggester.suggest(&written),
-                };
-                self.refuse(subject, Problem::NotFound(miss.into()));
+                let (searched, suggestion) =
+                    (self.jail.searched(), self.suggester.suggest(&written));
+                self.refuse(info, Problem::NotFound(NotFound { searched, suggestion }.into()));
             }
-            Meaning::Unusable(problem) => {
-                let subject = begin(unfound, None);
-                self.refuse(subject, problem);
-            }
+            Meaning::Unusable(problem) => self.refuse(info, problem),
         }
         Ok(())
     }
 
-    /// Records the token that a reference turned out to be, and returns what it names.
+    fn add_page(&mut self, info: SourceInfo, url: String) {
+        let origin = match self.pages.remove(&url) {
+            Some(Ok(page)) => Ok(Origin::Page(page.into())),
+            Some(Err(error)) => Err(Problem::Fetch(error.into())),
+            None => return,
+        };
+        self.candidates.add(Identity::Written(url), Candidate { info, origin });
+    }
+
+    /// Records how a reference was finally read, and describes the source that it names.
     fn begin(
         &mut self,
-        token: Token,
+        reference: ResolvedReference,
         leniency: Option<Warning>,
         kind: Kind,
         base: Option<usize>,
-    ) -> Subject {
-        let subject = Subject {
-            token: Index::new(self.tokens.len()),
-            base: base.and_then(Index::new),
-            ..Subject::named(&token.text, kind)
-        };
+    ) -> SourceInfo {
+        let info = SourceInfo::named(&reference.text, kind);
         self.warnings.extend(leniency);
-        self.tokens.push(token);
-        subject
+        self.references.push(reference);
+        SourceInfo {
+            reference: ReferenceId::of_last(&self.references),
+            base: base.and_then(BaseId::new),
+            ..info
+        }
     }
 
-    fn refuse(&mut self, subject: Subject, problem: Problem) {
-        let written = subject.full_name(&self.tokens).to_string();
-        self.roster.enter(Identity::Written(written), subject, Err(problem));
+    fn refuse(&mut self, info: SourceInfo, problem: Problem) {
+        let written = info.full_name(&self.references).to_string();
+        self.candidates.add(Identity::Written(written), Candidate { info, origin: Err(problem) });
     }
+}
+
+fn is_match(entry: &Entry) -> bool {
+    matches!(entry.kind, EntryKind::File | EntryKind::Special)
 }

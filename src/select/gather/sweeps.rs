@@ -1,14 +1,14 @@
 //! A directory or a glob: running its sweep, and making a listing or derived sources of it.
 
 use super::Gatherer;
-use crate::access::filter::Bar;
-use crate::access::jail::Shape;
-use crate::access::sweep::{Entry, Sweep};
-use crate::base::label;
-use crate::cli::exit::Fatal;
-use crate::cli::flags::Dirs;
-use crate::model::candidate::{Index, Kind, Origin, Subject, Tier};
-use crate::model::outcome::Problem;
+use crate::access::filter::{RuleError, SkipReason};
+use crate::access::jail::EntryKind;
+use crate::access::sweep::{Entry, Obstacle, Sweep};
+use crate::base::paths;
+use crate::model::candidate::{BaseId, Candidate, Kind, Origin, SourceInfo, Tier};
+use crate::model::problem::Problem;
+use crate::model::reference::ReferenceId;
+use crate::select::Dirs;
 use crate::select::resolve::Hit;
 use crate::text::glob::Glob;
 use crate::text::listing::Listing;
@@ -17,74 +17,83 @@ use crate::text::listing::Listing;
 pub type Swept = Result<Vec<Entry>, Problem>;
 
 impl Gatherer<'_> {
-    pub(super) fn add_directory(&mut self, subject: Subject, start: &Hit) -> Result<(), Fatal> {
+    pub(super) fn add_directory(&mut self, info: SourceInfo, start: &Hit) -> Result<(), RuleError> {
         // A second sweep of it (`@. @./ @././`) could only find the same again.
         if self.filter.judge_named(&start.found)?.is_none()
             && !self.swept.insert(start.found.place.key())
         {
             return Ok(());
         }
-        let is_empty =
-            |entries: &[Entry]| entries.iter().all(|entry| entry.is_open(Shape::Directory));
-        match (self.sweep(start, None)?, self.settings.dirs) {
-            (Ok(entries), Dirs::Tree) => self.add_listing(subject, start, entries),
-            (Ok(entries), Dirs::Contents) if is_empty(&entries) => {
-                self.refuse(subject, Problem::EmptyDirectory)
+        match (self.sweep(start, None)?, self.options.dirs) {
+            (Ok(entries), Dirs::Tree) => self.add_listing(info, start, entries),
+            (Ok(entries), _) if entries.iter().all(|entry| entry.is_open(EntryKind::Directory)) => {
+                self.refuse(info, Problem::EmptyDirectory)
             }
-            (swept, _) => self.add_swept(subject, start, swept),
+            (swept, _) => self.add_swept(info, start, swept),
         }
         Ok(())
     }
 
-    pub(super) fn sweep(&self, start: &Hit, glob: Option<&Glob>) -> Result<Swept, Fatal> {
-        if let Some(problem) = self.filter.judge_named(&start.found)? {
-            return Ok(Err(problem));
+    pub(super) fn sweep(&self, start: &Hit, glob: Option<&Glob>) -> Result<Swept, RuleError> {
+        if let Some(refusal) = self.filter.judge_named(&start.found)? {
+            return Ok(Err(Problem::Filtered(refusal)));
         }
         let (jail, filter) = (self.jail, self.filter);
         let (base, start) = (&jail.bases()[label_base(start)].path, &start.found.place);
         let entries =
             Sweep { jail, filter, start, base, glob, most_directories: usize::MAX }.run()?;
-        let unreadable = entries.first().and_then(|start| start.problem.clone());
-        Ok(unreadable.map_or(Ok(entries), Err))
+        Ok(match entries.first().and_then(|start| start.obstacle.clone()) {
+            Some(unreadable) => Err(unreadable.into()),
+            None => Ok(entries),
+        })
     }
 
-    pub(super) fn add_swept(&mut self, subject: Subject, start: &Hit, swept: Swept) {
+    pub(super) fn add_swept(&mut self, info: SourceInfo, start: &Hit, swept: Swept) {
         match swept {
             Ok(entries) => self.add_derived(start, entries),
-            Err(problem) => self.refuse(subject, problem),
+            Err(problem) => self.refuse(info, problem),
         }
     }
 
-    fn add_listing(&mut self, subject: Subject, start: &Hit, mut entries: Vec<Entry>) {
+    fn add_listing(&mut self, info: SourceInfo, start: &Hit, mut entries: Vec<Entry>) {
         let directory = &start.found.place;
-        let is_shown =
-            |entry: &Entry| matches!(entry.problem, None | Some(Problem::Barred(Bar::LockFile)));
-        let paths = entries.iter().filter(|entry| is_shown(entry)).map(|entry| {
-            (label::relative(directory.path(), entry.place.path()), entry.shape == Shape::Directory)
+        let paths = entries.iter().filter(|entry| is_listed(entry)).map(|entry| {
+            (
+                paths::relative(directory.path(), entry.place.path()),
+                entry.kind == EntryKind::Directory,
+            )
         });
-        let listing = Listing::new(paths.collect());
-        self.roster
-            .enter_place(directory.clone(), subject, |_| Ok(Origin::Listing(listing.into())));
-        entries.retain(|entry| !is_shown(entry));
+        let origin = Ok(Origin::Listing(Listing::new(paths.collect()).into()));
+        self.candidates.add_path(directory.key(), Candidate { info, origin });
+        entries.retain(|entry| !is_listed(entry));
         self.add_derived(start, entries);
     }
 
-    /// Adds what a sweep met under the latest token.
+    /// Adds what a sweep met under the latest reference.
     pub(super) fn add_derived(&mut self, start: &Hit, entries: Vec<Entry>) {
-        let token = self.tokens.len().checked_sub(1).and_then(Index::new);
-        let base = Index::new(label_base(start));
-        self.roster.reserve(entries.len());
-        for Entry { place, shape, label, problem, .. } in entries {
-            let kind = match (shape, &problem) {
-                (Shape::Directory, None) => continue,
-                (Shape::Directory, Some(_)) => Kind::Directory,
+        let (reference, base) =
+            (ReferenceId::of_last(&self.references), BaseId::new(label_base(start)));
+        self.candidates.reserve(entries.len());
+        for Entry { place, kind, label, obstacle } in entries {
+            let kind = match (kind, &obstacle) {
+                (EntryKind::Directory, None) => continue,
+                (EntryKind::Directory, Some(_)) => Kind::Directory,
                 _ => Kind::File,
             };
-            let subject = Subject { label, kind, tier: Tier::Derived, token, base };
-            self.roster
-                .enter_place(place, subject, |place| problem.map_or(Ok(Origin::File(place)), Err));
+            let info = SourceInfo { label, kind, tier: Tier::Derived, reference, base };
+            let key = place.key();
+            let origin = match obstacle {
+                Some(obstacle) => Err(obstacle.into()),
+                None => Ok(Origin::File(place)),
+            };
+            self.candidates.add_path(key, Candidate { info, origin });
         }
     }
+}
+
+/// A lock file's name tells something about a project, though its text does not.
+fn is_listed(entry: &Entry) -> bool {
+    matches!(entry.obstacle, None | Some(Obstacle::Filtered(SkipReason::LockFile)))
 }
 
 /// The base that a sweep's labels start from. An absolute path has none of its own, so it takes

@@ -13,22 +13,22 @@ use self::search::{Rejected, Search};
 use crate::access::jail::Jail;
 use crate::base::label::Label;
 use crate::base::limits;
-use crate::model::candidate::Token;
-use crate::model::outcome::Problem;
-use crate::model::warning::{Caution, Warning};
+use crate::model::problem::Problem;
+use crate::model::reference::ResolvedReference;
+use crate::model::warning::{Warning, WarningKind};
 use crate::text::glob::{Glob, TooComplex};
 use crate::text::part::Part;
 use crate::text::scan::{self, Reference, Scan, Spelling, Target};
 
 /// What a reference may name. Only a sweep can tell whether a glob names anything, so the globs
 /// are tried in turn, and `otherwise` holds if none matches.
-pub struct Resolved {
-    pub globs: Vec<Reading<Wildcard>>,
-    pub otherwise: Reading<Meaning>,
+pub struct Interpretations {
+    pub globs: Vec<Interpretation<Wildcard>>,
+    pub otherwise: Interpretation<Meaning>,
 }
 
-pub struct Reading<T> {
-    pub token: Token,
+pub struct Interpretation<T> {
+    pub reference: ResolvedReference,
     /// Says which lenient spelling it took, if any.
     pub leniency: Option<Warning>,
     pub meaning: T,
@@ -49,20 +49,23 @@ pub enum Meaning {
     Unusable(Problem),
 }
 
-/// The targets that tried to leave the jail, as typed.
-pub struct Rejections(pub Vec<String>);
+pub struct Rejections {
+    /// Those that tried to leave the jail, as typed.
+    pub targets: Vec<String>,
+    pub checked_every_at: bool,
+}
 
 pub fn resolve(
     prompt: &str,
     references: &[Reference<'_>],
     jail: &Jail,
     checks_every_at: bool,
-) -> Result<Vec<Resolved>, Rejections> {
+) -> Result<Vec<Interpretations>, Rejections> {
     let mut resolver = Resolver { search: Search(jail), spare_globs: limits::GLOBS };
     let (mut resolved, mut rejected) = (Vec::new(), Vec::new());
     for Reference { at, target } in references {
         match resolver.resolve(*at, target) {
-            Ok(reading) => resolved.push(reading),
+            Ok(interpretation) => resolved.push(interpretation),
             Err(Rejected) => rejected.push(target.spelling().text),
         }
     }
@@ -71,7 +74,11 @@ pub fn resolve(
     }
     let mut seen = HashSet::new();
     rejected.retain(|target| seen.insert(target.clone()));
-    if rejected.is_empty() { Ok(resolved) } else { Err(Rejections(rejected)) }
+    if rejected.is_empty() {
+        Ok(resolved)
+    } else {
+        Err(Rejections { targets: rejected, checked_every_at: checks_every_at })
+    }
 }
 
 fn first_to_leave<'p>(prompt: &'p str, search: Search<'_>) -> Option<&'p str> {
@@ -88,23 +95,27 @@ fn first_to_leave<'p>(prompt: &'p str, search: Search<'_>) -> Option<&'p str> {
 /// Warnings for what was probably meant as a reference, but is none.
 pub fn near_misses(scan: &Scan<'_>, jail: &Jail) -> Vec<Warning> {
     let mut resolver = Resolver { search: Search(jail), spare_globs: 0 };
-    let mut seen = HashSet::new();
-    let unspaced = scan.unspaced.iter().filter_map(|target| {
-        let Reading { token, meaning, .. } = resolver.resolve(0, target).ok()?.otherwise;
-        let is_news = matches!(meaning, Meaning::Path(_) | Meaning::Part(..))
-            && seen.insert(token.text.clone());
-        is_news.then(|| Warning { label: Label::new(&token.text), caution: Caution::MissingSpace })
-    });
-    let unclosed =
-        |word: &&str| Warning { label: Label::new(word), caution: Caution::UnclosedQuote };
-    // Editors that curl quotes turn `@"a b"` into a bare target that ends at the space.
-    let curled = scan.references.iter().filter_map(|reference| match reference.target {
-        Target::Bare(word) if word.starts_with(['“', '‘']) => {
-            Some(Warning { label: Label::new(word), caution: Caution::CurlyQuote })
+    let (mut warnings, mut seen) = (Vec::new(), HashSet::new());
+    for target in &scan.unspaced {
+        let Ok(Interpretations { otherwise, .. }) = resolver.resolve(0, target) else { continue };
+        let text = otherwise.reference.text;
+        if matches!(otherwise.meaning, Meaning::Path(_) | Meaning::Part(..))
+            && seen.insert(text.clone())
+        {
+            warnings.push(Warning::new(&text, WarningKind::MissingSpace));
         }
-        _ => None,
-    });
-    unspaced.chain(scan.unclosed.iter().map(unclosed)).chain(curled).collect()
+    }
+    warnings
+        .extend(scan.unclosed.iter().map(|word| Warning::new(word, WarningKind::UnclosedQuote)));
+    for reference in &scan.references {
+        // Editors that curl quotes turn `@"a b"` into a bare target that ends at the space.
+        if let Target::Bare(word) = reference.target
+            && word.starts_with(['“', '‘'])
+        {
+            warnings.push(Warning::new(word, WarningKind::CurlyQuote));
+        }
+    }
+    warnings
 }
 
 struct Resolver<'a> {
@@ -121,18 +132,21 @@ struct Attempt {
 }
 
 impl Resolver<'_> {
-    fn resolve(&mut self, at: usize, target: &Target<'_>) -> Result<Resolved, Rejected> {
+    fn resolve(&mut self, at: usize, target: &Target<'_>) -> Result<Interpretations, Rejected> {
         let first = Attempt { typed: target.spelling(), lenient: None };
         let mut globs = Vec::new();
         if first.typed.is_url() {
-            return Ok(Resolved { globs, otherwise: first.reading(at, Meaning::Url) });
+            return Ok(Interpretations {
+                globs,
+                otherwise: first.interpretation(at, Meaning::Url),
+            });
         }
         if let Some(meaning) = self.search.file_or_part(&first.typed.text)? {
-            return Ok(Resolved { globs, otherwise: first.reading(at, meaning) });
+            return Ok(Interpretations { globs, otherwise: first.interpretation(at, meaning) });
         }
         let miss = match Glob::parse(&first.typed.text) {
             Some(Ok(glob)) => {
-                globs.push(first.reading(at, self.search.wildcard(glob)?));
+                globs.push(first.interpretation(at, self.search.wildcard(glob)?));
                 Meaning::Unusable(Problem::NoMatch)
             }
             Some(Err(TooComplex)) => Meaning::Unusable(Problem::GlobTooComplex),
@@ -146,7 +160,10 @@ impl Resolver<'_> {
         for attempt in others.chain(lenient::attempts(target)) {
             match self.guess(at, &attempt, &mut globs) {
                 Ok(Some(meaning)) => {
-                    return Ok(Resolved { globs, otherwise: attempt.reading(at, meaning) });
+                    return Ok(Interpretations {
+                        globs,
+                        otherwise: attempt.interpretation(at, meaning),
+                    });
                 }
                 // `@\w+` is a regular expression, not an attempt on `/w+`.
                 Err(Rejected) if attempt.lenient.is_none() => return Err(Rejected),
@@ -154,14 +171,14 @@ impl Resolver<'_> {
             }
         }
         let mistyped = self.search.mistyped_part(&first.typed.text).filter(|_| globs.is_empty());
-        Ok(Resolved { globs, otherwise: first.reading(at, mistyped.unwrap_or(miss)) })
+        Ok(Interpretations { globs, otherwise: first.interpretation(at, mistyped.unwrap_or(miss)) })
     }
 
     fn guess(
         &mut self,
         at: usize,
         attempt: &Attempt,
-        globs: &mut Vec<Reading<Wildcard>>,
+        globs: &mut Vec<Interpretation<Wildcard>>,
     ) -> Result<Option<Meaning>, Rejected> {
         let text = attempt.lenient.as_ref().map_or(&attempt.typed.text, |lenient| &lenient.form);
         let meaning = self.search.file_or_part(text)?;
@@ -170,19 +187,21 @@ impl Resolver<'_> {
             && let Some(Ok(glob)) = Glob::parse(text)
         {
             self.spare_globs -= 1;
-            globs.push(attempt.reading(at, self.search.wildcard(glob)?));
+            globs.push(attempt.interpretation(at, self.search.wildcard(glob)?));
         }
         Ok(meaning)
     }
 }
 
 impl Attempt {
-    fn reading<T>(&self, at: usize, meaning: T) -> Reading<T> {
-        let token = Token { text: self.typed.text.clone(), span: at..at + 1 + self.typed.length };
-        let leniency = self.lenient.as_ref().map(|lenient| Warning {
-            label: Label::new(&lenient.whole),
-            caution: Caution::Spelling(Label::new(&lenient.form)),
+    fn interpretation<T>(&self, at: usize, meaning: T) -> Interpretation<T> {
+        let reference = ResolvedReference {
+            text: self.typed.text.clone(),
+            span: at..at + 1 + self.typed.length,
+        };
+        let leniency = self.lenient.as_ref().map(|Lenient { whole, form }| {
+            Warning::new(whole, WarningKind::Spelling(Label::new(form)))
         });
-        Reading { token, leniency, meaning }
+        Interpretation { reference, leniency, meaning }
     }
 }

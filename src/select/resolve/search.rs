@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Meaning, Wildcard};
-use crate::access::jail::{Found, Jail, Lookup, Shape};
+use crate::access::jail::{EntryKind, Found, Jail, Lookup};
 use crate::text::glob::Glob;
 use crate::text::part::{self, Part};
 
@@ -29,7 +29,7 @@ impl Search<'_> {
         }
         for (file, part) in part::splits(text) {
             match self.path(file)? {
-                Some(Meaning::Path(hit)) if hit.found.shape == Shape::Directory => {}
+                Some(Meaning::Path(hit)) if hit.found.kind == EntryKind::Directory => {}
                 Some(Meaning::Path(hit)) => return Ok(Some(Meaning::Part(hit, part))),
                 Some(unusable) => return Ok(Some(unusable)),
                 None => {}
@@ -41,7 +41,7 @@ impl Search<'_> {
     /// `@a.rs:10,20` is neither a path nor a part, but it is no mention either.
     pub fn mistyped_part(self, text: &str) -> Option<Meaning> {
         match self.path(part::before_any_part(text)?) {
-            Ok(Some(Meaning::Path(hit))) if hit.found.shape == Shape::File => {
+            Ok(Some(Meaning::Path(hit))) if hit.found.kind == EntryKind::File => {
                 Some(Meaning::Part(hit, Part::Malformed))
             }
             _ => None,
@@ -53,10 +53,12 @@ impl Search<'_> {
         let mut is_ever_inside = false;
         for (base, lookup) in self.lookups(text)? {
             match lookup {
-                Lookup::Found(found) if found.shape == Shape::Directory || !text.ends_with('/') => {
+                Lookup::Found(found)
+                    if found.kind == EntryKind::Directory || !text.ends_with('/') =>
+                {
                     return Ok(Some(Meaning::Path(Hit { found, base })));
                 }
-                Lookup::Unusable(problem) => return Ok(Some(Meaning::Unusable(problem))),
+                Lookup::Unusable(error) => return Ok(Some(Meaning::Unusable(error.into()))),
                 Lookup::Found(_) | Lookup::Missing => is_ever_inside = true,
                 Lookup::Outside => {}
                 Lookup::Escapes => return Err(Rejected),
@@ -68,7 +70,7 @@ impl Search<'_> {
     pub fn wildcard(self, glob: Glob) -> Result<Wildcard, Rejected> {
         self.path(glob.prefix())?;
         let starts = self.lookups(glob.prefix())?.filter_map(|(base, lookup)| match lookup {
-            Lookup::Found(found) if found.shape == Shape::Directory => Some(Hit { found, base }),
+            Lookup::Found(found) if found.kind == EntryKind::Directory => Some(Hit { found, base }),
             _ => None,
         });
         Ok(Wildcard { starts: starts.collect(), glob })

@@ -28,7 +28,7 @@ pub struct Glob {
 pub struct TooComplex;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Token {
+enum Symbol {
     Literal(char),
     One,
     Star,
@@ -38,7 +38,7 @@ enum Token {
     Close,
 }
 
-const SLASH: Token = Token::Literal('/');
+const SLASH: Symbol = Symbol::Literal('/');
 
 impl Glob {
     /// `None` if `text` holds no wildcard.
@@ -50,8 +50,8 @@ impl Glob {
         if text.chars().count() > limits::GLOB_CHARS || stars > limits::GLOB_STARS {
             return Some(Err(TooComplex));
         }
-        let tokens = tokenize(text);
-        let segments = segments(&tokens);
+        let symbols = symbols_of(text);
+        let segments = segments(&symbols);
         let directories = &segments[..segments.len() - 1];
         let literals: Vec<String> = directories.iter().map_while(|s| literal(s)).collect();
         let rest = segments[literals.len()..].join(&SLASH);
@@ -78,27 +78,27 @@ impl Glob {
     }
 }
 
-/// Each start of `tokens` that ends before a slash, or with a `**`.
-fn gates(tokens: &[Token]) -> Vec<Pattern> {
-    let gate = |(at, token): (usize, &Token)| match *token {
-        SLASH => Some(&tokens[..at]),
-        Token::Stars => Some(&tokens[..=at]),
+/// Each start of `symbols` that ends before a slash, or with a `**`.
+fn gates(symbols: &[Symbol]) -> Vec<Pattern> {
+    let gate = |(at, symbol): (usize, &Symbol)| match *symbol {
+        SLASH => Some(&symbols[..at]),
+        Symbol::Stars => Some(&symbols[..=at]),
         _ => None,
     };
-    tokens.iter().enumerate().filter_map(gate).map(|start| Pattern::new(chosen(start))).collect()
+    symbols.iter().enumerate().filter_map(gate).map(|start| Pattern::new(chosen(start))).collect()
 }
 
 /// `start`, with each choice that is still open narrowed to the alternative that it ends in.
-fn chosen(start: &[Token]) -> Vec<Token> {
+fn chosen(start: &[Symbol]) -> Vec<Symbol> {
     let (mut kept, mut depth, mut is_rival) = (Vec::new(), 0, false);
-    for &token in start.iter().rev() {
-        depth += i32::from(token == Token::Close);
-        match token {
-            Token::Comma if depth == 0 => is_rival = true,
-            Token::Open if depth == 0 => is_rival = false,
+    for &symbol in start.iter().rev() {
+        depth += i32::from(symbol == Symbol::Close);
+        match symbol {
+            Symbol::Comma if depth == 0 => is_rival = true,
+            Symbol::Open if depth == 0 => is_rival = false,
             _ => {
-                depth -= i32::from(token == Token::Open);
-                kept.extend((!is_rival).then_some(token));
+                depth -= i32::from(symbol == Symbol::Open);
+                kept.extend((!is_rival).then_some(symbol));
             }
         }
     }
@@ -107,51 +107,51 @@ fn chosen(start: &[Token]) -> Vec<Token> {
 }
 
 /// Braces are a choice only if they pair up around a comma, as in a shell: `{{name}}` is a name.
-fn tokenize(text: &str) -> Vec<Token> {
-    let mut tokens = Vec::new();
+fn symbols_of(text: &str) -> Vec<Symbol> {
+    let mut symbols = Vec::new();
     let mut open_braces: Vec<(usize, Vec<usize>)> = Vec::new();
     for c in text.chars() {
-        let mut token = Token::Literal(c);
+        let mut symbol = Symbol::Literal(c);
         match c {
-            '?' => token = Token::One,
+            '?' => symbol = Symbol::One,
             '*' => {
-                let second = tokens.pop_if(|last| matches!(last, Token::Star | Token::Stars));
-                token = if second.is_some() { Token::Stars } else { Token::Star };
+                let second = symbols.pop_if(|last| matches!(last, Symbol::Star | Symbol::Stars));
+                symbol = if second.is_some() { Symbol::Stars } else { Symbol::Star };
             }
-            '{' => open_braces.push((tokens.len(), Vec::new())),
+            '{' => open_braces.push((symbols.len(), Vec::new())),
             ',' => {
-                open_braces.iter_mut().last().map_or((), |(_, commas)| commas.push(tokens.len()))
+                open_braces.iter_mut().last().map_or((), |(_, commas)| commas.push(symbols.len()))
             }
             '}' => {
                 if let Some((open, commas)) = open_braces.pop().filter(|(_, c)| !c.is_empty()) {
-                    tokens[open] = Token::Open;
-                    commas.into_iter().for_each(|comma| tokens[comma] = Token::Comma);
-                    token = Token::Close;
+                    symbols[open] = Symbol::Open;
+                    commas.into_iter().for_each(|comma| symbols[comma] = Symbol::Comma);
+                    symbol = Symbol::Close;
                 }
             }
             _ => {}
         }
-        tokens.push(token);
+        symbols.push(symbol);
     }
-    tokens
+    symbols
 }
 
 /// Splits at the slashes outside braces; never empty. A `..` cancels the wildcard before it, so
 /// that any which are left reach the prefix, where the jail judges them.
-fn segments(tokens: &[Token]) -> Vec<&[Token]> {
+fn segments(symbols: &[Symbol]) -> Vec<&[Symbol]> {
     let mut depth = 0;
-    let mut split = tokens.split(|&token| {
-        depth += i32::from(token == Token::Open) - i32::from(token == Token::Close);
-        token == SLASH && depth == 0
+    let mut split = symbols.split(|&symbol| {
+        depth += i32::from(symbol == Symbol::Open) - i32::from(symbol == Symbol::Close);
+        symbol == SLASH && depth == 0
     });
-    let mut kept: Vec<&[Token]> = split.next().into_iter().collect();
+    let mut kept: Vec<&[Symbol]> = split.next().into_iter().collect();
     let mut split = split.peekable();
     while let Some(segment) = split.next() {
         match literal(segment).as_deref() {
             Some("" | ".") if split.peek().is_some() => {}
             Some("..") => {
                 // `**` may match no directory at all, which is the furthest out it can lead.
-                while kept.pop_if(|last| *last == [Token::Stars]).is_some() {}
+                while kept.pop_if(|last| *last == [Symbol::Stars]).is_some() {}
                 if kept.iter().any(|earlier| literal(earlier).is_none()) {
                     kept.pop();
                 } else {
@@ -165,14 +165,17 @@ fn segments(tokens: &[Token]) -> Vec<&[Token]> {
     kept
 }
 
-fn literal(tokens: &[Token]) -> Option<String> {
-    tokens.iter().map(|token| if let Token::Literal(c) = token { Some(c) } else { None }).collect()
+fn literal(symbols: &[Symbol]) -> Option<String> {
+    symbols
+        .iter()
+        .map(|symbol| if let Symbol::Literal(c) = symbol { Some(c) } else { None })
+        .collect()
 }
 
 /// Compiles on first need, which for `**`, and for a name that starts wrong, is never.
 #[derive(Debug)]
 struct Pattern {
-    tokens: Vec<Token>,
+    symbols: Vec<Symbol>,
     start: String,
     /// globset's `?` takes one byte. Padding every character to [`WIDTH`] bytes, in the pattern
     /// and the path alike, lets that many of them take one character.
@@ -181,16 +184,16 @@ struct Pattern {
 }
 
 impl Pattern {
-    fn new(tokens: Vec<Token>) -> Self {
-        let start = tokens.chunks(1).map_while(literal).collect();
-        let is_padded = tokens.contains(&Token::One);
-        Self { tokens, start, is_padded, matcher: OnceLock::new() }
+    fn new(symbols: Vec<Symbol>) -> Self {
+        let start = symbols.chunks(1).map_while(literal).collect();
+        let is_padded = symbols.contains(&Symbol::One);
+        Self { symbols, start, is_padded, matcher: OnceLock::new() }
     }
 
     fn matches(&self, path: &str) -> bool {
-        match self.tokens[..] {
-            [Token::Stars] | [Token::Stars, SLASH, Token::Star] => true,
-            [Token::Star] => !path.contains('/'),
+        match self.symbols[..] {
+            [Symbol::Stars] | [Symbol::Stars, SLASH, Symbol::Star] => true,
+            [Symbol::Star] => !path.contains('/'),
             _ if !path.starts_with(&self.start) => false,
             _ => self.matcher().is_some_and(|matcher| matcher.is_match(&*self.padded(path))),
         }
@@ -219,26 +222,26 @@ impl Pattern {
     fn translated(&self) -> String {
         let mut glob = String::new();
         let mut before = SLASH;
-        let mut tokens = self.tokens.iter().copied().peekable();
-        while let Some(mut token) = tokens.next() {
-            let starts_segment = matches!(before, SLASH | Token::Open | Token::Comma);
-            match token {
-                Token::Stars if starts_segment && tokens.next_if_eq(&SLASH).is_some() => {
+        let mut symbols = self.symbols.iter().copied().peekable();
+        while let Some(mut symbol) = symbols.next() {
+            let starts_segment = matches!(before, SLASH | Symbol::Open | Symbol::Comma);
+            match symbol {
+                Symbol::Stars if starts_segment && symbols.next_if_eq(&SLASH).is_some() => {
                     glob += &format!("{{,{ANYTHING}/}}");
-                    token = SLASH;
+                    symbol = SLASH;
                 }
-                Token::Stars => glob += ANYTHING,
-                Token::Star => glob.push('*'),
-                Token::One => glob += &"?".repeat(WIDTH),
-                Token::Open => glob.push('{'),
-                Token::Comma => glob.push(','),
-                Token::Close => glob.push('}'),
-                Token::Literal(c) => {
+                Symbol::Stars => glob += ANYTHING,
+                Symbol::Star => glob.push('*'),
+                Symbol::One => glob += &"?".repeat(WIDTH),
+                Symbol::Open => glob.push('{'),
+                Symbol::Comma => glob.push(','),
+                Symbol::Close => glob.push('}'),
+                Symbol::Literal(c) => {
                     glob.extend("*?[]{},\\".contains(c).then_some('\\'));
                     glob += &self.padded(c.encode_utf8(&mut [0; WIDTH]));
                 }
             }
-            before = token;
+            before = symbol;
         }
         glob
     }

@@ -2,36 +2,18 @@
 //!
 //! Nothing is decoded. In every encoding but UTF-16 the byte 0x0A is a newline and nothing else.
 
-use std::fmt;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
+use super::Span;
+use crate::text::lines::Lines;
+
 /// Even, so that no chunk splits a UTF-16 unit.
 const CHUNK: u64 = 64 << 10;
 /// How far apart the remembered marks are: 64 bytes of memory for each MiB of file.
 const STRIDE: u64 = 4 * CHUNK;
-
-/// Lines as they were asked for, counted from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Span {
-    Range { first: u64, last: u64 },
-    Tail(u64),
-}
-
-/// Lines that exist, counted from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Lines {
-    pub first: u64,
-    pub last: u64,
-}
-
-impl fmt::Display for Lines {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}-{}", self.first, self.last)
-    }
-}
 
 /// Where a run of lines is in its file, and how to decode it without the file's start.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -64,13 +46,13 @@ impl<'a, R: Read + Seek> Counter<'a, R> {
     pub fn new(
         mut reader: R,
         size: u64,
-        unmarked: &'static Encoding,
+        fallback: &'static Encoding,
         marks: &'a mut Vec<Mark>,
     ) -> io::Result<Self> {
         let mut chunk = Vec::new();
         reader.rewind()?;
         reader.by_ref().take(size.min(3)).read_to_end(&mut chunk)?;
-        let (encoding, mark_length) = Encoding::for_bom(&chunk).unwrap_or((unmarked, 0));
+        let (encoding, mark_length) = Encoding::for_bom(&chunk).unwrap_or((fallback, 0));
         let newline: &[u8] = match encoding {
             _ if encoding == UTF_16LE => b"\n\0",
             _ if encoding == UTF_16BE => b"\0\n",

@@ -1,19 +1,10 @@
 //! A part is a run of a file's lines, named by their numbers or by a Markdown heading.
 
-pub mod counter;
+mod counter;
+mod locate;
 
-use std::io::{Read, Seek};
-
-use encoding_rs::Encoding;
-
-pub use super::sections::is_markdown;
-pub use counter::{Extent, Lines};
-
-use self::counter::{Counter, Mark, Span};
-use super::sections::Outline;
-use crate::base::decode;
-use crate::base::limits;
-use crate::model::outcome::Problem;
+pub use counter::Extent;
+pub use locate::{MissingPart, PartError, PartIndex, PartSource};
 
 /// How many `#`s of one target are tried as the start of its part.
 const MOST_HASHES: usize = 4;
@@ -26,38 +17,11 @@ pub enum Part {
     Malformed,
 }
 
-/// Why a file does not have the part that was asked for.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Absence {
-    /// The file has this many lines.
-    Lines(u64),
-    /// The slugs of some of the headings that it does have.
-    Heading {
-        some: Vec<String>,
-        total: usize,
-    },
-    Malformed,
-    NotMarkdown,
-    MarkdownTooLarge,
-}
-
-impl Absence {
-    /// A part that the file does have.
-    pub fn example(&self) -> String {
-        match self {
-            Self::Lines(0) => String::new(),
-            Self::Lines(count) => format!(":1-{}", count.min(&20)),
-            Self::Heading { some, .. } if !some.is_empty() => format!("#{}", some[0]),
-            _ => ":1-20".into(),
-        }
-    }
-}
-
-/// What has been learnt of one file, so that many parts of it cost one pass.
-#[derive(Default)]
-pub struct Guide {
-    marks: Vec<Mark>,
-    outline: Option<Outline>,
+/// Lines as they were asked for, counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Span {
+    Range { first: u64, last: u64 },
+    Tail(u64),
 }
 
 /// What stands before the first `:` or `#`, in case the rest is a mistyped part.
@@ -85,61 +49,17 @@ pub fn splits(target: &str) -> Vec<(&str, Part)> {
 impl Part {
     /// Reads what follows a `#`.
     pub fn of_fragment(fragment: &str) -> Option<Self> {
-        let heading = || (!fragment.is_empty()).then(|| Self::Heading(fragment.into()));
-        Span::after_hash(fragment).map(Self::Lines).or_else(heading)
+        match Span::after_hash(fragment) {
+            Some(span) => Some(Self::Lines(span)),
+            None if fragment.is_empty() => None,
+            None => Some(Self::Heading(fragment.into())),
+        }
     }
 
     /// `target` less this part. A lenient spelling may have changed a heading, hence the fallback.
     pub fn file_in<'a>(&self, target: &'a str) -> &'a str {
         let own = splits(target).into_iter().find(|(_, part)| part == self);
         own.map(|(file, _)| file).or(before_any_part(target)).unwrap_or(target)
-    }
-
-    /// Finds the part in `whole`. Only a line range is widened by its `context`.
-    pub fn locate<R: Read + Seek>(
-        &self,
-        mut whole: Whole<R>,
-        guide: &mut Guide,
-    ) -> Result<Result<Extent, Absence>, Problem> {
-        let (span, context) = match self {
-            Self::Lines(span) => (*span, whole.context),
-            Self::Heading(_) if !whole.is_markdown => return Ok(Err(Absence::NotMarkdown)),
-            Self::Heading(_) if whole.size > limits::MARKDOWN_BYTES => {
-                return Ok(Err(Absence::MarkdownTooLarge));
-            }
-            Self::Heading(heading) => {
-                let outline = guide
-                    .outline
-                    .take()
-                    .map_or_else(|| whole.text().map(|text| Outline::of(&text)), Ok)?;
-                match guide.outline.insert(outline).find(heading) {
-                    Ok(span) => (span, 0),
-                    Err(absence) => return Ok(Err(absence)),
-                }
-            }
-            Self::Malformed => return Ok(Err(Absence::Malformed)),
-        };
-        let mut counter = Counter::new(whole.reader, whole.size, whole.unmarked, &mut guide.marks)?;
-        Ok(counter.locate(span, context)?.map_err(Absence::Lines))
-    }
-}
-
-/// A file, or a page's text, to find a part in.
-pub struct Whole<R> {
-    pub reader: R,
-    pub size: u64,
-    /// Its encoding, unless it starts with a byte-order mark.
-    pub unmarked: &'static Encoding,
-    pub is_markdown: bool,
-    pub context: u64,
-}
-
-impl<R: Read> Whole<R> {
-    fn text(&mut self) -> Result<String, Problem> {
-        let mut bytes = Vec::new();
-        self.reader.by_ref().take(self.size).read_to_end(&mut bytes)?;
-        let decoded = decode::text(bytes, self.unmarked);
-        Ok(decoded.map_err(|kind| Problem::Binary { size: self.size, kind })?.text)
     }
 }
 

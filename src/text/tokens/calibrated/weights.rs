@@ -3,7 +3,7 @@
 //! After its `#` comments, that file has a line for each first byte: the byte,
 //! a space, and the weight of each pair that starts with it and has its own, in
 //! order of second byte. Every number is two hexadecimal digits. A file of any
-//! other shape fails the build.
+//! other kind fails the build.
 
 use super::features::{PAIRS, has_own_weight, index, representative};
 

@@ -1,0 +1,70 @@
+//! A relay's policy. Files go in order. One that does not fit is left out, and later, smaller ones
+//! are still tried.
+
+use super::{Plan, Planner, read_ahead};
+use crate::model::candidate::Kind;
+use crate::model::outcome::Outcome;
+use crate::model::reason::Reason;
+use crate::render::{Block, markers};
+
+struct Offer {
+    block: Box<Block>,
+    /// The bytes of content that it spends, and the room that it needs.
+    cost: u64,
+    needs: u64,
+}
+
+pub fn plan(planner: Planner<'_>) -> Plan {
+    let (mut plan, mut room) = (planner.empty_plan(), planner.budget);
+    let order = Vec::from_iter(planner.loadable());
+    let mut waiting = order.as_slice();
+    while room > 0 && !waiting.is_empty() {
+        let offers = read_ahead(
+            waiting,
+            room,
+            |index| offer(planner, index, room),
+            |offer| offer.as_ref().map_or(0, |offer| offer.cost),
+        );
+        let batch;
+        (batch, waiting) = waiting.split_at(offers.len());
+        for (&index, offer) in batch.iter().zip(offers) {
+            match offer {
+                _ if room == 0 => break,
+                Ok(Offer { needs, .. }) if needs > room => {}
+                Ok(Offer { block, cost, .. }) => {
+                    room -= cost;
+                    planner.admit(&mut plan, index, *block);
+                }
+                Err(outcome) => plan.outcomes[index] = outcome,
+            }
+        }
+    }
+    plan.used = planner.budget - room;
+    plan.blocks.push(footers(planner, &plan.outcomes));
+    plan
+}
+
+fn offer(planner: Planner<'_>, index: usize, room: u64) -> Result<Offer, Outcome> {
+    let candidate = &planner.candidates[index];
+    let least = match planner.loader.least_bytes(candidate, room) {
+        Ok(least) if least > room => return Err(Outcome::Dropped),
+        Ok(least) => least,
+        Err(problem) => return Err(Outcome::of(problem, candidate.info.tier)),
+    };
+    let (block, cost) = markers::block(planner.renderer, &planner.load(index)?);
+    Ok(Offer { block: block.into(), cost, needs: cost.max(least) })
+}
+
+fn footers(planner: Planner<'_>, outcomes: &[Outcome]) -> Block {
+    let (mut dropped, mut unreadable) = (Vec::new(), Vec::new());
+    for (candidate, outcome) in planner.candidates.iter().zip(outcomes) {
+        match (outcome, candidate.info.kind) {
+            (Outcome::Dropped, _) => dropped.push(&candidate.info.label),
+            (Outcome::Refused(problem), Kind::File) if problem.reason() == Reason::Unreadable => {
+                unreadable.push(&candidate.info.label)
+            }
+            _ => {}
+        }
+    }
+    markers::footers(planner.renderer, planner.budget, &dropped, &unreadable)
+}

@@ -1,0 +1,44 @@
+//! Advice about parts: references that the user can paste to get more of the same file.
+
+use std::path::Path;
+
+use super::candidate::{SourceInfo, Tier};
+use crate::access::jail::{Jail, JailedPath};
+use crate::text::lines::Lines;
+use crate::text::scan;
+
+/// Writes references to the parts of one file. The default is for a source that is no file, and
+/// writes none.
+#[derive(Clone, Debug, Default)]
+pub struct PartAdvice {
+    path: Option<String>,
+}
+
+impl PartAdvice {
+    pub fn new(info: &SourceInfo, jail: &Jail, file: &JailedPath) -> Self {
+        // A plain path as typed has found the file once. Other labels may hold an escape or a
+        // part, and a swept file's could find another file from an earlier base.
+        let typed = info.label.as_str();
+        let is_plain = info.tier == Tier::Named
+            && !typed.contains('\\')
+            && Path::new(typed).file_name() == file.path().file_name();
+        Self { path: Some(if is_plain { typed.into() } else { jail.way_to(file) }) }
+    }
+
+    pub fn lines(&self, lines: Lines) -> Option<String> {
+        self.part(&format!(":{lines}"))
+    }
+
+    pub fn lines_from(&self, first: u64) -> Option<String> {
+        self.part(&format!(":{first}-"))
+    }
+
+    pub fn last_lines(&self, count: u64) -> Option<String> {
+        self.part(&format!(":-{count}"))
+    }
+
+    /// With the part as it is written after the file's name.
+    pub fn part(&self, written: &str) -> Option<String> {
+        scan::pasteable(self.path.as_deref()?, written)
+    }
+}

@@ -1,0 +1,25 @@
+//! A reference, once it is known where in the prompt it ends.
+
+use std::ops::Range;
+
+#[derive(Clone, Debug)]
+pub struct ResolvedReference {
+    /// Its target, without quotes or peeled punctuation.
+    pub text: String,
+    /// Where it stands in the prompt, with its `@`.
+    pub span: Range<usize>,
+}
+
+/// Which of the prompt's references. It is narrow because every file of a large tree holds one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ReferenceId(u32);
+
+impl ReferenceId {
+    pub fn of_last(references: &[ResolvedReference]) -> Option<Self> {
+        references.len().checked_sub(1)?.try_into().ok().map(Self)
+    }
+
+    pub fn get(self, references: &[ResolvedReference]) -> &ResolvedReference {
+        &references[self.0 as usize]
+    }
+}
