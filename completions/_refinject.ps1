@@ -28,7 +28,7 @@ Register-ArgumentCompleter -Native -CommandName 'refinject' -ScriptBlock {
             [CompletionResult]::new('--budget', '--budget', [CompletionResultType]::ParameterName, 'Most to inject: 200k characters, or as in 50ktok')
             [CompletionResult]::new('--max-file-size', '--max-file-size', [CompletionResultType]::ParameterName, 'The file cap, in bytes')
             [CompletionResult]::new('--dirs', '--dirs', [CompletionResultType]::ParameterName, 'What a directory gives (default: tree, or contents with markers)')
-            [CompletionResult]::new('--context', '--context', [CompletionResultType]::ParameterName, 'Add N lines before and after each line range')
+            [CompletionResult]::new('--context', '--context', [CompletionResultType]::ParameterName, 'Widen each line range by N lines, or with "def" to the definitions that hold it')
             [CompletionResult]::new('--encoding', '--encoding', [CompletionResultType]::ParameterName, 'The encoding of files and piped material that have no byte-order mark (default: utf-8)')
             [CompletionResult]::new('--urls', '--urls', [CompletionResultType]::ParameterName, 'Whether to fetch URLs (default: on, or off with markers or --untrusted)')
             [CompletionResult]::new('--allow-private-host', '--allow-private-host', [CompletionResultType]::ParameterName, 'Let this private or loopback host be fetched (may be repeated)')

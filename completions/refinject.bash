@@ -66,7 +66,7 @@ _refinject() {
                     return 0
                     ;;
                 --dirs)
-                    COMPREPLY=($(compgen -W "tree contents" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "tree outline contents" -- "${cur}"))
                     return 0
                     ;;
                 --context)

@@ -5,8 +5,9 @@ complete -c refinject -l model -d 'Add a "model" field to the request body (json
 complete -c refinject -s b -l budget -d 'Most to inject: 200k characters, or as in 50ktok' -r -f
 complete -c refinject -l max-file-size -d 'The file cap, in bytes' -r -f
 complete -c refinject -l dirs -d 'What a directory gives (default: tree, or contents with markers)' -r -f -a "tree\t'A listing of the names in it'
+outline\t'The listing, then the outline of each file that has one'
 contents\t'Every file in it'"
-complete -c refinject -l context -d 'Add N lines before and after each line range' -r -f
+complete -c refinject -l context -d 'Widen each line range by N lines, or with "def" to the definitions that hold it' -r -f
 complete -c refinject -l encoding -d 'The encoding of files and piped material that have no byte-order mark (default: utf-8)' -r -f
 complete -c refinject -l urls -d 'Whether to fetch URLs (default: on, or off with markers or --untrusted)' -r -f -a "on\t''
 off\t''"

@@ -18,6 +18,12 @@ pub fn decode(bytes: &[u8], fallback: &'static Encoding) -> Decoded {
     Decoded { text: text.into_owned(), loss: lossy.then_some(used) }
 }
 
+/// Decodes bytes from inside a file, where nothing is a byte-order mark.
+pub fn decode_inner(bytes: &[u8], encoding: &'static Encoding) -> Decoded {
+    let (text, lossy) = encoding.decode_without_bom_handling(bytes);
+    Decoded { text: text.into_owned(), loss: lossy.then_some(encoding) }
+}
+
 /// [`decode`] for bytes that are not needed again: plain UTF-8 keeps its buffer.
 pub fn decode_owned(bytes: Vec<u8>, fallback: &'static Encoding) -> Decoded {
     let Ok(decoded) = checked(bytes, fallback, |_, _| None::<Infallible>);
@@ -48,13 +54,13 @@ fn checked<E>(
 
 /// Decodes the start of something longer, less the character that the cut split. Also returns
 /// how many of the bytes that leaves.
-pub fn decode_start(bytes: &[u8], fallback: &'static Encoding) -> (Decoded, usize) {
+pub fn decode_start(bytes: &[u8], decode: impl Fn(&[u8]) -> Decoded) -> (Decoded, usize) {
     const LONGEST_CHARACTER: usize = 4;
     (0..LONGEST_CHARACTER)
         .filter_map(|split| bytes.len().checked_sub(split))
-        .map(|kept| (decode(&bytes[..kept], fallback), kept))
+        .map(|kept| (decode(&bytes[..kept]), kept))
         .find(|(start, _)| start.loss.is_none() || !start.text.ends_with('\u{FFFD}'))
-        .unwrap_or_else(|| (decode(bytes, fallback), bytes.len()))
+        .unwrap_or_else(|| (decode(bytes), bytes.len()))
 }
 
 /// The first of `offsets` that does not split a character of `text`.
@@ -74,11 +80,6 @@ pub enum Binary {
     /// Every other byte is a NUL, as in UTF-16 without a byte-order mark.
     Wide,
     Other,
-}
-
-/// What kind of binary `bytes` are, if they are one.
-pub fn sniff(bytes: &[u8], fallback: &'static Encoding) -> Option<Binary> {
-    binary(bytes, fallback.decode(bytes).0.as_bytes())
 }
 
 /// Whether `bytes`, read as UTF-8, are text with no byte-order mark. That needs no decoding.
@@ -136,21 +137,21 @@ mod tests {
 
     #[test]
     fn a_cut_never_splits_a_character() {
-        let (start, kept) = decode_start(&"a😀".as_bytes()[..4], UTF_8);
+        let (start, kept) = decode_start(&"a😀".as_bytes()[..4], |bytes| decode(bytes, UTF_8));
         assert_eq!((start.text.as_str(), start.loss, kept), ("a", None, 1));
-        let (start, kept) = decode_start(b"\xff\xfea\0\x3d\xd8\0", UTF_8);
+        let (start, kept) = decode_start(b"\xff\xfea\0\x3d\xd8\0", |bytes| decode(bytes, UTF_8));
         assert_eq!((start.text.as_str(), start.loss, kept), ("a", None, 4));
     }
 
     #[test]
     fn a_written_replacement_character_is_no_loss() {
-        let (start, kept) = decode_start("a\u{FFFD}".as_bytes(), UTF_8);
+        let (start, kept) = decode_start("a\u{FFFD}".as_bytes(), |bytes| decode(bytes, UTF_8));
         assert_eq!((start.loss, kept), (None, 4));
     }
 
     #[test]
     fn kinds_of_binary() {
-        let judge = |bytes: &[u8]| sniff(bytes, UTF_8);
+        let judge = |bytes: &[u8]| text(bytes.to_vec(), UTF_8).err();
         assert_eq!(judge(b"\xff\xfea\0b\0"), None);
         assert_eq!(judge(b"a\0b\0"), Some(Binary::Wide));
         assert_eq!(judge(b"%PDF-1.7"), Some(Binary::Pdf));

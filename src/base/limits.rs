@@ -16,3 +16,5 @@ pub const IMAGES: usize = 20;
 pub const IMAGE_BYTES: u64 = 5 << 20;
 /// Finding a section means parsing the whole file, at several times its size in memory.
 pub const MARKDOWN_BYTES: u64 = 16 << 20;
+/// Of a file whose definitions are looked for, or whose text counts in a rank.
+pub const PARSED_BYTES: u64 = 4 << 20;

@@ -13,6 +13,7 @@ use crate::base::size::{self, Budget};
 use crate::cli::generate::Document;
 use crate::report::LedgerFormat;
 use crate::select::Dirs;
+use crate::text::part::Context;
 use crate::text::tokens::Estimator;
 
 const SUMMARY: &str = "Expand the @file, @dir/, @glob and @https://... references in a prompt";
@@ -88,9 +89,9 @@ pub struct Flags {
     #[arg(long, value_enum, value_name = "MODE", help_heading = FILES, hide_short_help = true)]
     pub dirs: Option<Dirs>,
 
-    /// Add N lines before and after each line range
-    #[arg(long, value_name = "N", default_value_t = 0, value_hint = ValueHint::Other, help_heading = FILES, hide_short_help = true)]
-    pub context: u64,
+    /// Widen each line range by N lines, or with "def" to the definitions that hold it
+    #[arg(long, value_name = "N|def", value_parser = parse_context, value_hint = ValueHint::Other, help_heading = FILES, hide_short_help = true)]
+    pub context: Option<Context>,
 
     /// Let sweeps include git-ignored files and lock files
     #[arg(long, help_heading = FILES, hide_short_help = true)]
@@ -201,6 +202,13 @@ impl Flags {
             && matches.index_of("ledger") > matches.index_of("quiet");
         let flags = Self::from_arg_matches_mut(&mut matches)?;
         Ok(Self { quiet: flags.quiet && !is_ledger_later, ..flags })
+    }
+}
+
+fn parse_context(word: &str) -> Result<Context, &'static str> {
+    match word {
+        "def" => Ok(Context::Definition { longest: u64::MAX }),
+        _ => word.parse().map(Context::Lines).map_err(|_| "write a number of lines, or def"),
     }
 }
 

@@ -16,6 +16,7 @@ use crate::load::{LineEnds, LoadOptions, Oversize, Redaction};
 use crate::render::{Layout, Renderer};
 use crate::report::{LedgerFormat, LedgerOptions};
 use crate::select::{Dirs, SelectOptions};
+use crate::text::part::Context;
 
 const BUDGET_CHARS: u64 = 200_000;
 const FILE_CAP: u64 = 200_000;
@@ -90,7 +91,7 @@ fn select_options(flags: &Flags, is_relay: bool) -> SelectOptions {
         naming_wins: !is_relay,
         labels_parts: is_relay,
         attaches_images: flags.format == Format::Json,
-        context: flags.context,
+        context: flags.context.unwrap_or(Context::Lines(0)),
         encoding: flags.encoding.unwrap_or(encoding_rs::UTF_8),
         web: WebOptions {
             is_on: flags.urls.map_or(!is_relay && !flags.untrusted, |urls| urls == Switch::On),
@@ -111,7 +112,7 @@ fn load_options(flags: &Flags, budget: Budget, is_relay: bool) -> LoadOptions {
             (false, true) => Redaction::All,
             (false, false) => Redaction::UnlessNamed,
         },
-        context: flags.context,
+        context: flags.context.unwrap_or(Context::Lines(0)),
     }
 }
 
@@ -120,8 +121,8 @@ fn conflict(flags: &Flags) -> Option<&'static str> {
         Format::Text | Format::Markers if flags.model.is_some() => {
             Some("--model is a field of the JSON request body. Add --format=json, or drop --model")
         }
-        Format::Markers if flags.dirs == Some(Dirs::Tree) => {
-            Some("--format=markers has no listings. Drop --dirs=tree, or use --format=text")
+        Format::Markers if matches!(flags.dirs, Some(Dirs::Tree | Dirs::Outline)) => {
+            Some("--format=markers has no listings. Drop --dirs, or use --format=text")
         }
         Format::Markers if flags.no_prompt => Some(
             "--format=markers puts the files inside the prompt. Drop --no-prompt, or use --format=text",

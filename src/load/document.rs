@@ -7,8 +7,9 @@ use crate::base::label::Label;
 use crate::model::advice::PartAdvice;
 use crate::model::candidate::{Kind, SourceInfo};
 use crate::model::note::LedgerNote;
+use crate::model::outcome::Shows;
 use crate::model::warning::WarningKind;
-use crate::text::lines::Lines;
+use crate::text::lines::Runs;
 use crate::text::listing::Listing;
 
 #[derive(Debug)]
@@ -18,8 +19,9 @@ pub struct Document {
     pub body: Body,
     /// A page's.
     pub title: Option<Label>,
+    pub shows: Shows,
     /// Which lines it is, if it is a part.
-    pub lines: Option<Lines>,
+    pub lines: Runs,
     pub capped: Option<Capped>,
     pub advice: PartAdvice,
     pub notes: Vec<LedgerNote>,
@@ -41,6 +43,12 @@ pub struct Capped {
     pub size: u64,
 }
 
+impl Capped {
+    pub fn of(shown: u64, size: u64) -> Option<Self> {
+        if shown < size { Some(Self { shown, size }) } else { None }
+    }
+}
+
 impl Document {
     pub fn new(info: &SourceInfo, body: Body) -> Self {
         Self {
@@ -48,7 +56,8 @@ impl Document {
             kind: info.kind,
             body,
             title: None,
-            lines: None,
+            shows: Shows::Whole,
+            lines: Runs::default(),
             capped: None,
             advice: PartAdvice::default(),
             notes: Vec::new(),

@@ -10,10 +10,12 @@ use crate::access::jail::JailedPath;
 use crate::base::decode::{self, Decoded, ImageType};
 use crate::base::{limits, progress};
 use crate::model::advice::PartAdvice;
+use crate::model::outcome::Shows;
 use crate::model::problem::{Problem, TooLarge};
 use crate::model::warning::WarningKind;
-use crate::text::lines::Lines;
-use crate::text::part::Extent;
+use crate::text::definitions::ParseError;
+use crate::text::lines::{LineIndex, Lines};
+use crate::text::part::{self, Extent, MissingPart};
 
 /// The most lines that the advice for an oversized file offers, and the most bytes that are read
 /// to see whether they would fit.
@@ -28,49 +30,103 @@ impl Loader<'_> {
     pub(super) fn read_file(
         &self,
         path: &JailedPath,
-        part: Option<&Extent>,
         advice: &PartAdvice,
     ) -> Result<Read, Problem> {
-        let mut window = self.window(path, part)?;
-        let lines = part.map(|extent| extent.lines);
-        let (Decoded { text, loss }, shown) = match self.options.oversize {
-            Oversize::KeepStart => self.read_start(&mut window)?,
-            Oversize::Refuse => match self.read_whole(&mut window)? {
-                Some(decoded) => (decoded, window.size),
-                None => return Err(self.too_large(&mut window, lines, advice)?),
-            },
+        let (mut window, cap) = (self.window(path)?, self.options.file_cap.bytes);
+        let Some((Decoded { text, loss }, shown)) = self.read_window(&mut window, cap)? else {
+            return Err(self.too_large(&mut window, None, advice)?);
         };
-        let mut raw = RawText::whole(text, lines.map_or(1, |lines| lines.first));
-        if self.options.redaction != Redaction::Off {
-            let lead = window.lead(LEAD_BYTES)?;
-            raw.kept[0].1 = lead.len()..lead.len() + raw.text.len();
-            raw.text.insert_str(0, &lead);
-            raw.text += &window.trail(shown, TRAIL_BYTES)?;
-        }
-        let capped = Some(Capped { shown, size: window.size }).filter(|_| shown < window.size);
-        Ok(Read { raw: vec![raw], lines, capped, loss: loss.map(WarningKind::Undecodable) })
+        let mut raw = RawText::whole(text, 1);
+        raw.text += &window.trail(shown, TRAIL_BYTES)?;
+        Ok(Read {
+            raw: vec![raw],
+            capped: Capped::of(shown, window.size),
+            loss: loss.map(WarningKind::Undecodable),
+            ..Read::default()
+        })
     }
 
-    /// `None` if it is over the cap.
-    fn read_whole(&self, window: &mut Window) -> Result<Option<Decoded>, Problem> {
-        let cap = self.options.file_cap.bytes;
-        if window.size > cap {
+    pub(super) fn read_part(
+        &self,
+        path: &JailedPath,
+        extents: &[Extent],
+        advice: &PartAdvice,
+    ) -> Result<Read, Problem> {
+        let (mut window, cap) = (self.window(path)?, self.options.file_cap);
+        let (size, mut total) = (total_bytes(extents), 0);
+        let lines = extents.iter().map(|extent| extent.lines).collect();
+        let mut read = Read { lines, shows: Shows::Excerpts, ..Read::default() };
+        // Extents that are close share one text with all that lies between, so nothing is read twice.
+        for group in extents.chunk_by(|a, b| b.bytes.start - a.bytes.end <= LEAD_BYTES) {
+            let (mut raw, mut read_to, mut shown) = (RawText::default(), 0, 0);
+            for extent in group {
+                window.move_to(extent);
+                let Some((decoded, length)) = self.read_window(&mut window, cap.bytes - total)?
+                else {
+                    return Err(match extents {
+                        [only] => self.too_large(&mut window, Some(only.lines), advice)?,
+                        _ => Problem::TooLarge(TooLarge { size, cap, parts: Vec::new() }.into()),
+                    });
+                };
+                if self.options.redaction != Redaction::Off {
+                    raw.text += &window.lead(LEAD_BYTES.min(extent.bytes.start - read_to))?;
+                }
+                raw.keep(extent.lines.first, &decoded.text);
+                read.loss = read.loss.or(decoded.loss.map(WarningKind::Undecodable));
+                (read_to, shown, total) = (extent.bytes.end, length, total + length);
+                if shown < window.size {
+                    break;
+                }
+            }
+            raw.text += &window.trail(shown, TRAIL_BYTES)?;
+            read.raw.push(raw);
+            if shown < window.size {
+                break;
+            }
+        }
+        Ok(Read { capped: Capped::of(total, size), ..read })
+    }
+
+    pub(super) fn read_outline(
+        &self,
+        path: &JailedPath,
+        advice: &PartAdvice,
+    ) -> Result<Read, Problem> {
+        let (mut window, name) = (self.window(path)?, path.path().to_string_lossy());
+        let missing = |missing| Problem::no_such_part(missing, advice);
+        if window.size > limits::PARSED_BYTES {
+            return Err(missing(MissingPart::Unparsed(ParseError::TooLarge)));
+        }
+        let bytes = window.first(limits::PARSED_BYTES)?;
+        let Decoded { text, loss } = window.text(bytes)?;
+        let (lines, index) = (part::outline(&name, &text).map_err(missing)?, LineIndex::new(&text));
+        let kept = lines.iter().map(|run| (run.first, index.bytes(run))).collect();
+        let loss = loss.map(WarningKind::Undecodable);
+        let read = Read { lines, loss, shows: Shows::Outline, ..Read::default() };
+        self.within_cap(RawText { text, kept }, read)
+    }
+
+    /// Up to `most` bytes of it as text, and how many they are. `None` if it is refused for having more.
+    fn read_window(
+        &self,
+        window: &mut Window,
+        most: u64,
+    ) -> Result<Option<(Decoded, u64)>, Problem> {
+        if self.options.oversize == Oversize::KeepStart {
+            window.sniff()?;
+            let bytes = window.first(most)?;
+            if window.size == bytes.len() as u64 {
+                return Ok(Some((window.decode(&bytes), window.size)));
+            }
+            let (decoded, shown) = decode::decode_start(&bytes, |bytes| window.decode(bytes));
+            return Ok(Some((decoded, shown as u64)));
+        }
+        if window.size > most {
             return Ok(None);
         }
-        let bytes = window.first(cap)?;
+        let bytes = window.first(most)?;
         // Reading corrects the size of a file that has grown.
-        if window.size > cap { Ok(None) } else { window.text(bytes).map(Some) }
-    }
-
-    /// The text up to the cap, and how many bytes that is.
-    fn read_start(&self, window: &mut Window) -> Result<(Decoded, u64), Problem> {
-        window.sniff()?;
-        let bytes = window.first(self.options.file_cap.bytes)?;
-        if window.size > bytes.len() as u64 {
-            let (decoded, shown) = decode::decode_start(&bytes, window.encoding);
-            return Ok((decoded, shown as u64));
-        }
-        Ok((decode::decode_owned(bytes, window.encoding), window.size))
+        if window.size > most { Ok(None) } else { Ok(Some((window.text(bytes)?, window.size))) }
     }
 
     /// The refusal of an oversized file. It offers both ends, each checked to be under the cap.
@@ -83,7 +139,7 @@ impl Loader<'_> {
         window.sniff()?;
         let cap = self.options.file_cap;
         let fitting = window.lines_at_ends(cap.bytes.min(SAMPLE_BYTES))?;
-        let context = self.options.context.saturating_mul(2);
+        let context = self.options.context.lines().saturating_mul(2);
         let [head, tail] =
             [fitting.0, fitting.1].map(|lines| lines.saturating_sub(context).min(SAMPLE_LINES));
         let mut parts = Vec::new();
@@ -106,7 +162,10 @@ impl Loader<'_> {
         if part.is_none() && self.is_plain_text_over(path, enough) {
             return Ok(enough + 1);
         }
-        let mut window = self.window(path, part)?;
+        let mut window = self.window(path)?;
+        if let Some(extent) = part {
+            window.move_to(extent);
+        }
         let (head, cap) = (window.sniff()?, self.options.file_cap.bytes);
         Ok(match window.size {
             _ if window.encoding != UTF_8 || Encoding::for_bom(&head).is_some() => 0,
@@ -138,7 +197,7 @@ impl Loader<'_> {
         path: &JailedPath,
         image_type: ImageType,
     ) -> Result<String, Problem> {
-        let mut window = self.window(path, None)?;
+        let mut window = self.window(path)?;
         let bytes = window.first(limits::IMAGE_BYTES)?;
         if window.size > limits::IMAGE_BYTES {
             return Err(Problem::ImageTooLarge(window.size));
@@ -148,8 +207,12 @@ impl Loader<'_> {
         Ok(url)
     }
 
-    fn window(&self, path: &JailedPath, part: Option<&Extent>) -> Result<Window, Problem> {
+    fn window(&self, path: &JailedPath) -> Result<Window, Problem> {
         progress::FILES.add(1);
-        Ok(Window::new(self.jail.open(path)?, part, self.options.encoding))
+        Ok(Window::new(self.jail.open(path)?, self.options.encoding))
     }
+}
+
+fn total_bytes(extents: &[Extent]) -> u64 {
+    extents.iter().map(|extent| extent.bytes.end - extent.bytes.start).sum()
 }

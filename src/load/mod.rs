@@ -15,15 +15,15 @@ use self::text::{Credentials, RawText};
 use crate::access::filter;
 use crate::access::jail::{Jail, JailedPath};
 use crate::access::web::Page;
-use crate::base::decode;
 use crate::base::size::FileCap;
 use crate::model::advice::PartAdvice;
 use crate::model::candidate::{Candidate, Kind, Origin, SourceInfo, Tier};
 use crate::model::note::LedgerNote;
+use crate::model::outcome::Shows;
 use crate::model::problem::{Problem, TooLarge};
 use crate::model::warning::WarningKind;
-use crate::text::lines::Lines;
-use crate::text::part::Extent;
+use crate::text::lines::Runs;
+use crate::text::part::Context;
 
 /// What a budget policy needs of the disk.
 pub trait Load: Sync {
@@ -42,8 +42,8 @@ pub struct LoadOptions {
     pub oversize: Oversize,
     pub line_ends: LineEnds,
     pub redaction: Redaction,
-    /// The lines that are added on each side of a range, which advice must allow for.
-    pub context: u64,
+    /// How a range is widened, which advice must allow for.
+    pub context: Context,
 }
 
 /// What becomes of a source that is over the file cap.
@@ -73,7 +73,8 @@ pub struct Loader<'a> {
 #[derive(Default)]
 struct Read {
     raw: Vec<RawText>,
-    lines: Option<Lines>,
+    shows: Shows,
+    lines: Runs,
     capped: Option<Capped>,
     /// Set if some bytes did not decode.
     loss: Option<WarningKind>,
@@ -82,8 +83,13 @@ struct Read {
 impl Load for Loader<'_> {
     fn load(&self, Candidate { info, origin }: &Candidate) -> Result<Document, Problem> {
         match origin.as_ref().map_err(Problem::clone)? {
-            Origin::File(path) => self.load_file(info, path, None),
-            Origin::Part(path, extent) => self.load_file(info, path, Some(extent)),
+            Origin::File(path) => self.load_file(info, path, |advice| self.read_file(path, advice)),
+            Origin::Part(path, extents) => {
+                self.load_file(info, path, |advice| self.read_part(path, extents, advice))
+            }
+            Origin::Outline(path) => {
+                self.load_file(info, path, |advice| self.read_outline(path, advice))
+            }
             Origin::Page(page) => self.load_page(info, page),
             // It was held to the file cap as it came in.
             Origin::Piped(piped) => {
@@ -101,7 +107,7 @@ impl Load for Loader<'_> {
     fn least_bytes(&self, candidate: &Candidate, enough: u64) -> Result<u64, Problem> {
         match &candidate.origin {
             Ok(Origin::File(path)) => self.least_file_bytes(path, None, enough),
-            Ok(Origin::Part(path, extent)) => self.least_file_bytes(path, Some(extent), enough),
+            Ok(Origin::Part(path, extents)) => self.least_file_bytes(path, extents.first(), enough),
             _ => Ok(0),
         }
     }
@@ -112,10 +118,10 @@ impl Loader<'_> {
         &self,
         info: &SourceInfo,
         path: &JailedPath,
-        part: Option<&Extent>,
+        read: impl FnOnce(&PartAdvice) -> Result<Read, Problem>,
     ) -> Result<Document, Problem> {
         let advice = PartAdvice::new(info, self.jail, path);
-        let mut document = self.document(info, self.read_file(path, part, &advice)?);
+        let mut document = self.document(info, read(&advice)?);
         document.advice = advice;
         let is_warned = document.warnings.iter().any(WarningKind::is_about_credentials);
         if info.tier == Tier::Named
@@ -128,21 +134,14 @@ impl Loader<'_> {
     }
 
     fn load_page(&self, info: &SourceInfo, page: &Page) -> Result<Document, Problem> {
-        let mut raw =
-            RawText::whole(page.text.text.clone(), page.lines.map_or(1, |lines| lines.first));
-        let (size, cap) = (raw.text.len() as u64, self.options.file_cap);
-        let mut capped = None;
-        if size > cap.bytes {
-            if self.options.oversize == Oversize::Refuse {
-                return Err(Problem::TooLarge(TooLarge { size, cap, parts: Vec::new() }.into()));
-            }
-            let shown = decode::boundary(&raw.text, (0..=cap.bytes as usize).rev());
-            raw.kept[0].1.end = shown;
-            capped = Some(Capped { shown: shown as u64, size });
-        }
-        let loss = page.text.loss.map(WarningKind::UndecodablePage);
-        let mut document =
-            self.document(info, Read { raw: vec![raw], lines: page.lines, capped, loss });
+        let raw = RawText::whole(page.text.text.clone(), page.lines.map_or(1, |lines| lines.first));
+        let read = Read {
+            shows: if page.lines.is_some() { Shows::Excerpts } else { Shows::Whole },
+            lines: page.lines.into_iter().collect(),
+            loss: page.text.loss.map(WarningKind::UndecodablePage),
+            ..Read::default()
+        };
+        let mut document = self.document(info, self.within_cap(raw, read)?);
         document.title = page.title.clone();
         if page.missed_fragment {
             document.notes.push(LedgerNote::NoSuchFragment);
@@ -150,8 +149,24 @@ impl Loader<'_> {
         Ok(document)
     }
 
+    /// Adds a text that is already in memory to `read`, under the file cap.
+    fn within_cap(&self, mut raw: RawText, read: Read) -> Result<Read, Problem> {
+        let (size, cap) = (raw.kept_bytes(), self.options.file_cap);
+        if size > cap.bytes {
+            if self.options.oversize == Oversize::Refuse {
+                return Err(Problem::TooLarge(TooLarge { size, cap, parts: Vec::new() }.into()));
+            }
+            raw.truncate(cap.bytes);
+        }
+        Ok(Read { capped: Capped::of(raw.kept_bytes(), size), raw: vec![raw], ..read })
+    }
+
     /// Where every route ends.
-    fn document(&self, info: &SourceInfo, Read { raw, lines, capped, loss }: Read) -> Document {
+    fn document(
+        &self,
+        info: &SourceInfo,
+        Read { raw, shows, lines, capped, loss }: Read,
+    ) -> Document {
         let is_own_choice = info.tier == Tier::Named && info.kind != Kind::Stdin;
         let credentials = match self.options.redaction {
             Redaction::Off => Credentials::Ignore,
@@ -170,8 +185,12 @@ impl Loader<'_> {
             }
             kinds => warnings.push(WarningKind::Credentials(kinds)),
         }
-        let notes = Vec::from_iter(lines.map(LedgerNote::Lines));
-        Document { lines, capped, notes, warnings, ..Document::new(info, Body::Text(text)) }
+        let notes = match shows {
+            Shows::Outline => vec![LedgerNote::Outline],
+            _ if lines.is_empty() => Vec::new(),
+            _ => vec![LedgerNote::Lines(lines.clone())],
+        };
+        Document { shows, lines, capped, notes, warnings, ..Document::new(info, Body::Text(text)) }
     }
 }
 

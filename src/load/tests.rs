@@ -10,7 +10,7 @@ fn load(bytes: &[u8], tier: Tier, oversize: Oversize) -> Result<Document, Proble
         oversize,
         line_ends: LineEnds::Normalise,
         redaction: Redaction::UnlessNamed,
-        context: 0,
+        context: Context::Lines(0),
     };
     let info = SourceInfo { tier, ..SourceInfo::named("f", Kind::File) };
     let candidate = Candidate { info, origin: Ok(Origin::File(fixture.path("f"))) };

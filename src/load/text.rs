@@ -7,7 +7,7 @@ use crate::text::redact::{self, Credential};
 
 /// Text as it was read. It may be more than goes in: without the lines around a part, asking for
 /// those after a private key's BEGIN marker would get them unredacted.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct RawText {
     pub text: String,
     /// The number of the first line, and the bytes, of each run that goes in.
@@ -17,6 +17,27 @@ pub struct RawText {
 impl RawText {
     pub fn whole(text: String, first_line: u64) -> Self {
         Self { kept: vec![(first_line, 0..text.len())], text }
+    }
+
+    /// Adds a run that goes in.
+    pub fn keep(&mut self, first_line: u64, run: &str) {
+        self.kept.push((first_line, self.text.len()..self.text.len() + run.len()));
+        self.text += run;
+    }
+
+    pub fn kept_bytes(&self) -> u64 {
+        self.kept.iter().map(|(_, bytes)| bytes.len() as u64).sum()
+    }
+
+    /// Keeps no more than the first `most` bytes of what it keeps.
+    pub fn truncate(&mut self, most: u64) {
+        let mut left = most as usize;
+        self.kept.retain_mut(|(_, bytes)| {
+            let (had_room, end) = (left > 0, bytes.end.min(bytes.start + left));
+            left = left.saturating_sub(bytes.len());
+            bytes.end = decode::boundary(&self.text, (bytes.start..=end).rev());
+            had_room
+        });
     }
 }
 

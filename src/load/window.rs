@@ -6,7 +6,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 use encoding_rs::Encoding;
 
 use crate::access::jail::Opened;
-use crate::base::decode::{self, Decoded};
+use crate::base::decode::{self, Binary, Decoded};
 use crate::model::problem::Problem;
 use crate::text::part::Extent;
 
@@ -15,6 +15,7 @@ pub const SNIFF_BYTES: u64 = 8192;
 
 pub struct Window {
     file: File,
+    file_size: u64,
     start: u64,
     pub size: u64,
     /// A whole file ends where reading ends, which may not be where its size said.
@@ -25,21 +26,14 @@ pub struct Window {
 }
 
 impl Window {
-    pub fn new(
-        Opened { file, size }: Opened,
-        part: Option<&Extent>,
-        fallback: &'static Encoding,
-    ) -> Self {
-        let (bytes, encoding) =
-            part.map_or((0..size, fallback), |part| (part.bytes.clone(), part.encoding));
-        Self {
-            file,
-            start: bytes.start,
-            size: bytes.end - bytes.start,
-            is_whole: part.is_none(),
-            encoding,
-            cursor: 0,
-        }
+    /// On the whole file.
+    pub fn new(Opened { file, size }: Opened, encoding: &'static Encoding) -> Self {
+        Self { file, file_size: size, start: 0, size, is_whole: true, encoding, cursor: 0 }
+    }
+
+    pub fn move_to(&mut self, Extent { bytes, encoding, .. }: &Extent) {
+        (self.start, self.size) = (bytes.start, bytes.end - bytes.start);
+        (self.is_whole, self.encoding) = (false, encoding);
     }
 
     /// Up to `most` bytes from its start. The size is corrected if reading proves it wrong.
@@ -64,13 +58,27 @@ impl Window {
     /// Its first few kilobytes, unless they show it to be binary.
     pub fn sniff(&mut self) -> Result<Vec<u8>, Problem> {
         let head = self.first(SNIFF_BYTES)?;
-        decode::sniff(&head, self.encoding)
-            .map_or(Ok(head), |kind| Err(Problem::Binary { size: self.size, kind }))
+        self.text(head.clone())?;
+        Ok(head)
     }
 
-    /// What `bytes` from its start say, unless they are binary.
+    /// What `bytes` from its start say, unless they are binary. A signature or a byte-order mark
+    /// counts only at the start of the file.
     pub fn text(&self, bytes: Vec<u8>) -> Result<Decoded, Problem> {
-        decode::text(bytes, self.encoding).map_err(|kind| Problem::Binary { size: self.size, kind })
+        let text = if self.start == 0 {
+            decode::text(bytes, self.encoding)
+        } else {
+            Some(self.decode(&bytes)).filter(|it| !it.text.contains('\0')).ok_or(Binary::Other)
+        };
+        text.map_err(|kind| Problem::Binary { size: self.size, kind })
+    }
+
+    /// What `bytes` from its start say.
+    pub fn decode(&self, bytes: &[u8]) -> Decoded {
+        match self.start {
+            0 => decode::decode(bytes, self.encoding),
+            _ => decode::decode_inner(bytes, self.encoding),
+        }
     }
 
     /// The text of up to `most` bytes before its start.
@@ -79,21 +87,25 @@ impl Window {
             return Ok(String::new());
         }
         let length = self.start.min(most);
-        Ok(decode::decode(&self.read(self.start - length, length)?, self.encoding).text)
+        Ok(decode::decode_inner(&self.read(self.start - length, length)?, self.encoding).text)
     }
 
     /// The text of up to `most` bytes after its first `shown`.
     pub fn trail(&mut self, shown: u64, most: u64) -> io::Result<String> {
-        if shown >= self.size {
+        let end = if self.is_whole { self.size } else { self.file_size };
+        let length = end.saturating_sub(self.start + shown).min(most);
+        if length == 0 {
             return Ok(String::new());
         }
         let encoding = self.marked_encoding()?;
-        Ok(decode::decode(&self.read(self.start + shown, most.min(self.size - shown))?, encoding)
-            .text)
+        Ok(decode::decode_inner(&self.read(self.start + shown, length)?, encoding).text)
     }
 
     /// The encoding for bytes that are read without the byte-order mark before them.
     fn marked_encoding(&mut self) -> io::Result<&'static Encoding> {
+        if self.start > 0 {
+            return Ok(self.encoding);
+        }
         Ok(Encoding::for_bom(&self.first(3)?).map_or(self.encoding, |(marked, _)| marked))
     }
 
@@ -103,7 +115,7 @@ impl Window {
         let (head, tail_length) = (self.first(most & !1)?, self.size.min(most) & !1);
         let encoding = self.marked_encoding()?;
         let tail = self.read(self.start + self.size - tail_length, tail_length)?;
-        let [head, tail] = [head, tail].map(|bytes| decode::decode(&bytes, encoding).text);
+        let [head, tail] = [head, tail].map(|bytes| decode::decode_inner(&bytes, encoding).text);
         Ok((decode::newlines(&head), decode::newlines(tail.strip_suffix('\n').unwrap_or(&tail))))
     }
 

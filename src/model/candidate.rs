@@ -24,7 +24,9 @@ pub struct Candidate {
 #[derive(Debug)]
 pub enum Origin {
     File(JailedPath),
-    Part(JailedPath, Box<Extent>),
+    /// At least one extent, in order.
+    Part(JailedPath, Box<[Extent]>),
+    Outline(JailedPath),
     Image(JailedPath, ImageType),
     Listing(Arc<Listing>),
     Page(Box<Page>),

@@ -3,7 +3,8 @@
 use std::fmt;
 
 use super::reason::Reason;
-use crate::text::lines::Lines;
+use crate::base::wording::name_list;
+use crate::text::lines::{Lines, Runs};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum LedgerNote {
@@ -23,7 +24,8 @@ pub enum LedgerNote {
         contents: Option<String>,
     },
     Folded,
-    Lines(Lines),
+    Lines(Runs),
+    Outline,
     NoSuchFragment,
 }
 
@@ -33,7 +35,11 @@ impl LedgerNote {
         match self {
             Self::Cut { .. } => Some(Reason::Budget),
             Self::Capped { .. } => Some(Reason::TooLarge),
-            Self::Listing { .. } | Self::Folded | Self::Lines(_) | Self::NoSuchFragment => None,
+            Self::Listing { .. }
+            | Self::Folded
+            | Self::Lines(_)
+            | Self::Outline
+            | Self::NoSuchFragment => None,
         }
     }
 }
@@ -62,9 +68,19 @@ impl fmt::Display for LedgerNote {
             Self::NoSuchFragment => {
                 f.write_str("the whole page, since nothing in it has that fragment")
             }
-            Self::Lines(lines) if lines.first == lines.last => write!(f, "line {}", lines.first),
-            Self::Lines(lines) => write!(f, "lines {lines}"),
+            Self::Lines(runs) => write_lines(f, runs),
+            Self::Outline => f.write_str("outline"),
             Self::Folded => f.write_str("folded to fit"),
         }
     }
+}
+
+fn write_lines(f: &mut fmt::Formatter<'_>, runs: &Runs) -> fmt::Result {
+    const MOST_RUNS: usize = 5;
+    let noun = if runs.iter().map(Lines::count).sum::<u64>() == 1 { "line" } else { "lines" };
+    let spelled = runs.iter().take(MOST_RUNS).map(|run| match run.count() {
+        1 => run.first.to_string(),
+        _ => run.to_string(),
+    });
+    write!(f, "{noun} {}", name_list(spelled, runs.as_slice().len()))
 }

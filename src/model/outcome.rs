@@ -25,8 +25,19 @@ pub enum Outcome {
 pub struct Shown {
     pub chars: u64,
     pub tokens: u64,
+    pub shows: Shows,
     pub notes: Vec<LedgerNote>,
     pub warnings: Vec<WarningKind>,
+}
+
+/// How much of a source is in the output.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Shows {
+    #[default]
+    Whole,
+    Excerpts,
+    Outline,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

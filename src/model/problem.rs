@@ -3,6 +3,7 @@
 use std::fmt;
 use std::io;
 
+use super::advice::PartAdvice;
 use super::reason::Reason;
 use crate::access::filter::{Refusal, SkipReason};
 use crate::access::jail::OpenError;
@@ -12,7 +13,7 @@ use crate::base::decode::Binary;
 use crate::base::limits;
 use crate::base::size::FileCap;
 use crate::base::wording::{Count, Kilobytes};
-use crate::text::part::MissingPart;
+use crate::text::part::{MissingPart, PartError};
 
 /// The larger ones are boxed, since every file of a large tree has room for a problem.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -105,6 +106,19 @@ impl Problem {
                 _ => Reason::FetchFailed,
             },
         }
+    }
+
+    /// `advice` writes references to the file, which has `size` bytes.
+    pub fn of_part(error: PartError, size: u64, advice: &PartAdvice) -> Self {
+        match error {
+            PartError::Missing(missing) => Self::no_such_part(missing, advice),
+            PartError::Binary(kind) => Self::Binary { size, kind },
+            PartError::Io(error) => error.into(),
+        }
+    }
+
+    pub fn no_such_part(missing: MissingPart, advice: &PartAdvice) -> Self {
+        Self::NoSuchPart(NoSuchPart { example: advice.part(&missing.example()), missing }.into())
     }
 }
 

@@ -4,12 +4,14 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
+use super::runs::RunWriter;
 use super::{Block, MOST_NAMES, Renderer, escape};
 use crate::base::decode;
 use crate::base::label::Label;
 use crate::base::wording::name_list;
-use crate::load::{Capped, Document};
+use crate::load::{Body, Capped, Document};
 use crate::model::note::LedgerNote;
+use crate::model::outcome::{Shown, Shows};
 use crate::model::reference::ResolvedReference;
 use crate::text::lines::Lines;
 
@@ -17,7 +19,11 @@ const MARKERS: [&str; 5] = ["BEGIN FILE", "END FILE", "TRUNCATED", "OMITTED", "U
 
 /// A document's block, and the bytes of content in it, which are all that a relay counts.
 pub fn block(renderer: Renderer, document: &Document) -> (Block, u64) {
-    let content = renderer.escaped(escape::frame_lines(document.text(), "----- ", is_marker));
+    let mut writer = RunWriter::new(false, document.shows, escaped_markers);
+    if let Body::Text(text) = &document.body {
+        writer.push(&text.runs());
+    }
+    let content = renderer.escaped(writer.text.into());
     let label = &document.label;
     let (mut truncation, mut notes) = (String::new(), document.notes.clone());
     if let Some(Capped { shown, size }) = document.capped {
@@ -29,24 +35,27 @@ pub fn block(renderer: Renderer, document: &Document) -> (Block, u64) {
     let mut block = renderer.block(format!(
         "\n----- BEGIN FILE: {label} -----\n{content}{truncation}\n----- END FILE: {label} -----\n"
     ));
-    block.shown.notes = notes;
-    block.shown.warnings = document.warnings.clone();
+    let shows = match (document.shows, document.capped) {
+        (Shows::Whole, Some(_)) => Shows::Excerpts,
+        (shows, _) => shows,
+    };
+    block.shown = Shown { shows, notes, warnings: document.warnings.clone(), ..block.shown };
     (block, content.len() as u64)
 }
 
 /// A reference to what the file cap left out, unless that begins in the first line.
 fn rest_after_cap(document: &Document) -> Option<String> {
-    match (decode::newlines(document.text()), document.lines) {
-        (0, _) => None,
-        (shown, None) => document.advice.lines_from(1 + shown),
-        (shown, Some(Lines { first, last })) => {
+    match (decode::newlines(document.text()), document.lines.as_slice()) {
+        (shown @ 1.., []) => document.advice.lines_from(1 + shown),
+        (shown @ 1.., &[Lines { first, last }]) => {
             document.advice.lines(Lines { first: first + shown, last })
         }
+        _ => None,
     }
 }
 
-fn is_marker(rest: &str) -> bool {
-    MARKERS.iter().any(|marker| rest.starts_with(marker))
+pub(super) fn escaped_markers(text: &str) -> Cow<'_, str> {
+    escape::frame_lines(text, "----- ", |rest| MARKERS.iter().any(|it| rest.starts_with(it)))
 }
 
 /// The footers that name the files for which there was no room, and those that could not be read.

@@ -4,6 +4,7 @@
 mod escape;
 mod json;
 pub mod markers;
+mod runs;
 pub mod tagged;
 
 use std::borrow::Cow;

@@ -1,7 +1,9 @@
 //! The tagged blocks of the `text` and `json` formats.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
+use super::runs::RunWriter;
 use super::{Block, Renderer, escape};
 use crate::base::label::Label;
 use crate::base::limits;
@@ -9,9 +11,11 @@ use crate::base::wording::name_list;
 use crate::load::{Body, Document, Run, Text};
 use crate::model::candidate::Kind;
 use crate::model::note::LedgerNote;
+use crate::model::outcome::{Shown, Shows};
+use crate::text::cut::{self, Cut};
 use crate::text::lines::Lines;
 use crate::text::listing::Fold;
-use crate::text::{cut, scan};
+use crate::text::scan;
 
 const TAGS: [&str; 6] = ["file", "stdin", "directory", "page", "image", "omitted"];
 
@@ -28,40 +32,42 @@ pub enum Detail {
 }
 
 pub fn block(renderer: Renderer, document: &Document, detail: Detail) -> Block {
-    let is_numbered =
-        renderer.numbers_lines && (document.kind == Kind::File || document.lines.is_some());
     let (tag, attributes) = tag(document);
-    let mut writer = Writer {
-        text: format!("<{tag}{attributes}>\n"),
-        notes: document.notes.clone(),
-        is_numbered,
-    };
+    let is_numbered =
+        renderer.numbers_lines && (document.kind == Kind::File || !document.lines.is_empty());
+    let mut writer = RunWriter::new(is_numbered, document.shows, escaped_tags);
+    let _ = writeln!(writer.text, "<{tag}{attributes}>");
+    let (mut notes, mut shows) = (document.notes.clone(), document.shows);
     match (&document.body, detail) {
         (Body::Image(url), _) => {
-            return Block {
-                image: Some(url.clone()),
-                ..renderer.block(format!("<{tag}{attributes}/>\n\n"))
-            };
+            let block = renderer.block(format!("<{tag}{attributes}/>\n\n"));
+            return Block { image: Some(url.clone()), ..block };
         }
         (Body::Listing(listing), _) => {
             let fold = if let Detail::Folded(fold) = detail { fold } else { Fold::None };
-            writer
-                .notes
-                .push(LedgerNote::Listing { contents: contents_glob(document.label.as_str()) });
+            notes.push(LedgerNote::Listing { contents: contents_glob(document.label.as_str()) });
             if fold != Fold::None {
-                writer.notes.push(LedgerNote::Folded);
+                notes.push(LedgerNote::Folded);
             }
             writer.push(&[Run { first: 1, text: &listing.text(fold) }]);
         }
         (Body::Text(text), Detail::Ends { keep, long_line }) => {
-            writer.push_ends(document, text, keep, long_line)
+            notes.push(push_ends(
+                &mut writer,
+                document,
+                text,
+                cut::cut(text.as_str(), keep, long_line),
+            ));
+            if shows == Shows::Whole {
+                shows = Shows::Excerpts;
+            }
         }
         (Body::Text(text), _) => writer.push(&text.runs()),
     }
+    writer.end_line();
     let _ = writeln!(writer.text, "</{tag}>\n");
     let mut block = renderer.block(writer.text);
-    block.shown.notes = writer.notes;
-    block.shown.warnings = document.warnings.clone();
+    block.shown = Shown { shows, notes, warnings: document.warnings.clone(), ..block.shown };
     block
 }
 
@@ -86,56 +92,32 @@ fn tag(document: &Document) -> (&'static str, String) {
     if let Some(title) = &document.title {
         let _ = write!(attributes, " title=\"{}\"", title.attribute());
     }
-    if let Some(lines) = document.lines {
-        let _ = write!(attributes, " lines=\"{lines}\"");
+    match (document.lines.as_slice(), document.shows) {
+        ([], _) => {}
+        ([lines], _) => attributes += &format!(" lines=\"{lines}\""),
+        (_, Shows::Outline) => attributes += " shows=\"outline\"",
+        _ => attributes += " shows=\"excerpts\"",
     }
     (tag, attributes)
 }
 
-struct Writer {
-    text: String,
-    notes: Vec<LedgerNote>,
-    is_numbered: bool,
+/// Writes both ends of `text` around a line about the cut, and returns that note.
+fn push_ends(writer: &mut RunWriter, document: &Document, text: &Text, cut: Cut<'_>) -> LedgerNote {
+    let rest = cut.missing_lines.and_then(|missing| {
+        let (first, last) = (text.line_number(*missing.start()), text.line_number(*missing.end()));
+        document.advice.lines(Lines { first, last })
+    });
+    let (note, length) =
+        (LedgerNote::Cut { removed: cut.removed_chars, rest }, text.as_str().len());
+    writer.push(&text.runs_in(0..cut.head.len(), 0));
+    writer.end_line();
+    let _ = writeln!(writer.text, "[... {note} ...]");
+    writer.push(&text.runs_in(length - cut.tail.len()..length, cut.tail_line));
+    note
 }
 
-impl Writer {
-    fn push_ends(&mut self, document: &Document, text: &Text, keep: usize, long_line: usize) {
-        let (cut, length) = (cut::cut(text.as_str(), keep, long_line), text.as_str().len());
-        let rest = cut.missing_lines.and_then(|missing| {
-            let (first, last) =
-                (text.line_number(*missing.start()), text.line_number(*missing.end()));
-            document.advice.lines(Lines { first, last })
-        });
-        let note = LedgerNote::Cut { removed: cut.removed_chars, rest };
-        self.push(&text.runs_in(0..cut.head.len(), 0));
-        let _ = writeln!(self.text, "[... {note} ...]");
-        self.push(&text.runs_in(length - cut.tail.len()..length, cut.tail_line));
-        self.notes.push(note);
-    }
-
-    fn push(&mut self, runs: &[Run<'_>]) {
-        for run in runs {
-            self.text.reserve(run.text.len() + run.text.len() / 4 + 16);
-            if self.is_numbered {
-                self.push_numbered(run);
-            } else {
-                self.text += &escape::frame_lines(run.text, "<", is_tag);
-            }
-            if !self.text.ends_with('\n') {
-                self.text.push('\n');
-            }
-        }
-    }
-
-    /// The numbers are not padded, since padding doubles what they cost in tokens.
-    fn push_numbered(&mut self, run: &Run<'_>) {
-        let (mut digits, mut rest, mut number) = (itoa::Buffer::new(), run.text, run.first);
-        while !rest.is_empty() {
-            let end = memchr::memchr(b'\n', rest.as_bytes()).map_or(rest.len(), |at| at + 1);
-            self.text.extend([digits.format(number), "\t", &rest[..end]]);
-            (rest, number) = (&rest[end..], number + 1);
-        }
-    }
+pub(super) fn escaped_tags(text: &str) -> Cow<'_, str> {
+    escape::frame_lines(text, "<", is_tag)
 }
 
 /// Whether `rest`, which follows a `<`, opens or closes one of this format's tags.

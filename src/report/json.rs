@@ -9,7 +9,7 @@ use crate::access::jail::{Jail, OpenError};
 use crate::base::label::Label;
 use crate::base::size::{Budget, Unit};
 use crate::model::candidate::{Kind, Tier};
-use crate::model::outcome::Status;
+use crate::model::outcome::{Shows, Status};
 use crate::model::problem::Problem;
 use crate::model::reason::Reason;
 use crate::model::warning::{Warning, WarningKind};
@@ -49,6 +49,7 @@ struct Row {
     base: Option<Label>,
     reason: Option<&'static str>,
     message: Option<String>,
+    shows: Option<Shows>,
 }
 
 #[derive(Serialize)]
@@ -70,6 +71,7 @@ pub fn write(ledger: &Ledger<'_>, stderr: &mut dyn Write) -> io::Result<()> {
         base: info.base.map(|base| Label::of_path(&ledger.jail.bases()[base.index()].path)),
         reason: outcome.reason().map(Reason::word),
         message: outcome.message(),
+        shows: outcome.shown().map(|shown| shown.shows),
     });
     let mut account =
         Account::new(ledger.jail, ledger.options.budget, sources, ledger.all_warnings());
@@ -97,6 +99,7 @@ pub fn write_rejection(
         base: None,
         reason: Some(problem.reason().word()),
         message: Some(problem.to_string()),
+        shows: None,
     });
     let warnings = warnings.iter().map(|warning| (&warning.label, &warning.kind)).collect();
     Account::new(jail, budget, sources, warnings).write(stderr)

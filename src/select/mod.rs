@@ -9,6 +9,7 @@ pub use gather::gather;
 pub use resolve::{Rejections, near_misses, resolve};
 
 use crate::access::web::WebOptions;
+use crate::text::part::Context;
 
 #[derive(Debug)]
 pub struct SelectOptions {
@@ -20,8 +21,7 @@ pub struct SelectOptions {
     /// Whether a part's label includes the part.
     pub labels_parts: bool,
     pub attaches_images: bool,
-    /// The lines to add on each side of a range.
-    pub context: u64,
+    pub context: Context,
     pub encoding: &'static encoding_rs::Encoding,
     pub web: WebOptions,
 }
@@ -31,6 +31,8 @@ pub struct SelectOptions {
 pub enum Dirs {
     /// A listing of the names in it
     Tree,
+    /// The listing, then the outline of each file that has one
+    Outline,
     /// Every file in it
     Contents,
 }

@@ -7,7 +7,7 @@ use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::lines::{LineIndex, Lines};
+use super::lines::{LineIndex, Lines, Runs};
 use crate::base::decode;
 use crate::text::redact;
 
@@ -69,6 +69,11 @@ impl Sections {
     pub fn count(&self) -> usize {
         self.by_slug.len()
     }
+}
+
+/// The line of each heading.
+pub fn outline(markdown: &str) -> Runs {
+    headings(markdown).iter().map(|heading| Lines::one(heading.line)).collect()
 }
 
 fn headings(markdown: &str) -> Vec<Heading> {

@@ -17,7 +17,7 @@ fn bad_usage_exits_2_with_the_next_step() {
         (&["--exclude=[z-a]"], "is not a gitignore pattern"),
         (&["--nope"], "--help"),
         (&["--model=m"], "Add --format=json"),
-        (&[MARKERS, "--dirs=tree"], "Drop --dirs=tree"),
+        (&[MARKERS, "--dirs=tree"], "Drop --dirs"),
         (&[MARKERS, "--no-prompt"], "Drop --no-prompt"),
         (&[MARKERS, "--budget=1ktok"], "counts bytes"),
     ] {

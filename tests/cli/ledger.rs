@@ -52,9 +52,9 @@ fn long_lists_stop_at_twenty_unless_verbose() {
 fn the_json_ledger() {
     let project = Project::of(&["src/a.rs", ".env"]);
     let expected = r#"{"version":1,"root":"ROOT","chars":68,"tokens":17,"budget":{"limit":200000,"used":68,"unit":"chars"},"sources":[
-{"reference":"src/**","label":"src/a.rs","kind":"file","tier":"derived","status":"injected","chars":36,"tokens":9,"base":"ROOT","reason":null,"message":null},
-{"reference":".env","label":".env","kind":"file","tier":"named","status":"injected","chars":32,"tokens":8,"base":"ROOT","reason":null,"message":null},
-{"reference":"*.c","label":"*.c","kind":"glob","tier":"named","status":"refused","chars":0,"tokens":0,"base":null,"reason":"no-match","message":"this wildcard matched no files"}],
+{"reference":"src/**","label":"src/a.rs","kind":"file","tier":"derived","status":"injected","chars":36,"tokens":9,"base":"ROOT","reason":null,"message":null,"shows":"whole"},
+{"reference":".env","label":".env","kind":"file","tier":"named","status":"injected","chars":32,"tokens":8,"base":"ROOT","reason":null,"message":null,"shows":"whole"},
+{"reference":"*.c","label":"*.c","kind":"glob","tier":"named","status":"refused","chars":0,"tokens":0,"base":null,"reason":"no-match","message":"this wildcard matched no files","shows":null}],
 "warnings":[{"label":".env","reason":"secret","message":"may hold secrets, and went in because it was named. Check before you send it"}]}"#;
     let expected =
         expected.replace('\n', "").replace("ROOT", project.root.to_str().unwrap()) + "\n";

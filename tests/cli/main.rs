@@ -5,6 +5,7 @@
 
 mod budget;
 mod command;
+mod definitions;
 mod formats;
 mod generated;
 mod images;

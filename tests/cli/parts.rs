@@ -50,10 +50,10 @@ fn a_part_that_is_not_there_says_what_is() {
         ("a.rs:5-3", no_lines),
         ("a.rs:-0", no_lines),
         (
-            "a.rs:1,5",
-            "the file exists, but what follows its name is no range of lines. Try @a.rs:1-20",
+            "a.rs:1..5",
+            "the file exists, but what follows its name is no range of lines and no name. Try @a.rs:1-20",
         ),
-        ("a.rs#main", "only Markdown has named sections, so give line numbers. Try @a.rs:1-20"),
+        ("a.rs#main", "no such definition. Try @a.rs:1-20"),
         ("R.md#nope", "no such heading: it has #top, #usage. Try @R.md#top"),
     ] {
         let run = project.run(format!("@{target}"), &["--context=5"]);

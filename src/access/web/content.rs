@@ -10,7 +10,8 @@ use super::{FetchError, Page};
 use crate::base::decode::{self, Decoded};
 use crate::base::label::Label;
 use crate::text::html::{self, Scope};
-use crate::text::part::{Extent, MissingPart, Part, PartError, PartIndex, PartSource};
+use crate::text::part::{Context, Extent, MissingPart, Part, PartError, PartIndex, PartSource};
+use crate::text::sections;
 
 const PLAIN_SUBTYPES: [&str; 7] =
     ["json", "ndjson", "jsonl", "xml", "yaml", "javascript", "ecmascript"];
@@ -78,17 +79,28 @@ fn narrowed(
     let mut page = Page { text, title: None, lines: None, missed_fragment: false };
     let Some(part) = fragment.and_then(Part::of_fragment) else { return Ok(page) };
     let text = &mut page.text.text;
-    let source =
-        PartSource { reader: Cursor::new(&*text), size: text.len() as u64, path, fallback: UTF_8 };
-    match PartIndex::default().locate(&part, source, context) {
-        Ok(Extent { lines, bytes, .. }) => {
+    let source = &mut PartSource {
+        reader: Cursor::new(&*text),
+        size: text.len() as u64,
+        path,
+        fallback: UTF_8,
+    };
+    let located = match part {
+        Part::Lines(spans) => PartIndex::default().ranges(&spans, source, Context::Lines(context)),
+        Part::Named(heading) if sections::is_markdown(path) => {
+            PartIndex::default().named(&heading, source)
+        }
+        _ => Ok(Vec::new()),
+    };
+    match located.as_deref() {
+        Ok([Extent { lines, bytes, .. }]) => {
             *text = text[bytes.start as usize..bytes.end as usize].to_owned();
-            page.lines = Some(lines);
+            page.lines = Some(*lines);
         }
         Err(PartError::Missing(missing @ MissingPart::Lines(_))) => {
-            return Err(FetchError::NoSuchPart(missing));
+            return Err(FetchError::NoSuchPart(missing.clone()));
         }
-        Err(_) => page.missed_fragment = true,
+        _ => page.missed_fragment = true,
     }
     Ok(page)
 }

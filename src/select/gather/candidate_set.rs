@@ -1,17 +1,19 @@
 //! The list of candidates, in which each thing stands once however many references lead to it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::sync::Arc;
 
+use crate::access::jail::JailedPath;
 use crate::model::candidate::{Candidate, Tier};
-use crate::text::lines::Lines;
+use crate::text::lines::Runs;
+use crate::text::part::Extent;
 
 pub struct CandidateSet {
     /// A candidate that a stronger claim displaced leaves a gap.
     slots: Vec<Option<Candidate>>,
     slot_of_path: HashMap<Arc<OsStr>, usize>,
-    others: HashSet<Identity>,
+    slot_of_other: HashMap<Identity, usize>,
     naming_wins: bool,
 }
 
@@ -19,9 +21,16 @@ pub struct CandidateSet {
 #[derive(PartialEq, Eq, Hash)]
 pub enum Identity {
     Piped,
-    Part(Arc<OsStr>, Lines),
+    Part(Arc<OsStr>, Runs),
+    Outline(Arc<OsStr>),
     /// A URL, a miss or a refusal is known only by how it was written.
     Written(String),
+}
+
+impl Identity {
+    pub fn of_extents(path: &JailedPath, extents: &[Extent]) -> Self {
+        Self::Part(path.key(), extents.iter().map(|extent| extent.lines).collect())
+    }
 }
 
 /// How strongly a candidate holds its place, the weakest first.
@@ -37,30 +46,21 @@ impl CandidateSet {
         Self {
             slots: Vec::new(),
             slot_of_path: HashMap::new(),
-            others: HashSet::new(),
+            slot_of_other: HashMap::new(),
             naming_wins,
         }
     }
 
-    /// Adds what no sweep can meet, unless it is there already.
+    /// Adds it, unless it is there with as good a claim.
     pub fn add(&mut self, identity: Identity, candidate: Candidate) {
-        if self.others.insert(identity) {
-            self.slots.push(Some(candidate));
-        }
+        let slot = self.slot_of_other.entry(identity).or_insert(self.slots.len());
+        contest(&mut self.slots, slot, candidate, self.naming_wins);
     }
 
-    /// Adds the file or directory at `path`, unless it is there with as good a claim.
+    /// The same for the whole file or directory at `path`.
     pub fn add_path(&mut self, path: Arc<OsStr>, candidate: Candidate) {
-        let next = self.slots.len();
-        let slot = self.slot_of_path.entry(path).or_insert(next);
-        if let Some(Some(holder)) = self.slots.get(*slot) {
-            if claim(holder, self.naming_wins) >= claim(&candidate, self.naming_wins) {
-                return;
-            }
-            self.slots[*slot] = None;
-            *slot = next;
-        }
-        self.slots.push(Some(candidate));
+        let slot = self.slot_of_path.entry(path).or_insert(self.slots.len());
+        contest(&mut self.slots, slot, candidate, self.naming_wins);
     }
 
     pub fn reserve(&mut self, more: usize) {
@@ -72,6 +72,23 @@ impl CandidateSet {
     pub fn into_candidates(self) -> Vec<Candidate> {
         self.slots.into_iter().filter_map(|slot| slot).collect()
     }
+}
+
+/// Puts `candidate` at the end, unless what holds `slot` has as good a claim.
+fn contest(
+    slots: &mut Vec<Option<Candidate>>,
+    slot: &mut usize,
+    candidate: Candidate,
+    naming_wins: bool,
+) {
+    if let Some(Some(holder)) = slots.get(*slot) {
+        if claim(holder, naming_wins) >= claim(&candidate, naming_wins) {
+            return;
+        }
+        slots[*slot] = None;
+        *slot = slots.len();
+    }
+    slots.push(Some(candidate));
 }
 
 fn claim(candidate: &Candidate, naming_wins: bool) -> Claim {

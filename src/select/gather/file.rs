@@ -11,8 +11,9 @@ use crate::base::label::Label;
 use crate::base::limits;
 use crate::model::advice::PartAdvice;
 use crate::model::candidate::{Candidate, Kind, Origin, SourceInfo};
-use crate::model::problem::{NoSuchPart, Problem};
-use crate::text::part::{Extent, Part, PartError, PartSource};
+use crate::model::problem::Problem;
+use crate::select::resolve::{Hit, Meaning};
+use crate::text::part::{MissingPart, Part, PartSource};
 
 /// The longest signature of an image.
 const SIGNATURE_BYTES: u64 = 12;
@@ -48,19 +49,20 @@ impl Gatherer<'_> {
         if !self.options.labels_parts {
             info.label = Label::new(part.file_in(written));
         }
-        let located = match self.objection(&found)? {
-            Some(problem) => Err(problem),
-            None => self.locate(&info, &found.place, part),
-        };
-        match located {
-            Ok(extent) => {
-                let identity = Identity::Part(found.place.key(), extent.lines);
-                let origin = Ok(Origin::Part(found.place, extent.into()));
-                self.candidates.add(identity, Candidate { info, origin });
+        match self.objection(&found)?.map_or_else(|| self.locate(&info, &found.place, part), Err) {
+            Ok((identity, origin)) => {
+                self.candidates.add(identity, Candidate { info, origin: Ok(origin) })
             }
             Err(problem) => self.refuse(info, problem),
         }
         Ok(())
+    }
+
+    /// Whether `meaning` is a part that its file does not have.
+    pub(super) fn lacks_part(&mut self, meaning: &Meaning) -> Result<bool, RuleError> {
+        let Meaning::Part(Hit { found, .. }, part) = meaning else { return Ok(false) };
+        let info = SourceInfo::named("", Kind::File);
+        Ok(self.objection(found)?.is_none() && self.locate(&info, &found.place, part).is_err())
     }
 
     fn objection(&self, found: &Found) -> Result<Option<Problem>, RuleError> {
@@ -76,20 +78,29 @@ impl Gatherer<'_> {
         info: &SourceInfo,
         place: &JailedPath,
         part: &Part,
-    ) -> Result<Extent, Problem> {
+    ) -> Result<(Identity, Origin), Problem> {
         let Opened { file, size } = self.jail.open(place)?;
         let path = place.path().to_string_lossy();
         let source =
-            PartSource { reader: file, size, path: &path, fallback: self.options.encoding };
+            &mut PartSource { reader: file, size, path: &path, fallback: self.options.encoding };
         let index = self.part_indexes.entry(place.key()).or_default();
-        index.locate(part, source, self.options.context).map_err(|error| match error {
-            PartError::Missing(missing) => {
-                let example = PartAdvice::new(info, self.jail, place).part(&missing.example());
-                Problem::NoSuchPart(NoSuchPart { missing, example }.into())
+        let located = match part {
+            Part::Lines(spans) => index.ranges(spans, source, self.options.context),
+            Part::Named(name) => index.named(name, source),
+            Part::Outline => {
+                return Ok((Identity::Outline(place.key()), Origin::Outline(place.clone())));
             }
-            PartError::Binary(kind) => Problem::Binary { size, kind },
-            PartError::Io(error) => error.into(),
-        })
+            Part::Malformed => Err(MissingPart::Malformed.into()),
+        };
+        match located {
+            Ok(extents) => Ok((
+                Identity::of_extents(place, &extents),
+                Origin::Part(place.clone(), extents.into()),
+            )),
+            Err(error) => {
+                Err(Problem::of_part(error, size, &PartAdvice::new(info, self.jail, place)))
+            }
+        }
     }
 
     /// Its type and size, if it is an image to attach. If the file cannot be read, loading it as

@@ -5,6 +5,7 @@
 mod candidate_set;
 mod file;
 mod sweeps;
+mod swept_parts;
 
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
@@ -45,7 +46,7 @@ pub fn gather(
             _ => None,
         });
     let mut gatherer = Gatherer {
-        pages: web::fetch_all(urls, &options.web, options.context),
+        pages: web::fetch_all(urls, &options.web, options.context.lines()),
         jail,
         filter,
         options,
@@ -87,11 +88,13 @@ struct Gatherer<'a> {
 impl Gatherer<'_> {
     fn add(
         &mut self,
-        Interpretations { globs, otherwise }: Interpretations,
+        Interpretations { globs, mut otherwise, rereadings }: Interpretations,
     ) -> Result<(), RuleError> {
         // What the likeliest sweep skipped may be why nothing matched.
         let mut fruitless = None;
-        for Interpretation { reference, leniency, meaning: Wildcard { glob, starts } } in globs {
+        for Interpretation { reference, leniency, meaning: Wildcard { glob, starts, part } } in
+            globs
+        {
             for start in starts {
                 match self.sweep(&start, Some(&glob))? {
                     Ok(entries) if !entries.iter().any(is_match) => {
@@ -99,16 +102,30 @@ impl Gatherer<'_> {
                     }
                     swept => {
                         let info = self.begin(reference, leniency, Kind::Glob, start.base);
-                        self.add_swept(info, &start, swept);
+                        match (swept, &part) {
+                            (Ok(entries), Some(part)) => {
+                                self.add_part_of_each(info, &start, entries, part)
+                            }
+                            (swept, _) => self.add_swept(info, &start, swept),
+                        }
                         return Ok(());
                     }
                 }
             }
         }
-        let is_miss = !matches!(
-            otherwise.meaning,
-            Meaning::Path(_) | Meaning::Part(..) | Meaning::Unusable(Problem::Mention)
-        );
+        if !rereadings.is_empty() && self.lacks_part(&otherwise.meaning)? {
+            for rereading in rereadings {
+                if !self.lacks_part(&rereading.meaning)? {
+                    otherwise = rereading;
+                    break;
+                }
+            }
+        }
+        let is_miss = match &otherwise.meaning {
+            Meaning::Path(_) | Meaning::Part(..) | Meaning::PartOfEach(..) => false,
+            Meaning::Unusable(problem) => *problem != Problem::Mention,
+            Meaning::Url | Meaning::Missing => true,
+        };
         self.add_settled(otherwise)?;
         if is_miss && let Some((start, entries)) = fruitless {
             self.add_derived(&start, entries);
@@ -124,6 +141,7 @@ impl Gatherer<'_> {
                 (Kind::Directory, hit.base)
             }
             Meaning::Path(hit) | Meaning::Part(hit, _) => (Kind::File, hit.base),
+            Meaning::PartOfEach(hit, _) => (Kind::Directory, hit.base),
             Meaning::Url => (Kind::Url, None),
             Meaning::Missing | Meaning::Unusable(_) => (Kind::of_unfound(&written), None),
         };
@@ -132,6 +150,10 @@ impl Gatherer<'_> {
             Meaning::Path(hit) if kind == Kind::Directory => self.add_directory(info, &hit)?,
             Meaning::Path(hit) => self.add_file(info, hit.found)?,
             Meaning::Part(hit, part) => self.add_part(info, &written, hit.found, &part)?,
+            Meaning::PartOfEach(hit, part) => match self.sweep(&hit, None)? {
+                Ok(entries) => self.add_part_of_each(info, &hit, entries, &part),
+                Err(problem) => self.refuse(info, problem),
+            },
             Meaning::Url => self.add_page(info, written),
             Meaning::Missing => {
                 let (searched, suggestion) =

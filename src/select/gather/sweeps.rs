@@ -1,9 +1,11 @@
 //! A directory or a glob: running its sweep, and making a listing or derived sources of it.
 
 use super::Gatherer;
+use super::swept_parts::may_have_parts;
 use crate::access::filter::{RuleError, SkipReason};
 use crate::access::jail::EntryKind;
 use crate::access::sweep::{Entry, Obstacle, Sweep};
+use crate::base::label::Label;
 use crate::base::paths;
 use crate::model::candidate::{BaseId, Candidate, Kind, Origin, SourceInfo, Tier};
 use crate::model::problem::Problem;
@@ -25,7 +27,7 @@ impl Gatherer<'_> {
             return Ok(());
         }
         match (self.sweep(start, None)?, self.options.dirs) {
-            (Ok(entries), Dirs::Tree) => self.add_listing(info, start, entries),
+            (Ok(entries), Dirs::Tree | Dirs::Outline) => self.add_listing(info, start, entries),
             (Ok(entries), _) if entries.iter().all(|entry| entry.is_open(EntryKind::Directory)) => {
                 self.refuse(info, Problem::EmptyDirectory)
             }
@@ -55,7 +57,7 @@ impl Gatherer<'_> {
         }
     }
 
-    fn add_listing(&mut self, info: SourceInfo, start: &Hit, mut entries: Vec<Entry>) {
+    fn add_listing(&mut self, info: SourceInfo, start: &Hit, entries: Vec<Entry>) {
         let directory = &start.found.place;
         let paths = entries.iter().filter(|entry| is_listed(entry)).map(|entry| {
             (
@@ -65,14 +67,24 @@ impl Gatherer<'_> {
         });
         let origin = Ok(Origin::Listing(Listing::new(paths.collect()).into()));
         self.candidates.add_path(directory.key(), Candidate { info, origin });
-        entries.retain(|entry| !is_listed(entry));
-        self.add_derived(start, entries);
+        let (listed, skipped): (Vec<_>, _) = entries.into_iter().partition(is_listed);
+        if self.options.dirs == Dirs::Outline {
+            for entry in listed.iter().filter(|entry| may_have_parts(entry)) {
+                self.add_outline(start, entry);
+            }
+        }
+        self.add_derived(start, skipped);
+    }
+
+    /// Describes a file that the latest reference has swept in.
+    pub(super) fn derived_file(&self, start: &Hit, label: Label) -> SourceInfo {
+        let (reference, base) =
+            (ReferenceId::of_last(&self.references), BaseId::new(label_base(start)));
+        SourceInfo { label, kind: Kind::File, tier: Tier::Derived, reference, base }
     }
 
     /// Adds what a sweep met under the latest reference.
     pub(super) fn add_derived(&mut self, start: &Hit, entries: Vec<Entry>) {
-        let (reference, base) =
-            (ReferenceId::of_last(&self.references), BaseId::new(label_base(start)));
         self.candidates.reserve(entries.len());
         for Entry { place, kind, label, obstacle } in entries {
             let kind = match (kind, &obstacle) {
@@ -80,7 +92,7 @@ impl Gatherer<'_> {
                 (EntryKind::Directory, Some(_)) => Kind::Directory,
                 _ => Kind::File,
             };
-            let info = SourceInfo { label, kind, tier: Tier::Derived, reference, base };
+            let info = SourceInfo { kind, ..self.derived_file(start, label) };
             let key = place.key();
             let origin = match obstacle {
                 Some(obstacle) => Err(obstacle.into()),

@@ -21,7 +21,7 @@ pub struct Lenient {
 /// The lenient attempts at `target`, the closest first.
 pub fn attempts(target: &Target<'_>) -> Vec<Attempt> {
     let whole = target.spelling();
-    let cuts = if target.is_quoted() { Vec::new() } else { before_cjk_prose(&whole) };
+    let cuts = if target.is_quoted() { Vec::new() } else { before_prose(&whole) };
     let mut attempts = Vec::new();
     for typed in [&whole].into_iter().chain(&cuts) {
         let forms = forms(&typed.text).into_iter().filter(|form| *form != whole.text);
@@ -53,14 +53,15 @@ fn forms(text: &str) -> Vec<String> {
     forms
 }
 
-/// The target cut where ASCII runs into CJK text, the longest first.
-fn before_cjk_prose(whole: &Spelling) -> Vec<Spelling> {
+/// The target cut at a final `'s`, or where ASCII runs into CJK text, the longest first.
+fn before_prose(whole: &Spelling) -> Vec<Spelling> {
     let text = &whole.text;
     let is_boundary = |&(at, c): &(usize, char)| {
         let (before, after) = text.split_at(at);
         // `@docs/缺.md` is a missing file, not the directory with prose after it.
         let is_prose = || has_extension(before) || !(has_extension(after) || after.contains('/'));
-        is_cjk(c) && before.ends_with(|last: char| last.is_ascii()) && is_prose()
+        matches!(after, "'s" | "’s")
+            || (is_cjk(c) && before.ends_with(|last: char| last.is_ascii()) && is_prose())
     };
     let cut = |(at, _)| {
         let typed = text[..at].replace(' ', "\\ ");

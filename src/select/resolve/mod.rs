@@ -17,7 +17,7 @@ use crate::model::problem::Problem;
 use crate::model::reference::ResolvedReference;
 use crate::model::warning::{Warning, WarningKind};
 use crate::text::glob::{Glob, TooComplex};
-use crate::text::part::Part;
+use crate::text::part::{self, Part, SweptPart};
 use crate::text::scan::{self, Reference, Scan, Spelling, Target};
 
 /// What a reference may name. Only a sweep can tell whether a glob names anything, so the globs
@@ -25,6 +25,15 @@ use crate::text::scan::{self, Reference, Scan, Spelling, Target};
 pub struct Interpretations {
     pub globs: Vec<Interpretation<Wildcard>>,
     pub otherwise: Interpretation<Meaning>,
+    /// Only the file can tell where a name ends, as in `#valid?`. If `otherwise` is a name that it
+    /// lacks, these are tried in turn.
+    pub rereadings: Vec<Interpretation<Meaning>>,
+}
+
+impl Interpretations {
+    fn new(globs: Vec<Interpretation<Wildcard>>, otherwise: Interpretation<Meaning>) -> Self {
+        Self { globs, otherwise, rereadings: Vec::new() }
+    }
 }
 
 pub struct Interpretation<T> {
@@ -38,11 +47,14 @@ pub struct Wildcard {
     pub glob: Glob,
     /// Its literal prefix, from each base that has it.
     pub starts: Vec<Hit>,
+    pub part: Option<SweptPart>,
 }
 
 pub enum Meaning {
     Path(Hit),
     Part(Hit, Part),
+    /// A directory, and what to take of each file in it.
+    PartOfEach(Hit, SweptPart),
     Url,
     /// It looks like a path, but nothing is there.
     Missing,
@@ -136,34 +148,27 @@ impl Resolver<'_> {
         let first = Attempt { typed: target.spelling(), lenient: None };
         let mut globs = Vec::new();
         if first.typed.is_url() {
-            return Ok(Interpretations {
-                globs,
-                otherwise: first.interpretation(at, Meaning::Url),
-            });
+            return Ok(Interpretations::new(globs, first.interpretation(at, Meaning::Url)));
         }
         if let Some(meaning) = self.search.file_or_part(&first.typed.text)? {
-            return Ok(Interpretations { globs, otherwise: first.interpretation(at, meaning) });
+            let rereadings = match meaning {
+                Meaning::Part(_, Part::Named(_)) => self.rereadings(at, target),
+                _ => Vec::new(),
+            };
+            let otherwise = first.interpretation(at, meaning);
+            return Ok(Interpretations { globs, otherwise, rereadings });
         }
-        let miss = match Glob::parse(&first.typed.text) {
-            Some(Ok(glob)) => {
-                globs.push(first.interpretation(at, self.search.wildcard(glob)?));
-                Meaning::Unusable(Problem::NoMatch)
-            }
-            Some(Err(TooComplex)) => Meaning::Unusable(Problem::GlobTooComplex),
+        let miss = match self.add_globs(at, &first, &mut globs)? {
+            Some(problem) => Meaning::Unusable(problem),
             None if target.is_quoted() || self.search.looks_like_path(&first.typed.text) => {
                 Meaning::Missing
             }
             None => Meaning::Unusable(Problem::Mention),
         };
-        let others =
-            target.other_spellings().into_iter().map(|typed| Attempt { typed, lenient: None });
-        for attempt in others.chain(lenient::attempts(target)) {
+        for attempt in second_guesses(target) {
             match self.guess(at, &attempt, &mut globs) {
                 Ok(Some(meaning)) => {
-                    return Ok(Interpretations {
-                        globs,
-                        otherwise: attempt.interpretation(at, meaning),
-                    });
+                    return Ok(Interpretations::new(globs, attempt.interpretation(at, meaning)));
                 }
                 // `@\w+` is a regular expression, not an attempt on `/w+`.
                 Err(Rejected) if attempt.lenient.is_none() => return Err(Rejected),
@@ -171,7 +176,7 @@ impl Resolver<'_> {
             }
         }
         let mistyped = self.search.mistyped_part(&first.typed.text).filter(|_| globs.is_empty());
-        Ok(Interpretations { globs, otherwise: first.interpretation(at, mistyped.unwrap_or(miss)) })
+        Ok(Interpretations::new(globs, first.interpretation(at, mistyped.unwrap_or(miss))))
     }
 
     fn guess(
@@ -180,20 +185,65 @@ impl Resolver<'_> {
         attempt: &Attempt,
         globs: &mut Vec<Interpretation<Wildcard>>,
     ) -> Result<Option<Meaning>, Rejected> {
-        let text = attempt.lenient.as_ref().map_or(&attempt.typed.text, |lenient| &lenient.form);
-        let meaning = self.search.file_or_part(text)?;
+        let meaning = self.search.file_or_part(attempt.text())?;
         if meaning.is_none()
             && self.spare_globs > 0
-            && let Some(Ok(glob)) = Glob::parse(text)
+            && self.add_globs(at, attempt, globs)? == Some(Problem::NoMatch)
         {
             self.spare_globs -= 1;
-            globs.push(attempt.interpretation(at, self.search.wildcard(glob)?));
         }
         Ok(meaning)
     }
+
+    /// Adds the ways to read `attempt` as a glob. If it is one, returns what to say if none matches.
+    fn add_globs(
+        &self,
+        at: usize,
+        attempt: &Attempt,
+        globs: &mut Vec<Interpretation<Wildcard>>,
+    ) -> Result<Option<Problem>, Rejected> {
+        let (text, known) = (attempt.text(), globs.len());
+        let with_part = part::split_sweep(text).map(|(glob, part)| (glob, Some(part)));
+        let mut problem = None;
+        for (pattern, part) in with_part.into_iter().chain([(text, None)]) {
+            match Glob::parse(pattern) {
+                Some(Ok(glob)) => {
+                    globs.push(attempt.interpretation(at, self.search.wildcard(glob, part)?))
+                }
+                Some(Err(TooComplex)) => problem = Some(Problem::GlobTooComplex),
+                None => {}
+            }
+        }
+        Ok(if globs.len() > known { Some(Problem::NoMatch) } else { problem })
+    }
+
+    fn rereadings(&self, at: usize, target: &Target<'_>) -> Vec<Interpretation<Meaning>> {
+        // A `#` always opens a part, but after a `:` the sentence may go on.
+        let needs_part = target.spelling().text.contains('#');
+        let mut rereadings = Vec::new();
+        for attempt in second_guesses(target) {
+            match self.search.file_or_part(attempt.text()) {
+                Ok(Some(Meaning::Path(_))) if needs_part => {}
+                Ok(Some(meaning)) => rereadings.push(attempt.interpretation(at, meaning)),
+                Ok(None) | Err(Rejected) => {}
+            }
+        }
+        rereadings
+    }
+}
+
+/// The spellings to try when the likeliest names nothing.
+fn second_guesses(target: &Target<'_>) -> impl Iterator<Item = Attempt> {
+    let others = target.other_spellings().into_iter().map(|typed| Attempt { typed, lenient: None });
+    others.chain(lenient::attempts(target))
 }
 
 impl Attempt {
+    /// What to look for.
+    fn text(&self) -> &str {
+        self.lenient.as_ref().map_or(&self.typed.text, |lenient| &lenient.form)
+    }
+
     fn interpretation<T>(&self, at: usize, meaning: T) -> Interpretation<T> {
         let reference = ResolvedReference {
             text: self.typed.text.clone(),

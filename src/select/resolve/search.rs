@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Meaning, Wildcard};
 use crate::access::jail::{EntryKind, Found, Jail, Lookup};
 use crate::text::glob::Glob;
-use crate::text::part::{self, Part};
+use crate::text::part::{self, Part, SweptPart};
 
 /// Something found inside the jail.
 #[derive(Clone, Debug)]
@@ -29,7 +29,15 @@ impl Search<'_> {
         }
         for (file, part) in part::splits(text) {
             match self.path(file)? {
-                Some(Meaning::Path(hit)) if hit.found.kind == EntryKind::Directory => {}
+                Some(Meaning::Path(hit)) if hit.found.kind == EntryKind::Directory => {
+                    // Without its slash, `@docs#12` is more likely a ticket than a directory.
+                    if let Some((directory, part)) = part::split_sweep(text)
+                        && directory == file
+                        && matches!(file.rsplit('/').next(), Some("" | "." | ".."))
+                    {
+                        return Ok(Some(Meaning::PartOfEach(hit, part)));
+                    }
+                }
                 Some(Meaning::Path(hit)) => return Ok(Some(Meaning::Part(hit, part))),
                 Some(unusable) => return Ok(Some(unusable)),
                 None => {}
@@ -38,7 +46,7 @@ impl Search<'_> {
         Ok(None)
     }
 
-    /// `@a.rs:10,20` is neither a path nor a part, but it is no mention either.
+    /// `@a.rs:10..20` is neither a path nor a part, but it is no mention either.
     pub fn mistyped_part(self, text: &str) -> Option<Meaning> {
         match self.path(part::before_any_part(text)?) {
             Ok(Some(Meaning::Path(hit))) if hit.found.kind == EntryKind::File => {
@@ -67,13 +75,13 @@ impl Search<'_> {
         if is_ever_inside { Ok(None) } else { Err(Rejected) }
     }
 
-    pub fn wildcard(self, glob: Glob) -> Result<Wildcard, Rejected> {
+    pub fn wildcard(self, glob: Glob, part: Option<SweptPart>) -> Result<Wildcard, Rejected> {
         self.path(glob.prefix())?;
         let starts = self.lookups(glob.prefix())?.filter_map(|(base, lookup)| match lookup {
             Lookup::Found(found) if found.kind == EntryKind::Directory => Some(Hit { found, base }),
             _ => None,
         });
-        Ok(Wildcard { starts: starts.collect(), glob })
+        Ok(Wildcard { starts: starts.collect(), glob, part })
     }
 
     /// Whether `text` leaves the jail, as a path or as a glob.

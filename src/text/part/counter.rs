@@ -10,10 +10,10 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use super::Span;
 use crate::text::lines::Lines;
 
-/// Even, so that no chunk splits a UTF-16 unit.
-const CHUNK: u64 = 64 << 10;
-/// How far apart the remembered marks are: 64 bytes of memory for each MiB of file.
-const STRIDE: u64 = 4 * CHUNK;
+/// The sizes of a chunk. They are even, so that no chunk splits a UTF-16 unit.
+const CHUNKS: Range<u64> = 2 << 10..64 << 10;
+/// How many places are remembered in a file of any size. A later part is counted from the nearest.
+const MARKS: u64 = 4096;
 
 /// Where a run of lines is in its file, and how to decode it without the file's start.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,19 +62,19 @@ impl<'a, R: Read + Seek> Counter<'a, R> {
         Ok(Self { reader, size, encoding, newline, start, marks, chunk })
     }
 
-    /// The lines of `span` with `context` around them, or else how many lines there are.
-    pub fn locate(&mut self, span: Span, context: u64) -> io::Result<Result<Extent, u64>> {
+    /// The lines of `span`, or else how many lines there are.
+    pub fn locate(&mut self, span: Span) -> io::Result<Result<Extent, u64>> {
         let (first, last) = match span {
             Span::Range { first, last } => (first, last),
             Span::Tail(count) => {
                 self.total().map(|total| (total.saturating_sub(count) + 1, total))?
             }
         };
-        if first == 0 || last < first || self.after(first - 1)?.offset >= self.size {
+        let from = self.after(first.saturating_sub(1))?;
+        if first == 0 || last < first || from.offset >= self.size {
             return self.total().map(Err);
         }
-        let from = self.after((first - 1).saturating_sub(context))?;
-        let to = self.after(last.saturating_add(context))?;
+        let to = self.after(last)?;
         let last = if to.offset >= self.size { self.total()? } else { to.lines };
         let lines = Lines { first: from.lines + 1, last };
         Ok(Ok(Extent {
@@ -96,11 +96,12 @@ impl<'a, R: Read + Seek> Counter<'a, R> {
     fn after(&mut self, lines: u64) -> io::Result<Mark> {
         let earlier = &self.marks[..self.marks.partition_point(|mark| mark.lines < lines)];
         let mut mark = earlier.last().copied().unwrap_or(self.start);
+        let stride = (self.size / MARKS).next_power_of_two().max(CHUNKS.start);
         while mark.lines < lines && mark.offset < self.size {
-            if mark.offset >= self.marks.last().unwrap_or(&self.start).offset + STRIDE {
+            if mark.offset >= self.marks.last().unwrap_or(&self.start).offset + stride {
                 self.marks.push(mark);
             }
-            let end = self.size.min(mark.offset + CHUNK);
+            let end = self.size.min(mark.offset + stride.min(CHUNKS.end));
             self.read(mark.offset..end)?;
             let (count, wanted) = (self.count_newlines(), lines - mark.lines);
             let last_wanted =
@@ -149,7 +150,7 @@ mod tests {
     use super::*;
     use crate::seeded;
 
-    fn located(bytes: &[u8], span: Span, context: u64) -> Result<(Lines, String), u64> {
+    fn located(bytes: &[u8], span: Span) -> Result<(Lines, String), u64> {
         let mut marks = Vec::new();
         let mut counter = Counter::new(
             io::Cursor::new(bytes),
@@ -158,7 +159,7 @@ mod tests {
             &mut marks,
         )
         .unwrap();
-        let Extent { lines, bytes: range, encoding } = counter.locate(span, context).unwrap()?;
+        let Extent { lines, bytes: range, encoding } = counter.locate(span).unwrap()?;
         Ok((lines, encoding.decode(&bytes[range.start as usize..range.end as usize]).0.into()))
     }
 
@@ -168,7 +169,7 @@ mod tests {
         let text = line.repeat(5000);
         for count in [1, 4096, 4097, 4999] {
             let expected = (Lines { first: 5001 - count, last: 5000 }, line.repeat(count as usize));
-            assert!(located(text.as_bytes(), Span::Tail(count), 0) == Ok(expected), "{count}");
+            assert!(located(text.as_bytes(), Span::Tail(count)) == Ok(expected), "{count}");
         }
     }
 
@@ -180,7 +181,7 @@ mod tests {
         fn agrees_with_splitting_the_decoded_text(
             text in "([a\u{10A}\u{A00}\u{100}]|\n|\r\n){0,12}",
             form in 0..4_u8,
-            (first, last, context, is_tail) in (0..7_u64, 0..9_u64, 0..3_u64, any::<bool>()),
+            (first, last, is_tail) in (0..7_u64, 0..9_u64, any::<bool>()),
         ) {
             let marked = format!("\u{FEFF}{text}");
             let bytes: Vec<u8> = match form {
@@ -194,12 +195,12 @@ mod tests {
             let span = if is_tail { Span::Tail(last) } else { Span::Range { first, last } };
             let (first, last) = if is_tail { (total.saturating_sub(last) + 1, total) } else { (first, last) };
             let expected = if (1..=last.min(total)).contains(&first) {
-                let lines = Lines { first: first.saturating_sub(context).max(1), last: total.min(last + context) };
+                let lines = Lines { first, last: total.min(last) };
                 Ok((lines, all[lines.first as usize - 1..lines.last as usize].concat()))
             } else {
                 Err(total)
             };
-            prop_assert_eq!(located(&bytes, span, context), expected);
+            prop_assert_eq!(located(&bytes, span), expected);
         }
     }
 }

@@ -1,19 +1,41 @@
 //! Locating a part: which lines of a file it means, and where their bytes are.
 
-use std::fmt;
 use std::io::{self, Read, Seek};
+use std::slice;
 
 use encoding_rs::Encoding;
 
 use super::counter::{Counter, Extent, Mark};
-use super::{Part, Span};
+use super::{MissingPart, Span};
 use crate::base::decode::{self, Binary};
 use crate::base::limits;
-use crate::base::wording::{Count, name_list};
+use crate::text::definitions::{Case, Definitions, Language, Name, ParseError};
+use crate::text::lines::{Lines, Runs};
 use crate::text::sections::{self, Sections};
 
 /// How many headings a refusal offers.
 const MOST_OFFERED: usize = 40;
+/// What a line brings on each side when no definition holds it.
+const NEARBY_LINES: u64 = 20;
+
+/// How a range of lines is widened.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Context {
+    /// By this many lines on each side.
+    Lines(u64),
+    /// To the definitions that hold its ends, if they have at most `longest` lines.
+    Definition { longest: u64 },
+}
+
+impl Context {
+    /// What it adds on each side where there are no definitions.
+    pub fn lines(self) -> u64 {
+        match self {
+            Self::Lines(count) => count,
+            Self::Definition { .. } => NEARBY_LINES,
+        }
+    }
+}
 
 /// A file, or a page's text, to find a part in.
 pub struct PartSource<'a, R> {
@@ -30,6 +52,7 @@ pub struct PartSource<'a, R> {
 pub struct PartIndex {
     marks: Vec<Mark>,
     sections: Option<Sections>,
+    definitions: Option<Result<Definitions, MissingPart>>,
 }
 
 pub enum PartError {
@@ -38,47 +61,117 @@ pub enum PartError {
     Io(io::Error),
 }
 
-/// Why a file does not have the part that was asked for.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum MissingPart {
-    /// The file has this many lines.
-    Lines(u64),
-    /// The slugs of some of the headings that it does have.
-    Heading {
-        some: Vec<String>,
-        total: usize,
-    },
-    Malformed,
-    NotMarkdown,
-    MarkdownTooLarge,
+/// Whether a file of this name can have definitions or headings.
+pub fn has_named_parts(path: &str) -> bool {
+    sections::is_markdown(path) || Language::is_possible(path)
+}
+
+/// The lines of the signatures in `text`, or of its headings.
+pub fn outline(path: &str, text: &str) -> Result<Runs, MissingPart> {
+    let outline = if sections::is_markdown(path) {
+        sections::outline(text)
+    } else {
+        parse(path, text)?.outline()
+    };
+    if outline.is_empty() { Err(MissingPart::EmptyOutline) } else { Ok(outline) }
+}
+
+fn parse(path: &str, text: &str) -> Result<Definitions, MissingPart> {
+    let language = Language::of(path, text).ok_or(MissingPart::UnknownLanguage)?;
+    Definitions::parse(language, text).map_err(MissingPart::Unparsed)
 }
 
 impl PartIndex {
-    /// Finds `part` in `source`. Only a line range is widened by `context`.
-    pub fn locate<R: Read + Seek>(
+    /// The lines of `spans`, widened by `context`.
+    pub fn ranges<R: Read + Seek>(
         &mut self,
-        part: &Part,
-        mut source: PartSource<'_, R>,
-        context: u64,
-    ) -> Result<Extent, PartError> {
-        let (span, context) = match part {
-            Part::Lines(span) => (*span, context),
-            Part::Heading(heading) => (self.section(heading, &mut source)?, 0),
-            Part::Malformed => return Err(MissingPart::Malformed.into()),
-        };
-        let mut counter =
-            Counter::new(source.reader, source.size, source.fallback, &mut self.marks)?;
-        Ok(counter.locate(span, context)?.map_err(MissingPart::Lines)?)
+        spans: &[Span],
+        source: &mut PartSource<'_, R>,
+        context: Context,
+    ) -> Result<Vec<Extent>, PartError> {
+        let mut counter = self.counter(source)?;
+        let mut extents = Vec::new();
+        for &span in spans {
+            extents.push(counter.locate(span)?.map_err(MissingPart::Lines)?);
+        }
+        if extents.len() == 1 && context == Context::Lines(0) {
+            return Ok(extents);
+        }
+        let asked = Vec::from_iter(extents.iter().map(|extent| extent.lines));
+        let widened = self.widened(&asked, source, context);
+        self.extents(&widened, source)
     }
 
-    fn section<R: Read>(
+    /// The result may run past the last line.
+    pub fn widened<R: Read + Seek>(
+        &mut self,
+        asked: &[Lines],
+        source: &mut PartSource<'_, R>,
+        context: Context,
+    ) -> Runs {
+        let (definitions, longest) = match context {
+            Context::Definition { longest } => (self.definitions(source).ok(), longest),
+            Context::Lines(_) => (None, 0),
+        };
+        let mut widened = asked.to_vec();
+        for end in asked.iter().flat_map(|lines| [lines.first, lines.last]) {
+            if let Some(definitions) = definitions
+                && let Some(holder) = definitions.holding(end)
+                && holder.lines.count() <= longest
+            {
+                widened.push(holder.lines);
+                widened.extend(definitions.openings(holder));
+            } else {
+                let first = end.saturating_sub(context.lines()).max(1);
+                widened.push(Lines { first, last: end.saturating_add(context.lines()) });
+            }
+        }
+        widened.into_iter().collect()
+    }
+
+    /// The lines of the section or the definitions called `name`.
+    pub fn named<R: Read + Seek>(
+        &mut self,
+        name: &str,
+        source: &mut PartSource<'_, R>,
+    ) -> Result<Vec<Extent>, PartError> {
+        let runs = if sections::is_markdown(source.path) {
+            self.section(name, source)?.into()
+        } else {
+            self.definition(name, source)?
+        };
+        self.extents(&runs, source)
+    }
+
+    /// Where those of `runs` that exist are.
+    pub fn extents<R: Read + Seek>(
+        &mut self,
+        runs: &Runs,
+        source: &mut PartSource<'_, R>,
+    ) -> Result<Vec<Extent>, PartError> {
+        let (mut counter, mut extents) = (self.counter(source)?, Vec::new());
+        for Lines { first, last } in runs.iter() {
+            match counter.locate(Span::Range { first, last })? {
+                Ok(extent) => extents.push(extent),
+                Err(total) if extents.is_empty() => return Err(MissingPart::Lines(total).into()),
+                Err(_) => break,
+            }
+        }
+        Ok(extents)
+    }
+
+    fn counter<'a, R: Read + Seek>(
+        &'a mut self,
+        source: &'a mut PartSource<'_, R>,
+    ) -> io::Result<Counter<'a, &'a mut R>> {
+        Counter::new(&mut source.reader, source.size, source.fallback, &mut self.marks)
+    }
+
+    fn section<R: Read + Seek>(
         &mut self,
         heading: &str,
         source: &mut PartSource<'_, R>,
-    ) -> Result<Span, PartError> {
-        if !sections::is_markdown(source.path) {
-            return Err(MissingPart::NotMarkdown.into());
-        }
+    ) -> Result<Lines, PartError> {
         if source.size > limits::MARKDOWN_BYTES {
             return Err(MissingPart::MarkdownTooLarge.into());
         }
@@ -86,17 +179,51 @@ impl PartIndex {
             Some(known) => known,
             unknown => unknown.insert(Sections::of(&source.text()?)),
         };
-        let Some(lines) = sections.find(heading) else {
+        sections.find(heading).ok_or_else(|| {
             let some = sections.slugs().iter().take(MOST_OFFERED).cloned().collect();
-            return Err(MissingPart::Heading { some, total: sections.count() }.into());
+            MissingPart::Heading { some, total: sections.count() }.into()
+        })
+    }
+
+    /// The lines of the definitions called `written`.
+    pub fn definition<R: Read + Seek>(
+        &mut self,
+        written: &str,
+        source: &mut PartSource<'_, R>,
+    ) -> Result<Runs, PartError> {
+        let definitions = self.definitions(source)?;
+        let name = Name::parse(written).ok_or(MissingPart::Malformed)?;
+        for case in [Case::Exact, Case::Any] {
+            let runs = definitions.find(&name, case);
+            if !runs.is_empty() {
+                return Ok(runs);
+            }
+        }
+        Err(MissingPart::definition(&name, slice::from_ref(definitions)).into())
+    }
+
+    fn definitions<R: Read + Seek>(
+        &mut self,
+        source: &mut PartSource<'_, R>,
+    ) -> Result<&Definitions, PartError> {
+        if !Language::is_possible(source.path) {
+            return Err(MissingPart::UnknownLanguage.into());
+        }
+        if source.size > limits::PARSED_BYTES {
+            return Err(MissingPart::Unparsed(ParseError::TooLarge).into());
+        }
+        let parsed = match &mut self.definitions {
+            Some(known) => known,
+            unknown => unknown.insert(parse(source.path, &source.text()?)),
         };
-        Ok(Span::Range { first: lines.first, last: lines.last })
+        parsed.as_ref().map_err(|missing| missing.clone().into())
     }
 }
 
-impl<R: Read> PartSource<'_, R> {
-    fn text(&mut self) -> Result<String, PartError> {
-        let mut bytes = Vec::new();
+impl<R: Read + Seek> PartSource<'_, R> {
+    pub fn text(&mut self) -> Result<String, PartError> {
+        let mut bytes = Vec::with_capacity(self.size as usize);
+        self.reader.rewind()?;
         self.reader.by_ref().take(self.size).read_to_end(&mut bytes)?;
         Ok(decode::text(bytes, self.fallback).map_err(PartError::Binary)?.text)
     }
@@ -111,44 +238,5 @@ impl From<MissingPart> for PartError {
 impl From<io::Error> for PartError {
     fn from(error: io::Error) -> Self {
         Self::Io(error)
-    }
-}
-
-impl MissingPart {
-    /// A part that the file does have.
-    pub fn example(&self) -> String {
-        match self {
-            Self::Lines(0) => String::new(),
-            Self::Lines(count) => format!(":1-{}", count.min(&20)),
-            Self::Heading { some, .. } if !some.is_empty() => format!("#{}", some[0]),
-            _ => ":1-20".into(),
-        }
-    }
-}
-
-impl fmt::Display for MissingPart {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Lines(count) => {
-                let lines = Count(*count, "line");
-                write!(f, "no such lines: it has {lines}, and a range counts up from 1")
-            }
-            Self::Heading { total: 0, .. } => f.write_str("no such heading: it has none"),
-            Self::Heading { some, total } => {
-                let slugs = name_list(some.iter().map(|slug| format!("#{slug}")), *total);
-                write!(f, "no such heading: it has {slugs}")
-            }
-            Self::Malformed => {
-                f.write_str("the file exists, but what follows its name is no range of lines")
-            }
-            Self::NotMarkdown => {
-                f.write_str("only Markdown has named sections, so give line numbers")
-            }
-            Self::MarkdownTooLarge => write!(
-                f,
-                "over {} MiB is too large to search for a heading, so give line numbers",
-                limits::MARKDOWN_BYTES >> 20
-            ),
-        }
     }
 }

@@ -1,19 +1,28 @@
-//! A part is a run of a file's lines, named by their numbers or by a Markdown heading.
+//! A part is some of a file's lines: named by their numbers, by a definition or by a Markdown
+//! heading, or its outline.
 
 mod counter;
 mod locate;
+mod missing;
 
 pub use counter::Extent;
-pub use locate::{MissingPart, PartError, PartIndex, PartSource};
+pub use locate::{Context, PartError, PartIndex, PartSource, has_named_parts, outline};
+pub use missing::MissingPart;
 
-/// How many `#`s of one target are tried as the start of its part.
+use crate::text::definitions::Name;
+
+/// How many `#`s of one target, and how many `:`s, are tried as the start of its part.
 const MOST_HASHES: usize = 4;
+const MOST_COLONS: usize = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Part {
-    Lines(Span),
-    Heading(String),
-    /// Something like `:10,20` after the name of a file that exists.
+    /// At least one.
+    Lines(Vec<Span>),
+    /// A definition or a heading, whichever the file has.
+    Named(String),
+    Outline,
+    /// Something like `:10..20` after the name of a file that exists.
     Malformed,
 }
 
@@ -33,26 +42,63 @@ pub fn before_any_part(target: &str) -> Option<&str> {
 pub fn splits(target: &str) -> Vec<(&str, Part)> {
     let mut splits = Vec::new();
     if let Some((file, last)) = target.rsplit_once(':') {
-        splits.extend(Span::after_colon(last).map(|span| (file, Part::Lines(span))));
+        let spans: Option<Vec<Span>> = last.split(',').map(Span::after_colon).collect();
+        splits.extend(spans.map(|spans| (file, Part::Lines(spans))));
         // A compiler's `file:line:column`.
         if let (Some((file, line)), Some(_)) = (file.rsplit_once(':'), number(last)) {
-            splits.extend(number(line).map(|line| (file, Part::Lines(Span::line(line)))));
+            splits.extend(number(line).map(|line| (file, Part::Lines(vec![Span::line(line)]))));
         }
     }
     for (at, _) in target.rmatch_indices('#').take(MOST_HASHES) {
         splits.extend(Part::of_fragment(&target[at + 1..]).map(|part| (&target[..at], part)));
     }
+    for (at, _) in target.match_indices(':').take(MOST_COLONS) {
+        let (file, rest) = (&target[..at], &target[at + 1..]);
+        let name = rest.strip_prefix(':').unwrap_or(rest);
+        if !file.ends_with(':') && Name::parse(name).is_some() {
+            splits.push((file, Part::Named(name.into())));
+        }
+    }
     splits.retain(|(file, _)| !file.is_empty());
+    splits.sort_by_key(|(file, _)| std::cmp::Reverse(file.len()));
     splits
+}
+
+/// What a sweep may take of each of its files.
+#[derive(Clone, Debug)]
+pub enum SweptPart {
+    Definition(Name),
+    Outline,
+}
+
+/// Reads `target` as a directory or a glob, a `#`, and what to take of each file.
+pub fn split_sweep(target: &str) -> Option<(&str, SweptPart)> {
+    let (sweep, fragment) = target.rsplit_once('#')?;
+    match Part::of_fragment(fragment)? {
+        Part::Outline => Some((sweep, SweptPart::Outline)),
+        Part::Named(name) => Some((sweep, SweptPart::Definition(Name::parse(&name)?))),
+        Part::Lines(_) | Part::Malformed => None,
+    }
+}
+
+impl SweptPart {
+    /// As it is written after a file's name.
+    pub fn written(&self) -> String {
+        match self {
+            Self::Definition(name) => format!("#{name}"),
+            Self::Outline => "#*".into(),
+        }
+    }
 }
 
 impl Part {
     /// Reads what follows a `#`.
     pub fn of_fragment(fragment: &str) -> Option<Self> {
-        match Span::after_hash(fragment) {
-            Some(span) => Some(Self::Lines(span)),
-            None if fragment.is_empty() => None,
-            None => Some(Self::Heading(fragment.into())),
+        match (Span::after_hash(fragment), fragment) {
+            (Some(span), _) => Some(Self::Lines(vec![span])),
+            (None, "") => None,
+            (None, "*") => Some(Self::Outline),
+            (None, name) => Some(Self::Named(name.into())),
         }
     }
 
@@ -117,7 +163,9 @@ mod tests {
             (&[":-200"], Span::Tail(200)),
         ] {
             for spelling in spellings {
-                assert_eq!(splits(&format!("f{spelling}")).last(), Some(&("f", Part::Lines(span))));
+                let target = format!("f{spelling}");
+                let own = splits(&target).into_iter().find(|(file, _)| *file == "f");
+                assert_eq!(own, Some(("f", Part::Lines(vec![span]))), "{spelling}");
             }
         }
     }
@@ -127,7 +175,8 @@ mod tests {
         let files = |target| splits(target).into_iter().map(|(file, _)| file).collect::<Vec<_>>();
         assert_eq!(files("f:10:5"), ["f:10", "f"]);
         assert_eq!(files("C#/a.md#License"), ["C#/a.md", "C"]);
-        for target in ["f", "f:", "f#", "f:-", "f:x", "f:+1", ":1", "#a"] {
+        assert_eq!(files("t.py::A::b[x:y]"), ["t.py::A", "t.py"]);
+        for target in ["f", "f:", "f#", "f:-", "f:1,", "f:+1", ":1", "#a"] {
             assert_eq!(files(target), [""; 0], "{target}");
         }
     }

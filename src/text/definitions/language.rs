@@ -1,0 +1,138 @@
+//! A language is a row of data: how its files are known, and which nodes of its grammar's trees
+//! are definitions. The rows themselves are in `table`.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use super::table::LANGUAGES;
+use super::{Kind, ParseError};
+
+#[derive(Clone, Copy)]
+pub struct Language(&'static Syntax);
+
+impl Language {
+    /// The language of a file, by its extension or, if it has none, by its `#!` line.
+    pub fn of(path: &str, text: &str) -> Option<Self> {
+        match extension(path) {
+            Some(extension) => Self::by_extension(extension),
+            None => {
+                let program = interpreter(text)?;
+                LANGUAGES.iter().find(|row| has(row.interpreters, program)).map(Self)
+            }
+        }
+    }
+
+    /// Whether a file of this name can have a language, whatever its text.
+    pub fn is_possible(path: &str) -> bool {
+        extension(path).is_none_or(|extension| Self::by_extension(extension).is_some())
+    }
+
+    pub(super) fn syntax(self) -> &'static Syntax {
+        self.0
+    }
+
+    fn by_extension(extension: &str) -> Option<Self> {
+        let extension = extension.to_ascii_lowercase();
+        LANGUAGES.iter().find(|row| has(row.extensions, &extension)).map(Self)
+    }
+}
+
+impl fmt::Debug for Language {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.0.name)
+    }
+}
+
+fn extension(path: &str) -> Option<&str> {
+    let file = path.rsplit('/').next()?;
+    Some(file.trim_start_matches('.').rsplit_once('.')?.1)
+}
+
+/// The program that a `#!` line runs, without its folder or version.
+fn interpreter(text: &str) -> Option<&str> {
+    let line = text.trim_start_matches('\u{feff}').strip_prefix("#!")?.lines().next()?;
+    let arguments = line.split_whitespace().filter(|it| !it.starts_with('-') && !it.contains('='));
+    let program = arguments.filter_map(|it| it.rsplit('/').next()).find(|&it| it != "env")?;
+    Some(program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
+}
+
+/// Whether `word` is in a list of words with spaces between them.
+pub(super) fn has(list: &str, word: &str) -> bool {
+    list.split_ascii_whitespace().any(|listed| listed == word)
+}
+
+/// One row of the table. Each list is words with spaces between them.
+pub(super) struct Syntax {
+    pub name: &'static str,
+    pub extensions: &'static str,
+    pub interpreters: &'static str,
+    /// Picks the grammar for a text.
+    pub grammar: fn(&str) -> tree_sitter::Language,
+    /// Gives the text to parse, with every line in its place, or refuses it.
+    pub prepare: fn(&str) -> Result<Cow<'_, str>, ParseError>,
+    /// The first rule that fits a node decides.
+    pub rules: &'static [Rule],
+    /// Kinds of node that belong to the definition below them.
+    pub attributes: &'static str,
+    /// Kinds of node that count as part of the definition directly inside them.
+    pub wrappers: &'static str,
+    /// Kinds of node that are a function without a name.
+    pub closures: &'static str,
+    /// Other kinds of node whose contents are local.
+    pub blocks: &'static str,
+    /// Words after which the rest of a line may define anything.
+    pub keywords: &'static str,
+    /// Whether `a b` can define `a` with no keyword on the line.
+    pub has_type_after_name: bool,
+    /// Whether a string that opens a body is its doc comment.
+    pub has_docstrings: bool,
+    /// Whether `//!` speaks of what is around it, and not of what follows.
+    pub has_inner_comments: bool,
+}
+
+/// Says which nodes are definitions, and where their names are.
+///
+/// A path leads down from the node, with `/` between steps. A step is a field or, failing that, a
+/// kind of child. It takes the first that fits, or all of them if it ends in `*`.
+pub(super) struct Rule {
+    pub nodes: &'static str,
+    pub kind: Kind,
+    pub name: &'static str,
+    /// The path to a type, before the name, that the definition belongs to.
+    pub owner: Option<&'static str>,
+    pub condition: Condition,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Condition {
+    Always,
+    HasBody,
+    /// Its name is a node of this kind.
+    NamedBy(&'static str),
+    /// One of these words comes before the end of its name.
+    Says(&'static str),
+    /// Its value is one of these kinds of node.
+    Holds(&'static str),
+    /// It is a variable with a plain name, and not an import.
+    IsVariable,
+    /// Its declarator is a function's, and not a pointer's to one.
+    DeclaresFunction,
+}
+
+impl Rule {
+    pub const fn new(kind: Kind, nodes: &'static str) -> Self {
+        Self { nodes, kind, name: "name", owner: None, condition: Condition::Always }
+    }
+
+    pub const fn named(self, name: &'static str) -> Self {
+        Self { name, ..self }
+    }
+
+    pub const fn owned_by(self, owner: &'static str) -> Self {
+        Self { owner: Some(owner), ..self }
+    }
+
+    pub const fn when(self, condition: Condition) -> Self {
+        Self { condition, ..self }
+    }
+}
