@@ -1,12 +1,15 @@
 //! Pure functions of text, which can be tested without a disk.
 
+pub mod colour;
 pub mod cut;
 pub mod definitions;
+pub mod diff;
 pub mod glob;
 pub mod html;
 pub mod lines;
 pub mod listing;
 pub mod part;
+pub mod places;
 pub mod redact;
 pub mod scan;
 pub mod sections;
