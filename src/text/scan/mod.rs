@@ -99,7 +99,9 @@ impl<'a> Scanner<'a> {
         // Stopping at the next such `@` keeps `(@(@(@…` linear.
         let next = memchr::memchr_iter(b'@', rest.as_bytes())
             .find(|&at| rest[..at].chars().next_back().is_some_and(invites_unspaced));
-        if let Some(target) = Target::read(&rest[..next.unwrap_or(rest.len())])
+        let rest = &rest[..next.unwrap_or(rest.len())];
+        let code_end = memchr::memchr(b'`', rest.as_bytes());
+        if let Some(target) = Target::read(&rest[..code_end.unwrap_or(rest.len())])
             && !target.is_prose()
             && self.seen_unspaced.len() < limits::REFERENCES
             && self.seen_unspaced.insert(target)
@@ -111,7 +113,8 @@ impl<'a> Scanner<'a> {
 
 /// Whether people put an `@` straight after this character and still mean a reference.
 fn invites_unspaced(before: char) -> bool {
-    matches!(before, '(' | '[' | '{' | '<') || (cjk::is_cjk(before) && !before.is_whitespace())
+    matches!(before, '(' | '[' | '{' | '<' | '`' | ',')
+        || (cjk::is_cjk(before) && !before.is_whitespace())
 }
 
 /// What follows every `@` up to the next whitespace, exactly as typed: all that a less careful

@@ -63,7 +63,8 @@ impl<'a> Target<'a> {
 
     pub(super) fn is_glob(&self) -> bool {
         let spelling = self.spelling();
-        spelling.text.contains(['*', '?']) && !spelling.is_url()
+        // `#*` asks for an outline.
+        spelling.text.trim_end_matches("#*").contains(['*', '?']) && !spelling.is_url()
     }
 
     pub fn is_quoted(&self) -> bool {

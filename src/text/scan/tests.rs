@@ -29,6 +29,13 @@ fn where_a_target_ends() {
         (r#"@"a": x"#, "a"),
         ("@img/a@2x.svg", "img/a@2x.svg"),
         ("@a.rs\r\n", "a.rs"),
+        ("(see @src/#*).", "src/#*"),
+        ("(see @a.rs#name()).", "a.rs#name()"),
+        ("@.#Cart::total()?", ".#Cart::total()"),
+        ("[see @a.py::Cart::test[case-1]],", "a.py::Cart::test[case-1]"),
+        ("@a.py::test[(1,2)-[a.]].", "a.py::test[(1,2)-[a.]]"),
+        ("@'my a.py'::test[case].", "my a.py::test[case]"),
+        ("@'my a.py'#name(),", "my a.py#name()"),
     ] {
         assert_eq!(targets(prompt), [target], "{prompt}");
     }
@@ -92,6 +99,18 @@ fn near_misses_are_kept_apart() {
     assert_eq!(found.references, []);
     assert_eq!(found.unspaced, ["a.rs)", "b.rs和", "c.rs"].map(Target::Bare));
     assert_eq!(found.unclosed, ["'d"]);
+}
+
+#[test]
+fn a_backtick_or_a_comma_makes_a_near_miss() {
+    let found = scan("`@a.rs`'s loop, ``@b.rs:3``, x,@c.rs,@d.rs (@e.rs`) `@`").unwrap();
+    assert_eq!(found.references, []);
+    assert_eq!(found.unspaced, ["a.rs", "b.rs:3", "c.rs,", "d.rs", "e.rs"].map(Target::Bare));
+}
+
+#[test]
+fn an_outline_is_no_glob() {
+    assert!(!Target::Bare("a.rs#*,").is_glob() && Target::Bare("*.rs#*").is_glob());
 }
 
 #[test]
