@@ -1,15 +1,16 @@
 //! A section is a Markdown heading and all that follows, up to the next heading of its rank.
 
+mod headings;
+
 use std::collections::HashMap;
 
 use percent_encoding::percent_decode_str;
-use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::lines::{LineIndex, Lines, Runs};
-use crate::base::decode;
 use crate::text::redact;
+use headings::{Heading, headings};
 
 const EXTENSIONS: [&str; 6] = ["md", "markdown", "mdx", "mdown", "mkd", "qmd"];
 /// A longer slug is not offered to the user.
@@ -27,12 +28,6 @@ pub struct Sections {
     by_text: HashMap<String, Lines>,
     /// The slugs that may be shown, in order.
     slugs: Vec<String>,
-}
-
-struct Heading {
-    level: HeadingLevel,
-    line: u64,
-    text: String,
 }
 
 impl Sections {
@@ -76,50 +71,14 @@ pub fn outline(markdown: &str) -> Runs {
     headings(markdown).iter().map(|heading| Lines::one(heading.line)).collect()
 }
 
-fn headings(markdown: &str) -> Vec<Heading> {
-    let (front, body) = markdown.split_at(front_matter_length(markdown));
-    let (mut headings, mut open) = (Vec::new(), None);
-    let (mut line, mut counted, mut images) = (1 + decode::newlines(front), 0, 0);
-    let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
-    for (event, range) in Parser::new_ext(body, options).into_offset_iter() {
-        match (event, &mut open) {
-            (Event::Start(Tag::Heading { level, .. }), _) => {
-                line += decode::newlines(body.get(counted..range.start).unwrap_or_default());
-                counted = range.start;
-                open = Some(Heading { level, line, text: String::new() });
-            }
-            (Event::End(TagEnd::Heading(_)), _) => headings.extend(open.take()),
-            // A badge's alternative text is no part of a heading's.
-            (Event::Start(Tag::Image { .. }), _) => images += 1,
-            (Event::End(TagEnd::Image), _) => images -= 1,
-            (Event::Text(text) | Event::Code(text), Some(heading)) if images == 0 => {
-                heading.text += &text
-            }
-            _ => {}
-        }
-    }
-    headings
-}
-
-/// YAML front matter would end in an underlined heading. The parser's own option for it also
-/// swallows whatever lies between two rules further down.
-fn front_matter_length(markdown: &str) -> usize {
-    let mut ends = markdown.split_inclusive('\n').scan(0, |end, line| {
-        *end += line.len();
-        Some((*end, line.trim_end() == "---"))
-    });
-    let is_opened = ends.next().is_some_and(|(_, is_rule)| is_rule);
-    ends.take_while(|_| is_opened).find(|&(_, is_rule)| is_rule).map_or(0, |(end, _)| end)
-}
-
 /// The lines of each heading's section.
 fn extents(headings: &[Heading], line_count: u64) -> Vec<Lines> {
     // For each level, the line of the next heading that would end a section of it.
     let mut next = [line_count + 1; 6];
     let mut extents = Vec::new();
     for &Heading { level, line, .. } in headings.iter().rev() {
-        extents.push(Lines { first: line, last: (next[level as usize - 1] - 1).max(line) });
-        next[level as usize - 1..].fill(line);
+        extents.push(Lines { first: line, last: (next[level - 1] - 1).max(line) });
+        next[level - 1..].fill(line);
     }
     extents.reverse();
     extents
