@@ -139,3 +139,15 @@ fn swapping_in_a_symlink_leaks_nothing() {
     });
     assert!(runs.iter().all(|run| [0, 3].contains(&run.code) && !run.out.contains("HIDDEN")));
 }
+
+#[test]
+fn markers_finds_a_way_out_behind_many_addresses() {
+    let project = Project::of(&["sub/a", "../secret"]);
+    project.link("out", "../secret");
+    project.link("sub/out", "../../secret");
+    let addresses: String = (0..1000).map(|n| format!("ann@host{n}.example.com/a\n")).collect();
+    assert_eq!(project.run(&addresses, &[MARKERS]).code, 0);
+    for target in ["out", "out:1", "out#a", "out/*", "./out", "sub/out", "x/../../a", "/a", "~"] {
+        assert_eq!(project.run(format!("{addresses}x@{target}"), &[MARKERS]).code, 3, "{target}");
+    }
+}

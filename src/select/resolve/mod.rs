@@ -1,6 +1,7 @@
 //! The resolver works out what each reference names, and rejects the prompt if any leaves the
 //! jail. It looks at names only: no file is read until every reference has passed.
 
+mod every_at;
 mod lenient;
 mod search;
 
@@ -18,7 +19,7 @@ use crate::model::reference::ResolvedReference;
 use crate::model::warning::{Warning, WarningKind};
 use crate::text::glob::{Glob, TooComplex};
 use crate::text::part::{self, Part, SweptPart};
-use crate::text::scan::{self, Reference, Scan, Spelling, Target};
+use crate::text::scan::{Reference, Scan, Spelling, Target};
 
 /// What a reference may name. Only a sweep can tell whether a glob names anything, so the globs
 /// are tried in turn, and `otherwise` holds if none matches.
@@ -82,7 +83,7 @@ pub fn resolve(
         }
     }
     if checks_every_at && rejected.is_empty() {
-        rejected.extend(first_to_leave(prompt, resolver.search).map(String::from));
+        rejected.extend(every_at::first_to_leave(prompt, resolver.search).map(String::from));
     }
     let mut seen = HashSet::new();
     rejected.retain(|target| seen.insert(target.clone()));
@@ -91,17 +92,6 @@ pub fn resolve(
     } else {
         Err(Rejections { targets: rejected, checked_every_at: checks_every_at })
     }
-}
-
-fn first_to_leave<'p>(prompt: &'p str, search: Search<'_>) -> Option<&'p str> {
-    let mut passed = HashSet::new();
-    scan::every_target(prompt).find(|&target| {
-        // A pasted log may hold millions of addresses, so this is only a cache.
-        if passed.len() == limits::REFERENCES {
-            passed.clear();
-        }
-        passed.insert(target) && search.leaves(target)
-    })
 }
 
 /// Warnings for what was probably meant as a reference, but is none.
