@@ -41,7 +41,7 @@ use std::process::ExitCode;
 use crate::access::filter::Filter;
 use crate::access::jail::Jail;
 use crate::base::progress::Progress;
-use crate::budget::Planner;
+use crate::budget::{Advice, Planner};
 use crate::cli::exit::{Exit, Fatal};
 use crate::cli::flags::Flags;
 use crate::cli::input::{self, Input};
@@ -93,7 +93,8 @@ fn expand(settings: &Settings) -> Result<Exit, Fatal> {
 
     let (loader, renderer) = (&Loader { jail, options: settings.load }, settings.renderer);
     let budget = settings.ledger.budget.limit;
-    let plan = &Planner { candidates, references, loader, renderer, budget }.plan(settings.policy);
+    let planner = Planner { prompt: &prompt, candidates, references, loader, renderer, budget };
+    let plan = &planner.plan(settings.policy);
     drop(progress);
 
     let is_shortfall = settings.is_strict && plan.outcomes.iter().any(Outcome::fails_strict);
@@ -109,6 +110,7 @@ fn expand(settings: &Settings) -> Result<Exit, Fatal> {
             plan,
             references,
             warnings: &warnings,
+            advice: Advice::new(planner, settings.policy, plan),
             jail,
             options: settings.ledger,
         };

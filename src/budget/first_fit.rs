@@ -1,8 +1,9 @@
 //! A relay's policy. Files go in order. One that does not fit is left out, and later, smaller ones
 //! are still tried.
 
+use super::ranks::{self, Ranked};
 use super::{Plan, Planner, read_ahead};
-use crate::model::candidate::Kind;
+use crate::model::candidate::{Kind, Tier};
 use crate::model::outcome::Outcome;
 use crate::model::reason::Reason;
 use crate::render::{Block, markers};
@@ -14,9 +15,17 @@ struct Offer {
     needs: u64,
 }
 
-pub fn plan(planner: Planner<'_>) -> Plan {
-    let (mut plan, mut room) = (planner.empty_plan(), planner.budget);
-    let order = Vec::from_iter(planner.loadable());
+/// Offers the named sources first, and then the swept ones from the best down.
+pub fn plan_by_rank(planner: Planner<'_>) -> Plan {
+    let (mut ranked, query) = (planner.empty_plan(), ranks::query(planner, true));
+    let mut order = planner.loadable_if(|info| info.tier == Tier::Named);
+    order.extend(Ranked::new(planner, &query).record(&mut ranked));
+    plan(planner, ranked, order)
+}
+
+/// Offers the candidates in `order`. Their blocks stand in the order of the references.
+pub fn plan(planner: Planner<'_>, mut plan: Plan, order: Vec<usize>) -> Plan {
+    let (mut room, mut blocks) = (planner.budget, Vec::new());
     let mut waiting = order.as_slice();
     while room > 0 && !waiting.is_empty() {
         let offers = read_ahead(
@@ -33,11 +42,15 @@ pub fn plan(planner: Planner<'_>) -> Plan {
                 Ok(Offer { needs, .. }) if needs > room => {}
                 Ok(Offer { block, cost, .. }) => {
                     room -= cost;
-                    planner.admit(&mut plan, index, *block);
+                    blocks.push((index, block));
                 }
                 Err(outcome) => plan.outcomes[index] = outcome,
             }
         }
+    }
+    blocks.sort_by_key(|(index, _)| *index);
+    for (index, block) in blocks {
+        planner.admit(&mut plan, index, *block);
     }
     plan.used = planner.budget - room;
     plan.blocks.push(footers(planner, &plan.outcomes));

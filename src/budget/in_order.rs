@@ -159,10 +159,7 @@ impl Admission<'_> {
     }
 
     fn waiting(&self, tier: Tier) -> Vec<usize> {
-        self.planner
-            .loadable()
-            .filter(|&index| self.planner.candidates[index].info.tier == tier)
-            .collect()
+        self.planner.loadable_if(|info| info.tier == tier)
     }
 
     /// The first rule. Piped material is exempt, since it cannot be asked for again.

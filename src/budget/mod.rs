@@ -1,16 +1,22 @@
 //! The budget decides how much of each candidate goes in. A policy sees the disk only through
 //! [`Load`], and asks for a document only once there may be room for it.
 
+mod advice;
 mod first_fit;
+mod fit;
 mod in_order;
+mod ranks;
 mod shares;
 mod shrink;
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+pub use advice::Advice;
+pub use ranks::Rank;
+
 use crate::base::parallel;
 use crate::load::{Document, Load};
-use crate::model::candidate::Candidate;
+use crate::model::candidate::{Candidate, SourceInfo};
 use crate::model::outcome::Outcome;
 use crate::model::reference::ResolvedReference;
 use crate::render::{Block, Renderer};
@@ -21,10 +27,15 @@ pub enum Policy {
     InOrder,
     /// A relay's rule: whole files, first come, first served.
     FirstFit,
+    /// The same, with swept files coming in the order of their ranks.
+    RankedFirstFit,
+    /// Fill the budget with what bears most on the prompt, and shorten what is too large.
+    Fit,
 }
 
 #[derive(Clone, Copy)]
 pub struct Planner<'a> {
+    pub prompt: &'a str,
     pub candidates: &'a [Candidate],
     pub references: &'a [ResolvedReference],
     pub loader: &'a dyn Load,
@@ -41,13 +52,19 @@ pub struct Plan {
     pub blocks: Vec<Block>,
     /// How much of the budget is spent, in its unit.
     pub used: u64,
+    /// One for each candidate, if any was ranked.
+    pub ranks: Vec<Option<Rank>>,
+    /// The listing that [`Policy::Fit`] adds, which no candidate stands for.
+    pub overview: Option<(SourceInfo, Outcome)>,
 }
 
 impl Planner<'_> {
     pub fn plan(self, policy: Policy) -> Plan {
         match policy {
             Policy::InOrder => in_order::plan(self),
-            Policy::FirstFit => first_fit::plan(self),
+            Policy::FirstFit => first_fit::plan(self, self.empty_plan(), self.loadable().collect()),
+            Policy::RankedFirstFit => first_fit::plan_by_rank(self),
+            Policy::Fit => fit::plan(self),
         }
     }
 
@@ -62,12 +79,21 @@ impl Planner<'_> {
 
     fn admit(self, plan: &mut Plan, index: usize, block: Block) {
         plan.outcomes[index] = Outcome::Shown(block.shown.clone().into());
-        plan.blocks.push(Block { reference: self.candidates[index].info.reference, ..block });
+        plan.blocks.push(Block {
+            candidate: Some(index),
+            reference: self.candidates[index].info.reference,
+            ..block
+        });
     }
 
     fn load(self, index: usize) -> Result<Document, Outcome> {
         let candidate = &self.candidates[index];
         self.loader.load(candidate).map_err(|problem| Outcome::of(problem, candidate.info.tier))
+    }
+
+    /// The indices of the candidates of this sort that have something to load.
+    fn loadable_if(self, is_wanted: impl Fn(&SourceInfo) -> bool) -> Vec<usize> {
+        self.loadable().filter(|&index| is_wanted(&self.candidates[index].info)).collect()
     }
 
     /// The indices of the candidates that have something to load.

@@ -33,6 +33,21 @@ pub fn most_for_one(budget: u64) -> u64 {
     budget / 2
 }
 
+/// The reverse of [`most_for_one`].
+pub fn least_budget_for(size: u64) -> u64 {
+    size * 2
+}
+
+/// What `--fit` keeps for derived sources that need it.
+pub fn derived_quarter(budget: u64) -> u64 {
+    budget / 4
+}
+
+/// A budget that leaves `size` beside its [`derived_quarter`].
+pub fn with_derived_quarter(size: u64) -> u64 {
+    size + size.div_ceil(3)
+}
+
 /// Applies rules 2 and 3 to sources that already obey rule 1. `note` is the size of the
 /// `<omitted>` note if these are kept and it gives this many names.
 pub fn allot(

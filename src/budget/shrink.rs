@@ -39,6 +39,11 @@ pub fn least(renderer: Renderer, document: &Document) -> u64 {
     renderer.size(&tagged::block(renderer, document, detail))
 }
 
-fn fitting(renderer: Renderer, document: &Document, detail: Detail, limit: u64) -> Option<Block> {
+fn fitting(
+    renderer: Renderer,
+    document: &Document,
+    detail: Detail<'_>,
+    limit: u64,
+) -> Option<Block> {
     Some(tagged::block(renderer, document, detail)).filter(|block| renderer.size(block) <= limit)
 }

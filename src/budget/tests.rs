@@ -4,6 +4,7 @@ use std::sync::Mutex;
 
 use super::*;
 use crate::base::decode::Decoded;
+use crate::base::size::FileCap;
 use crate::model::candidate::{Kind, Origin, SourceInfo, Tier};
 use crate::model::outcome::Status::{self, Dropped, Injected, Truncated};
 use crate::model::problem::Problem;
@@ -19,6 +20,18 @@ impl Load for Memory {
         Ok(Document::of_file(info.label.as_str(), &piped.text))
     }
 
+    fn load_with_cap(&self, candidate: &Candidate, _: u64) -> Result<Document, Problem> {
+        self.load(candidate)
+    }
+
+    fn file_cap(&self) -> FileCap {
+        FileCap { bytes: u64::MAX, flag: "" }
+    }
+
+    fn skim(&self, candidate: &Candidate) -> Result<Option<Vec<u8>>, Problem> {
+        Ok(Some(self.load(candidate)?.text().into()))
+    }
+
     fn least_bytes(&self, _: &Candidate, _: u64) -> Result<u64, Problem> {
         Ok(0)
     }
@@ -32,6 +45,7 @@ fn planned(policy: Policy, tier: Tier, lines: &[usize]) -> (Vec<Status>, String)
     }));
     let loader = Memory::default();
     let planner = Planner {
+        prompt: "",
         candidates: &candidates,
         references: &[],
         loader: &loader,
@@ -65,4 +79,10 @@ fn a_relay_tries_later_files_until_the_budget_is_exactly_spent() {
         planned(Policy::FirstFit, Tier::Derived, &[60, 50, 40, 0]),
         (vec![Injected, Dropped, Injected, Dropped], "abc".into())
     );
+}
+
+#[test]
+fn fit_cuts_nothing_that_fits_and_shortens_only_the_largest() {
+    assert_eq!(planned(Policy::Fit, Tier::Named, &[60, 1]).0, [Injected, Injected]);
+    assert_eq!(planned(Policy::Fit, Tier::Named, &[900, 20]).0, [Truncated, Injected]);
 }

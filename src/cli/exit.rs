@@ -74,11 +74,18 @@ impl fmt::Display for Fatal {
                 "the piped material looks binary. Pipe text instead. {}",
                 Problem::UTF16_ADVICE
             ),
-            Self::PipedTooLarge(cap) => write!(
-                f,
-                "the piped material is over the file cap of {} bytes. Pipe less of it, or raise {}",
-                cap.bytes, cap.flag
-            ),
+            Self::PipedTooLarge(FileCap { bytes, flag }) => {
+                // `--fit` lifts only a cap that follows the budget.
+                let first = if *flag == "--budget" {
+                    "Pass --fit to shorten it"
+                } else {
+                    "Pipe less of it"
+                };
+                write!(
+                    f,
+                    "the piped material is over the file cap of {bytes} bytes. {first}, or raise {flag}"
+                )
+            }
             Self::Stdin(cause) => write!(
                 f,
                 "cannot read stdin: {cause}. Pipe text into it, or give the prompt as an argument \

@@ -38,6 +38,7 @@ Exit status:
 
 The whole reference: refinject --generate man | man -l -";
 
+const CHOOSING: &str = "Choosing";
 const OUTPUT: &str = "Output";
 const FILES: &str = "Files";
 const URLS: &str = "URLs";
@@ -53,6 +54,13 @@ pub struct Flags {
     /// Piped material is the first source, and is never scanned for references. A script whose
     /// stdin is open for something else passes </dev/null.
     pub prompt: Option<OsString>,
+
+    /// Choose what goes in by the prompt's words, and shorten rather than refuse
+    ///
+    /// A directory gives its contents. If they are too much, each file goes in whole, as excerpts,
+    /// as an outline or by name, as it bears on the prompt.
+    #[arg(long, help_heading = CHOOSING)]
+    pub fit: bool,
 
     /// The layout
     #[arg(short, long, value_enum, default_value_t, help_heading = OUTPUT, hide_default_value = true)]
@@ -81,11 +89,11 @@ pub struct Flags {
     /// The file cap, in bytes
     ///
     /// A larger file is refused. The default is 200k or the budget (at 4 bytes a token),
-    /// whichever is larger. With markers a larger file is truncated, and the default is 256KiB.
+    /// whichever is larger, and 64MiB with --fit. With markers a larger file is truncated, and the default is 256KiB.
     #[arg(long, value_name = "SIZE", value_parser = size::parse_size, value_hint = ValueHint::Other, help_heading = FILES, hide_short_help = true)]
     pub max_file_size: Option<u64>,
 
-    /// What a directory gives (default: tree, or contents with markers)
+    /// What a directory gives (default: tree, or contents with --fit or markers)
     #[arg(long, value_enum, value_name = "MODE", help_heading = FILES, hide_short_help = true)]
     pub dirs: Option<Dirs>,
 

@@ -20,6 +20,7 @@ use crate::text::part::Context;
 
 const BUDGET_CHARS: u64 = 200_000;
 const FILE_CAP: u64 = 200_000;
+const FIT_FILE_CAP: u64 = 64 << 20;
 const TIMEOUT: Duration = Duration::from_secs(10);
 const RELAY_BUDGET_BYTES: u64 = 2 << 20;
 const RELAY_FILE_CAP: u64 = 256 << 10;
@@ -59,7 +60,12 @@ impl Settings {
                 obeys_git: !flags.no_ignore,
                 is_untrusted: flags.untrusted,
             },
-            policy: if is_relay { Policy::FirstFit } else { Policy::InOrder },
+            policy: match (is_relay, flags.fit) {
+                (false, false) => Policy::InOrder,
+                (false, true) => Policy::Fit,
+                (true, false) => Policy::FirstFit,
+                (true, true) => Policy::RankedFirstFit,
+            },
             renderer: Renderer {
                 estimator: flags.tokens,
                 unit: budget.unit,
@@ -87,7 +93,7 @@ impl Settings {
 fn select_options(flags: &Flags, is_relay: bool) -> SelectOptions {
     SelectOptions {
         checks_every_at: is_relay,
-        dirs: flags.dirs.unwrap_or(if is_relay { Dirs::Contents } else { Dirs::Tree }),
+        dirs: flags.dirs.unwrap_or(if is_relay || flags.fit { Dirs::Contents } else { Dirs::Tree }),
         naming_wins: !is_relay,
         labels_parts: is_relay,
         attaches_images: flags.format == Format::Json,
@@ -104,7 +110,7 @@ fn select_options(flags: &Flags, is_relay: bool) -> SelectOptions {
 fn load_options(flags: &Flags, budget: Budget, is_relay: bool) -> LoadOptions {
     LoadOptions {
         encoding: flags.encoding.unwrap_or(encoding_rs::UTF_8),
-        file_cap: file_cap(flags.max_file_size, budget),
+        file_cap: file_cap(flags, budget),
         oversize: if is_relay { Oversize::KeepStart } else { Oversize::Refuse },
         line_ends: if is_relay { LineEnds::Keep } else { LineEnds::Normalise },
         redaction: match (flags.no_redact, flags.untrusted) {
@@ -142,10 +148,11 @@ fn budget(given: Option<Budget>, is_relay: bool) -> Budget {
     }
 }
 
-fn file_cap(given: Option<u64>, budget: Budget) -> FileCap {
-    match (given, budget.unit) {
+fn file_cap(flags: &Flags, budget: Budget) -> FileCap {
+    match (flags.max_file_size, budget.unit) {
         (Some(bytes), _) => FileCap { bytes, flag: "--max-file-size" },
         (None, Unit::Bytes) => FileCap { bytes: RELAY_FILE_CAP, flag: "--max-file-size" },
+        (None, _) if flags.fit => FileCap { bytes: FIT_FILE_CAP, flag: "--max-file-size" },
         (None, unit) => {
             FileCap { bytes: unit.in_bytes(budget.limit).max(FILE_CAP), flag: "--budget" }
         }

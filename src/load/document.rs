@@ -49,6 +49,12 @@ impl Capped {
     }
 }
 
+impl AsRef<str> for Document {
+    fn as_ref(&self) -> &str {
+        self.text()
+    }
+}
+
 impl Document {
     pub fn new(info: &SourceInfo, body: Body) -> Self {
         Self {

@@ -153,6 +153,19 @@ impl Loader<'_> {
         Ok(Problem::TooLarge(TooLarge { size: window.size, cap, parts }.into()))
     }
 
+    pub(super) fn skim_file(&self, path: &JailedPath) -> Result<Option<Vec<u8>>, Problem> {
+        let mut window = self.window(path)?;
+        if window.size > limits::PARSED_BYTES {
+            return window.sniff().map(|_| None);
+        }
+        let bytes = window.first(limits::PARSED_BYTES)?;
+        let head = &bytes[..bytes.len().min(SNIFF_BYTES as usize)];
+        if window.encoding == UTF_8 && decode::is_plain(head) {
+            return Ok(Some(bytes));
+        }
+        Ok(Some(window.text(bytes)?.text.into()))
+    }
+
     pub(super) fn least_file_bytes(
         &self,
         path: &JailedPath,

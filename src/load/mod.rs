@@ -29,6 +29,15 @@ use crate::text::part::Context;
 pub trait Load: Sync {
     fn load(&self, candidate: &Candidate) -> Result<Document, Problem>;
 
+    /// The same under another file cap.
+    fn load_with_cap(&self, candidate: &Candidate, bytes: u64) -> Result<Document, Problem>;
+
+    fn file_cap(&self) -> FileCap;
+
+    /// The text as it is stored, which is cheaper than a document but is not redacted. It may only
+    /// decide which files are loaded. `None` if it is too large to rank.
+    fn skim(&self, candidate: &Candidate) -> Result<Option<Vec<u8>>, Problem>;
+
     /// A floor on the bytes of a candidate's text, from its size and its start alone. Past
     /// `enough`, it may be less than what could be known.
     fn least_bytes(&self, candidate: &Candidate, enough: u64) -> Result<u64, Problem>;
@@ -101,6 +110,22 @@ impl Load for Loader<'_> {
             Origin::Image(path, image_type) => {
                 Ok(Document::new(info, Body::Image(self.data_url(path, *image_type)?)))
             }
+        }
+    }
+
+    fn file_cap(&self) -> FileCap {
+        self.options.file_cap
+    }
+
+    fn load_with_cap(&self, candidate: &Candidate, bytes: u64) -> Result<Document, Problem> {
+        let file_cap = FileCap { bytes, ..self.options.file_cap };
+        Loader { options: LoadOptions { file_cap, ..self.options }, ..*self }.load(candidate)
+    }
+
+    fn skim(&self, candidate: &Candidate) -> Result<Option<Vec<u8>>, Problem> {
+        match &candidate.origin {
+            Ok(Origin::File(path) | Origin::Outline(path)) => self.skim_file(path),
+            _ => Ok(Some(self.load(candidate)?.text().into())),
         }
     }
 

@@ -1,8 +1,10 @@
 //! A document's text. Its one constructor looks for credentials, so no route can forget to.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use crate::base::decode;
+use crate::text::lines::{LineIndex, Lines, Runs};
 use crate::text::redact::{self, Credential};
 
 /// Text as it was read. It may be more than goes in: without the lines around a part, asking for
@@ -62,6 +64,7 @@ pub struct Text {
     content: String,
     starts: Vec<RunStart>,
     credential_kinds: Vec<&'static str>,
+    index: OnceLock<LineIndex>,
 }
 
 #[derive(Debug)]
@@ -78,6 +81,13 @@ struct RunStart {
 pub struct Run<'a> {
     pub first: u64,
     pub text: &'a str,
+}
+
+impl Run<'_> {
+    pub fn lines(self) -> Lines {
+        let ends = decode::newlines(self.text.strip_suffix('\n').unwrap_or(self.text));
+        Lines { first: self.first, last: self.first + ends }
+    }
 }
 
 impl Text {
@@ -139,6 +149,18 @@ impl Text {
 
     pub fn runs(&self) -> Vec<Run<'_>> {
         self.runs_in(0..self.content.len(), 0)
+    }
+
+    pub fn index(&self) -> &LineIndex {
+        self.index.get_or_init(|| LineIndex::new(&self.content))
+    }
+
+    /// The runs in `lines`, which count this text's own lines and not the source's.
+    pub fn runs_of(&self, lines: &Runs) -> Vec<Run<'_>> {
+        lines
+            .iter()
+            .flat_map(|lines| self.runs_in(self.index().bytes(lines), lines.first - 1))
+            .collect()
     }
 
     /// The runs in `bytes`, which begin after `skipped` whole lines.

@@ -13,6 +13,7 @@ use crate::base::decode::{Decoded, ImageType};
 use crate::base::label::Label;
 use crate::text::listing::Listing;
 use crate::text::part::Extent;
+use crate::text::rank::Mark;
 
 #[derive(Debug)]
 pub struct Candidate {
@@ -43,6 +44,8 @@ pub struct SourceInfo {
     pub reference: Option<ReferenceId>,
     /// The jail's base that its label starts from.
     pub base: Option<BaseId>,
+    /// Set only where a rank will need it.
+    pub mark: Option<Mark>,
 }
 
 /// Which of the jail's bases. It is narrow because every file of a large tree holds one.
@@ -92,7 +95,19 @@ pub enum Tier {
 
 impl SourceInfo {
     pub fn named(label: &str, kind: Kind) -> Self {
-        Self { label: Label::new(label), kind, tier: Tier::Named, reference: None, base: None }
+        Self {
+            label: Label::new(label),
+            kind,
+            tier: Tier::Named,
+            reference: None,
+            base: None,
+            mark: None,
+        }
+    }
+
+    /// Whether `--follow` brought it, rather than a reference.
+    pub fn is_followed(&self) -> bool {
+        self.tier == Tier::Derived && self.reference.is_none()
     }
 
     /// Its label, with the part if it names one.

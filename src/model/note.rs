@@ -2,9 +2,10 @@
 
 use std::fmt;
 
+use super::outcome::Shows;
 use super::reason::Reason;
 use crate::base::wording::name_list;
-use crate::text::lines::{Lines, Runs};
+use crate::text::lines::Runs;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum LedgerNote {
@@ -24,6 +25,14 @@ pub enum LedgerNote {
         contents: Option<String>,
     },
     Folded,
+    /// `--fit` kept only some of its lines.
+    Shortened {
+        shows: Shows,
+        kept: u64,
+        total: u64,
+    },
+    /// The listing that `--fit` adds.
+    Overview,
     Lines(Runs),
     Outline,
     NoSuchFragment,
@@ -33,13 +42,9 @@ impl LedgerNote {
     /// The JSON `reason`, if the note means that something is missing.
     pub fn reason(&self) -> Option<Reason> {
         match self {
-            Self::Cut { .. } => Some(Reason::Budget),
+            Self::Cut { .. } | Self::Shortened { .. } => Some(Reason::Budget),
             Self::Capped { .. } => Some(Reason::TooLarge),
-            Self::Listing { .. }
-            | Self::Folded
-            | Self::Lines(_)
-            | Self::Outline
-            | Self::NoSuchFragment => None,
+            _ => None,
         }
     }
 }
@@ -69,6 +74,11 @@ impl fmt::Display for LedgerNote {
                 f.write_str("the whole page, since nothing in it has that fragment")
             }
             Self::Lines(runs) => write_lines(f, runs),
+            Self::Shortened { shows, kept, total } => {
+                let detail = if *shows == Shows::Outline { "outline" } else { "excerpts" };
+                write!(f, "{detail}, {kept} of {total} lines")
+            }
+            Self::Overview => f.write_str("a listing of what there was to choose from"),
             Self::Outline => f.write_str("outline"),
             Self::Folded => f.write_str("folded to fit"),
         }
@@ -77,7 +87,7 @@ impl fmt::Display for LedgerNote {
 
 fn write_lines(f: &mut fmt::Formatter<'_>, runs: &Runs) -> fmt::Result {
     const MOST_RUNS: usize = 5;
-    let noun = if runs.iter().map(Lines::count).sum::<u64>() == 1 { "line" } else { "lines" };
+    let noun = if runs.line_count() == 1 { "line" } else { "lines" };
     let spelled = runs.iter().take(MOST_RUNS).map(|run| match run.count() {
         1 => run.first.to_string(),
         _ => run.to_string(),

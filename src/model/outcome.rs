@@ -38,6 +38,7 @@ pub enum Shows {
     Whole,
     Excerpts,
     Outline,
+    Name,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

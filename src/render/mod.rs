@@ -20,7 +20,8 @@ pub struct Block {
     pub text: String,
     /// A data URL, which rides after the text and costs no budget.
     pub image: Option<String>,
-    /// The reference that brought it.
+    /// The index of the candidate that it shows, and the reference that brought that.
+    pub candidate: Option<usize>,
     pub reference: Option<ReferenceId>,
     pub shown: Shown,
 }

@@ -3,14 +3,13 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-use crate::base::decode;
 use crate::load::Run;
 use crate::model::outcome::Shows;
 use crate::text::lines::Lines;
 
 pub struct RunWriter {
     pub text: String,
-    is_numbered: bool,
+    pub is_numbered: bool,
     /// An outline is nothing but gaps, so marking them would only double its length.
     marks_gaps: bool,
     /// Keeps unnumbered text from being taken for a frame.
@@ -25,8 +24,7 @@ impl RunWriter {
     pub fn push(&mut self, runs: &[Run<'_>]) {
         for (index, run) in runs.iter().enumerate() {
             if let Some(before) = runs[..index].last() {
-                let first = before.first + decode::newlines(before.text);
-                self.push_gap(Lines { first, last: run.first - 1 });
+                self.push_gap(Lines { first: before.lines().last + 1, last: run.first - 1 });
             }
             self.text.reserve(run.text.len() + run.text.len() / 4 + 16);
             if self.is_numbered {

@@ -13,7 +13,7 @@ use crate::model::candidate::Kind;
 use crate::model::note::LedgerNote;
 use crate::model::outcome::{Shown, Shows};
 use crate::text::cut::{self, Cut};
-use crate::text::lines::Lines;
+use crate::text::lines::{Lines, Runs};
 use crate::text::listing::Fold;
 use crate::text::scan;
 
@@ -21,7 +21,7 @@ const TAGS: [&str; 6] = ["file", "stdin", "directory", "page", "image", "omitted
 
 /// How much of a document a block shows.
 #[derive(Clone, Copy, Debug)]
-pub enum Detail {
+pub enum Detail<'a> {
     Whole,
     /// About `keep` bytes from the two ends of a text. See [`cut::cut`].
     Ends {
@@ -29,15 +29,22 @@ pub enum Detail {
         long_line: usize,
     },
     Folded(Fold),
+    /// Some of a text's own lines, which are not all of them.
+    Shortened(&'a Runs, Shows),
 }
 
-pub fn block(renderer: Renderer, document: &Document, detail: Detail) -> Block {
-    let (tag, attributes) = tag(document);
-    let is_numbered =
-        renderer.numbers_lines && (document.kind == Kind::File || !document.lines.is_empty());
-    let mut writer = RunWriter::new(is_numbered, document.shows, escaped_tags);
+pub fn block(renderer: Renderer, document: &Document, detail: Detail<'_>) -> Block {
+    let (mut notes, mut shows, mut lines) =
+        (document.notes.clone(), document.shows, Cow::Borrowed(&document.lines));
+    if let (Body::Text(text), Detail::Shortened(kept, kept_shows)) = (&document.body, detail) {
+        shows = if shows == Shows::Outline { shows } else { kept_shows };
+        lines = Cow::Owned(text.runs_of(kept).into_iter().map(Run::lines).collect());
+        let (kept, total) = (kept.line_count(), text.index().line_count());
+        notes.push(LedgerNote::Shortened { shows, kept, total });
+    }
+    let (tag, attributes) = tag(document, &lines, shows);
+    let mut writer = RunWriter::new(is_numbered(renderer, document), shows, escaped_tags);
     let _ = writeln!(writer.text, "<{tag}{attributes}>");
-    let (mut notes, mut shows) = (document.notes.clone(), document.shows);
     match (&document.body, detail) {
         (Body::Image(url), _) => {
             let block = renderer.block(format!("<{tag}{attributes}/>\n\n"));
@@ -62,6 +69,7 @@ pub fn block(renderer: Renderer, document: &Document, detail: Detail) -> Block {
                 shows = Shows::Excerpts;
             }
         }
+        (Body::Text(text), Detail::Shortened(kept, _)) => push_kept(&mut writer, text, kept),
         (Body::Text(text), _) => writer.push(&text.runs()),
     }
     writer.end_line();
@@ -69,6 +77,29 @@ pub fn block(renderer: Renderer, document: &Document, detail: Detail) -> Block {
     let mut block = renderer.block(writer.text);
     block.shown = Shown { shows, notes, warnings: document.warnings.clone(), ..block.shown };
     block
+}
+
+/// What `runs` of `document` add to its block, gaps aside.
+pub fn size_of_runs(renderer: Renderer, document: &Document, runs: &[Run<'_>]) -> u64 {
+    let mut writer = RunWriter::new(is_numbered(renderer, document), Shows::Outline, escaped_tags);
+    writer.push(runs);
+    renderer.size(&renderer.block(writer.text))
+}
+
+/// What a gap adds to the block of `document`, at most.
+pub fn size_of_gap(renderer: Renderer, document: &Document, last_line: u64) -> u64 {
+    let mut writer = RunWriter::new(is_numbered(renderer, document), Shows::Excerpts, escaped_tags);
+    writer.push_gap(Lines::one(last_line));
+    renderer.size(&renderer.block(writer.text))
+}
+
+fn is_numbered(renderer: Renderer, document: &Document) -> bool {
+    renderer.numbers_lines && has_lines(document)
+}
+
+/// Whether a reference can ask for it by line numbers.
+fn has_lines(document: &Document) -> bool {
+    document.kind == Kind::File || !document.lines.is_empty()
 }
 
 /// The note that tells the model of `total` sources that it does not have, with some `names`.
@@ -80,7 +111,7 @@ pub fn omitted(renderer: Renderer, names: &[Label], total: usize) -> Block {
     renderer.block(format!("<omitted files=\"{total}\">{names}</omitted>\n\n"))
 }
 
-fn tag(document: &Document) -> (&'static str, String) {
+fn tag(document: &Document, lines: &Runs, shows: Shows) -> (&'static str, String) {
     let label = document.label.attribute();
     let (tag, mut attributes) = match document.kind {
         Kind::File | Kind::Glob => ("file", format!(" path=\"{label}\"")),
@@ -92,13 +123,25 @@ fn tag(document: &Document) -> (&'static str, String) {
     if let Some(title) = &document.title {
         let _ = write!(attributes, " title=\"{}\"", title.attribute());
     }
-    match (document.lines.as_slice(), document.shows) {
+    match (lines.as_slice(), shows) {
         ([], _) => {}
-        ([lines], _) => attributes += &format!(" lines=\"{lines}\""),
+        ([lines], _) if has_lines(document) => attributes += &format!(" lines=\"{lines}\""),
         (_, Shows::Outline) => attributes += " shows=\"outline\"",
         _ => attributes += " shows=\"excerpts\"",
     }
     (tag, attributes)
+}
+
+/// Without numbers, nothing else would tell that lines are missing at the start or the end.
+fn push_kept(writer: &mut RunWriter, text: &Text, kept: &Runs) {
+    let runs = text.runs_of(kept);
+    let (Some(start), Some(end), false) = (runs.first(), runs.last(), writer.is_numbered) else {
+        return writer.push(&runs);
+    };
+    writer.push_gap(Lines { first: text.line_number(0), last: start.first - 1 });
+    writer.push(&runs);
+    let last = text.line_number(text.index().line_count().saturating_sub(1));
+    writer.push_gap(Lines { first: end.lines().last + 1, last });
 }
 
 /// Writes both ends of `text` around a line about the cut, and returns that note.

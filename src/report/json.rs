@@ -28,6 +28,7 @@ struct Account<'a, R> {
     #[serde(serialize_with = "as_list")]
     sources: R,
     warnings: Vec<WarningRow<'a>>,
+    advice: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -50,6 +51,8 @@ struct Row {
     reason: Option<&'static str>,
     message: Option<String>,
     shows: Option<Shows>,
+    rank: Option<u32>,
+    matched: Option<Box<[Label]>>,
 }
 
 #[derive(Serialize)]
@@ -60,7 +63,7 @@ struct WarningRow<'a> {
 }
 
 pub fn write(ledger: &Ledger<'_>, stderr: &mut dyn Write) -> io::Result<()> {
-    let sources = ledger.sources().map(|Source { info, outcome }| Row {
+    let sources = ledger.sources().map(|source @ Source { info, outcome, rank }| Row {
         reference: ledger.reference(info),
         label: info.label.clone(),
         kind: info.kind,
@@ -71,12 +74,15 @@ pub fn write(ledger: &Ledger<'_>, stderr: &mut dyn Write) -> io::Result<()> {
         base: info.base.map(|base| Label::of_path(&ledger.jail.bases()[base.index()].path)),
         reason: outcome.reason().map(Reason::word),
         message: outcome.message(),
-        shows: outcome.shown().map(|shown| shown.shows),
+        shows: source.shows(),
+        rank: rank.map(|rank| rank.place),
+        matched: rank.map(|rank| rank.matched.clone()),
     });
     let mut account =
         Account::new(ledger.jail, ledger.options.budget, sources, ledger.all_warnings());
     (account.chars, account.tokens) = ledger.totals();
     account.budget.used = ledger.plan.used;
+    account.advice = ledger.advice.as_ref().map(ToString::to_string);
     account.write(stderr)
 }
 
@@ -100,6 +106,8 @@ pub fn write_rejection(
         reason: Some(problem.reason().word()),
         message: Some(problem.to_string()),
         shows: None,
+        rank: None,
+        matched: None,
     });
     let warnings = warnings.iter().map(|warning| (&warning.label, &warning.kind)).collect();
     Account::new(jail, budget, sources, warnings).write(stderr)
@@ -127,6 +135,7 @@ impl<'a, R: Iterator<Item = Row> + Clone> Account<'a, R> {
             budget,
             sources,
             warnings: warnings.collect(),
+            advice: None,
         }
     }
 

@@ -9,9 +9,9 @@ use std::io::{self, Write};
 use crate::access::jail::Jail;
 use crate::base::label::Label;
 use crate::base::size::Budget;
-use crate::budget::Plan;
+use crate::budget::{Advice, Plan, Rank};
 use crate::model::candidate::{Candidate, SourceInfo};
-use crate::model::outcome::Outcome;
+use crate::model::outcome::{Outcome, Shows};
 use crate::model::reference::ResolvedReference;
 use crate::model::warning::{Warning, WarningKind};
 
@@ -37,6 +37,7 @@ pub struct Ledger<'a> {
     pub references: &'a [ResolvedReference],
     /// Those about the prompt. A source's own are in its outcome.
     pub warnings: &'a [Warning],
+    pub advice: Option<Advice>,
     pub jail: &'a Jail,
     pub options: LedgerOptions,
 }
@@ -46,6 +47,17 @@ pub struct Ledger<'a> {
 struct Source<'a> {
     info: &'a SourceInfo,
     outcome: &'a Outcome,
+    rank: Option<&'a Rank>,
+}
+
+impl Source<'_> {
+    fn shows(self) -> Option<Shows> {
+        match self.outcome.shown() {
+            Some(shown) => Some(shown.shows),
+            None if self.rank.is_some_and(|rank| rank.is_named) => Some(Shows::Name),
+            None => None,
+        }
+    }
 }
 
 impl<'a> Ledger<'a> {
@@ -58,10 +70,18 @@ impl<'a> Ledger<'a> {
     }
 
     fn sources(&self) -> impl Iterator<Item = Source<'a>> + Clone {
-        self.candidates
-            .iter()
-            .zip(&self.plan.outcomes)
-            .map(|(candidate, outcome)| Source { info: &candidate.info, outcome })
+        let plan = self.plan;
+        let candidates = self.candidates.iter().zip(&plan.outcomes).enumerate();
+        let candidates = candidates.map(|(index, (Candidate { info, .. }, outcome))| Source {
+            info,
+            outcome,
+            rank: plan.ranks.get(index).and_then(Option::as_ref),
+        });
+        candidates.chain(plan.overview.iter().map(|(info, outcome)| Source {
+            info,
+            outcome,
+            rank: None,
+        }))
     }
 
     /// The characters and the estimated tokens that stdout gained.
@@ -73,7 +93,7 @@ impl<'a> Ledger<'a> {
     fn all_warnings(&self) -> Vec<(&'a Label, &'a WarningKind)> {
         let mut all =
             Vec::from_iter(self.warnings.iter().map(|warning| (&warning.label, &warning.kind)));
-        for Source { info, outcome } in self.sources() {
+        for Source { info, outcome, .. } in self.sources() {
             if let Some(shown) = outcome.shown() {
                 all.extend(shown.warnings.iter().map(|kind| (&info.label, kind)));
             }

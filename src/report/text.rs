@@ -16,6 +16,8 @@ use crate::model::reason::Reason;
 /// How many lines of one sort show without `--verbose`.
 const MOST_LINES: usize = 20;
 const MOST_SECRET_NAMES: usize = 10;
+/// How many sources are named on a line that stands for many.
+const MOST_NAMES: usize = 3;
 
 #[derive(Clone, Copy)]
 enum Mark {
@@ -43,8 +45,10 @@ pub fn write(ledger: &Ledger<'_>, stderr: &mut dyn Write, is_shortfall: bool) ->
     let most = if ledger.options.is_verbose { usize::MAX } else { MOST_LINES };
     let mut page = Page { ledger, stderr, is_coloured, most };
     page.headline()?;
-    let shown = Vec::from_iter(ledger.sources().filter(|source| source.outcome.shown().is_some()));
-    for sources in shown.chunk_by(have_one_reference) {
+    let mut shown =
+        Vec::from_iter(ledger.sources().filter(|source| source.outcome.shown().is_some()));
+    shown.sort_by_key(|source| source.rank.map(|rank| rank.place));
+    for sources in shown.chunk_by(are_listed_together) {
         page.went_in(sources)?;
     }
     page.stayed_out()?;
@@ -55,6 +59,9 @@ pub fn write(ledger: &Ledger<'_>, stderr: &mut dyn Write, is_shortfall: bool) ->
     page.capped(Mark::Warning, ledger.all_warnings().into_iter(), |(label, kind)| {
         format!("{label}  {kind}")
     })?;
+    if let Some(advice) = &ledger.advice {
+        page.line(Mark::Warning, advice)?;
+    }
     if is_shortfall {
         let failures = Count(page.count(Outcome::fails_strict), "source");
         writeln!(
@@ -74,7 +81,7 @@ struct Page<'a> {
 
 impl Page<'_> {
     fn count(&self, test: fn(&Outcome) -> bool) -> u64 {
-        self.ledger.plan.outcomes.iter().filter(|outcome| test(outcome)).count() as u64
+        self.ledger.sources().filter(|source| test(source.outcome)).count() as u64
     }
 
     fn headline(&mut self) -> io::Result<()> {
@@ -95,12 +102,13 @@ impl Page<'_> {
         }
     }
 
-    /// Those of one reference. A source that was cut is listed even past the cap.
+    /// Those of one reference. A source that was cut is listed even past the cap, unless it was
+    /// ranked: then that is the rule.
     fn went_in(&mut self, sources: &[Source<'_>]) -> io::Result<()> {
         let mut unlisted = 0;
         for (index, &source) in sources.iter().enumerate() {
             match source.outcome.shown() {
-                Some(shown) if index < self.most || shown.is_cut() => {
+                Some(shown) if index < self.most || (shown.is_cut() && source.rank.is_none()) => {
                     self.line(Mark::In, self.entry(source, shown))?
                 }
                 _ => unlisted += 1,
@@ -109,7 +117,7 @@ impl Page<'_> {
         self.and_more(Mark::In, unlisted)
     }
 
-    fn entry(&self, Source { info, outcome }: Source<'_>, shown: &Shown) -> String {
+    fn entry(&self, Source { info, outcome, rank }: Source<'_>, shown: &Shown) -> String {
         let (jail, mut notes) = (self.ledger.jail, Vec::new());
         match info.base.map(|base| &jail.bases()[base.index()]) {
             Some(base) if base.is_current => {}
@@ -119,7 +127,10 @@ impl Page<'_> {
             Some(base) => notes.push(format!("from {}", Label::of_path(&base.path))),
             None => {}
         }
-        notes.extend(outcome.message());
+        notes.extend(outcome.message().or(rank.map(|_| "whole".into())));
+        if let Some(rank) = rank.filter(|rank| !rank.matched.is_empty()) {
+            notes.push(name_list(rank.matched.iter(), 0));
+        }
         let entry =
             format!("{}  {} chars - about {} tokens", info.label, shown.chars, shown.tokens);
         if notes.is_empty() { entry } else { format!("{entry} ({})", notes.join("; ")) }
@@ -128,18 +139,24 @@ impl Page<'_> {
     /// Refusals come first, so that a long run of drops or mentions cannot hide one.
     fn stayed_out(&mut self) -> io::Result<()> {
         let ledger = self.ledger;
-        let ordered = (0..=3).flat_map(|wanted| {
-            ledger.sources().filter(move |&source| urgency(source) == Some(wanted))
-        });
-        self.capped(Mark::Out, ordered, |source| explained(ledger, source))
+        let of = |wanted| {
+            Vec::from_iter(ledger.sources().filter(|&source| left_out(source) == Some(wanted)))
+        };
+        let mut groups: Vec<Vec<Source<'_>>> = Vec::new();
+        groups
+            .extend([LeftOut::Named, LeftOut::Refused].into_iter().flat_map(of).map(|it| vec![it]));
+        groups.extend(of(LeftOut::Dropped).chunk_by(have_one_reference).map(<[_]>::to_vec));
+        groups.push(of(LeftOut::Mention));
+        if ledger.options.is_verbose {
+            groups = groups.into_iter().flatten().map(|source| vec![source]).collect();
+        }
+        let lines = groups.into_iter().filter(|group| !group.is_empty());
+        self.capped(Mark::Out, lines, |group| group_line(ledger, group))
     }
 
     /// What one reference's sweep passed over.
     fn skipped(&mut self, skips: &[Source<'_>]) -> io::Result<()> {
-        let Some(reference) = skips.first().and_then(|source| self.ledger.reference(source.info))
-        else {
-            return Ok(());
-        };
+        let reference = origin(self.ledger, skips);
         self.line(Mark::Skipped, format!("{reference}  skipped {}", summary(skips)))?;
         if self.ledger.options.is_verbose {
             for &source in skips {
@@ -178,22 +195,58 @@ fn have_one_reference(a: &Source<'_>, b: &Source<'_>) -> bool {
     a.info.reference == b.info.reference
 }
 
+/// Ranked files make one list, whichever reference swept them in.
+fn are_listed_together(a: &Source<'_>, b: &Source<'_>) -> bool {
+    a.rank.is_some() == b.rank.is_some() && (a.rank.is_some() || have_one_reference(a, b))
+}
+
 fn is_skipped_by_sweep(source: &Source<'_>) -> bool {
     matches!((source.outcome, source.info.tier), (Outcome::Skipped(_), Tier::Derived))
 }
 
-/// Where a source stands among the `x` lines, if it has one.
-fn urgency(source: Source<'_>) -> Option<u8> {
+/// The sorts of `x` line.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum LeftOut {
+    Named,
+    Refused,
+    Dropped,
+    Mention,
+}
+
+fn left_out(source: Source<'_>) -> Option<LeftOut> {
     match (source.outcome, source.info.tier) {
         (Outcome::Shown(_), _) | (Outcome::Skipped(_), Tier::Derived) => None,
-        (Outcome::Skipped(_), Tier::Named) => Some(3),
-        (Outcome::Dropped, Tier::Derived) => Some(2),
-        (_, Tier::Derived) => Some(1),
-        (_, Tier::Named) => Some(0),
+        (Outcome::Skipped(Problem::Mention), Tier::Named) => Some(LeftOut::Mention),
+        (Outcome::Dropped, Tier::Derived) => Some(LeftOut::Dropped),
+        (_, Tier::Derived) => Some(LeftOut::Refused),
+        (_, Tier::Named) => Some(LeftOut::Named),
     }
 }
 
-fn explained(ledger: &Ledger<'_>, Source { info, outcome }: Source<'_>) -> String {
+/// One line for a source, for a reference's dropped files, or for all the mentions.
+fn group_line(ledger: &Ledger<'_>, mut group: Vec<Source<'_>>) -> String {
+    if let [only] = group[..] {
+        return explained(ledger, only);
+    }
+    group.sort_by_key(|source| source.rank.map(|rank| rank.place));
+    let names = name_list(group.iter().take(MOST_NAMES).map(|it| &it.info.label), group.len());
+    if group.iter().all(|source| matches!(source.outcome, Outcome::Dropped)) {
+        let (origin, count) = (origin(ledger, &group), group.len());
+        format!(
+            "{origin}  {count} files dropped for lack of budget ({names}). Ask for less, or raise --budget"
+        )
+    } else {
+        format!("{names}  not found, so taken for mentions")
+    }
+}
+
+/// What brought these derived sources.
+fn origin(ledger: &Ledger<'_>, sources: &[Source<'_>]) -> Label {
+    let reference = sources.first().and_then(|source| ledger.reference(source.info));
+    reference.unwrap_or_else(|| Label::new("--follow"))
+}
+
+fn explained(ledger: &Ledger<'_>, Source { info, outcome, .. }: Source<'_>) -> String {
     format!("{}  {}", info.full_name(ledger.references), outcome.message().unwrap_or_default())
 }
 
@@ -201,7 +254,7 @@ fn explained(ledger: &Ledger<'_>, Source { info, outcome }: Source<'_>) -> Strin
 fn summary(skips: &[Source<'_>]) -> String {
     let mut by_reason: BTreeMap<&str, Vec<&Label>> = BTreeMap::new();
     let mut advice = "";
-    for Source { info, outcome } in skips {
+    for Source { info, outcome, .. } in skips {
         let Outcome::Skipped(problem) = outcome else { continue };
         by_reason.entry(problem.reason().word()).or_default().push(&info.label);
         if let Problem::Filtered(Refusal::Skipped(SkipReason::GitIgnored | SkipReason::LockFile)) =

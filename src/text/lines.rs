@@ -47,6 +47,24 @@ impl Runs {
         self.0.is_empty()
     }
 
+    pub fn line_count(&self) -> u64 {
+        self.iter().map(Lines::count).fold(0, u64::saturating_add)
+    }
+
+    /// Which of the runs `lines` would merge with.
+    pub fn touching(&self, lines: Lines) -> Range<usize> {
+        let start = self.0.partition_point(|run| run.last.saturating_add(1) < lines.first);
+        start..self.0.partition_point(|run| run.first <= lines.last.saturating_add(1))
+    }
+
+    pub fn insert(&mut self, lines: Lines) {
+        let (touching, mut merged) = (self.touching(lines), lines);
+        for run in &self.0[touching.clone()] {
+            merged = Lines { first: merged.first.min(run.first), last: merged.last.max(run.last) };
+        }
+        self.0.splice(touching, [merged]);
+    }
+
     /// The lines that are not in `other`.
     pub fn without(&self, other: &Self) -> Self {
         let mut left = Vec::new();
@@ -135,6 +153,14 @@ mod tests {
     fn runs_that_touch_or_overlap_merge() {
         assert_eq!(runs(&[(8, 9), (1, 3), (2, 2), (4, 6)]).0, runs(&[(1, 6), (8, 9)]).0);
         assert_eq!(runs(&[(1, 6), (8, 9)]).0.len(), 2);
+    }
+
+    #[test]
+    fn inserting_merges_too() {
+        let mut some = runs(&[(1, 2), (5, 6), (9, 9), (20, 30)]);
+        some.insert(Lines { first: 3, last: 8 });
+        some.insert(Lines::one(15));
+        assert_eq!(some, runs(&[(1, 9), (15, 15), (20, 30)]));
     }
 
     #[test]

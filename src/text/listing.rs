@@ -78,6 +78,19 @@ impl Listing {
         folds
     }
 
+    /// Whether the file at `path` has a line of its own under `fold`.
+    pub fn names(&self, fold: Fold, path: &str) -> bool {
+        let depth = path.matches('/').count();
+        match fold {
+            Fold::None => true,
+            Fold::Levels(levels) => depth < levels,
+            Fold::Entries(entries) => {
+                let mut listed = self.rows.iter().filter(|row| row.depth == 0).take(entries);
+                depth == 0 && listed.any(|row| row.name.as_str() == path)
+            }
+        }
+    }
+
     pub fn text(&self, fold: Fold) -> String {
         let (levels, entries) = match fold {
             Fold::None => (usize::MAX, usize::MAX),

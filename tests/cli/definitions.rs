@@ -132,6 +132,13 @@ fn the_cap_applies_to_what_is_taken() {
 }
 
 #[test]
+fn a_file_of_very_many_definitions_is_parsed() {
+    let text = String::from_iter((0..10_000).map(|n| format!("def f{n}():\n    return {n}\n\n")));
+    let run = Project::with(&[("big.py", &text)]).run("@big.py#f9999", &BARE);
+    assert!(run.out.contains("lines=\"29998-29999\""), "{}", run.err);
+}
+
+#[test]
 fn a_file_that_chokes_the_parser_costs_only_itself() {
     let project = Project::with(&[("deep.cpp", &"a<".repeat(500_000)), ("cart.py", CART)]);
     let rows = ["deep.cpp refused no-such-part", "cart.py injected"];

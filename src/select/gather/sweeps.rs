@@ -80,7 +80,7 @@ impl Gatherer<'_> {
     pub(super) fn derived_file(&self, start: &Hit, label: Label) -> SourceInfo {
         let (reference, base) =
             (ReferenceId::of_last(&self.references), BaseId::new(label_base(start)));
-        SourceInfo { label, kind: Kind::File, tier: Tier::Derived, reference, base }
+        SourceInfo { label, kind: Kind::File, tier: Tier::Derived, reference, base, mark: None }
     }
 
     /// Adds what a sweep met under the latest reference.

@@ -43,9 +43,10 @@ pub(super) fn parse(grammar: &tree_sitter::Language, text: &str) -> Result<Tree,
     // Only a grammar of the wrong version fails here, which the tests of each language rule out.
     parser.set_language(grammar).map_err(|_| ParseError::TooComplex)?;
     let reader = Reader::new(text);
-    let mut allowance = Allowance { credit: MAX_CREDIT, reached: 0, reports: 0 };
+    let mut allowance = Allowance { credit: MAX_CREDIT, for_end: text.len(), reached: 0, reports: 0 };
     let mut progress = |state: &ParseState| {
-        if allowance.spend(state.current_byte_offset()) && !reader.is_spent.get() {
+        let is_paid = allowance.spend(state.current_byte_offset(), reader.is_at_end.get());
+        if is_paid && !reader.is_spent.get() {
             ControlFlow::Continue(())
         } else {
             ControlFlow::Break(())
@@ -59,13 +60,19 @@ pub(super) fn parse(grammar: &tree_sitter::Language, text: &str) -> Result<Tree,
 /// The work that the parser may still do. It earns more by getting further into the text.
 struct Allowance {
     credit: usize,
+    /// The tree is balanced once all is read, which takes work in proportion to the text.
+    for_end: usize,
     reached: usize,
     reports: usize,
 }
 
 impl Allowance {
     /// Pays for one report, if it can.
-    fn spend(&mut self, offset: usize) -> bool {
+    fn spend(&mut self, offset: usize, is_at_end: bool) -> bool {
+        if is_at_end && self.for_end > BYTES_PER_REPORT {
+            self.for_end -= BYTES_PER_REPORT;
+            self.credit += BYTES_PER_REPORT;
+        }
         let credit = MAX_CREDIT.min(self.credit + offset.saturating_sub(self.reached));
         self.credit = credit.saturating_sub(BYTES_PER_REPORT);
         self.reached = self.reached.max(offset);
@@ -81,12 +88,13 @@ struct Reader<'a> {
     text: &'a [u8],
     bytes_left: Cell<usize>,
     is_spent: Cell<bool>,
+    is_at_end: Cell<bool>,
 }
 
 impl<'a> Reader<'a> {
     fn new(text: &'a str) -> Self {
         let bytes_left = Cell::new(FREE_READ_BYTES + text.len() * MAX_READS_PER_BYTE);
-        Self { text: text.as_bytes(), bytes_left, is_spent: Cell::new(false) }
+        Self { text: text.as_bytes(), bytes_left, is_spent: Cell::new(false), is_at_end: Cell::new(false) }
     }
 
     fn read(&self, at: usize) -> &'a [u8] {
@@ -98,6 +106,7 @@ impl<'a> Reader<'a> {
             return b"\n";
         };
         self.bytes_left.set(bytes_left);
+        self.is_at_end.set(at + CHUNK_BYTES >= self.text.len());
         match self.text.get(at..) {
             Some([]) if !self.text.ends_with(b"\n") => b"\n",
             Some(rest) => &rest[..rest.len().min(CHUNK_BYTES)],

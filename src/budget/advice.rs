@@ -1,0 +1,93 @@
+//! What to try when a policy that does not choose has left something out.
+
+use std::fmt;
+
+use super::{Plan, Planner, Policy, shares};
+use crate::base::label::Label;
+use crate::base::size::Unit;
+use crate::model::candidate::{Kind, Tier};
+use crate::model::outcome::Outcome;
+use crate::model::problem::Problem;
+use crate::model::reason::Reason;
+use crate::render::tagged::{self, Detail};
+
+/// How much is read again only to say what budget would do.
+const MOST_BYTES: u64 = 16 << 20;
+const MOST_SOURCES: usize = 200;
+/// Room for an `<omitted>` note without names.
+const NOTE: u64 = 50;
+
+pub struct Advice {
+    suggests_fit: bool,
+    /// A `--budget` that would take a named source whole, and that source.
+    whole: Option<(String, Label)>,
+}
+
+impl Advice {
+    pub fn new(planner: Planner<'_>, policy: Policy, plan: &Plan) -> Option<Self> {
+        let short = (0..plan.outcomes.len())
+            .filter(|&index| is_short(&plan.outcomes[index], planner, index));
+        let mut short = short.peekable();
+        short.peek()?;
+        let named = short.find(|&index| planner.candidates[index].info.tier == Tier::Named);
+        let whole = named.and_then(|index| {
+            let name = planner.candidates[index].info.full_name(planner.references);
+            Some((budget_for_named(planner, policy, plan)?, name))
+        });
+        let suggests_fit = matches!(policy, Policy::InOrder | Policy::FirstFit);
+        Some(Self { suggests_fit, whole }).filter(|it| it.suggests_fit || it.whole.is_some())
+    }
+}
+
+fn is_short(outcome: &Outcome, planner: Planner<'_>, index: usize) -> bool {
+    planner.candidates[index].origin.is_ok()
+        && matches!(outcome.reason(), Some(Reason::Budget | Reason::TooLarge))
+}
+
+/// A budget under which every named source would go in whole, if that is cheap to learn.
+fn budget_for_named(planner: Planner<'_>, policy: Policy, plan: &Plan) -> Option<String> {
+    let Planner { loader, renderer, .. } = planner;
+    let named = planner.loadable_if(|info| info.tier == Tier::Named);
+    if renderer.unit == Unit::Bytes || named.len() > MOST_SOURCES {
+        return None;
+    }
+    let (mut bytes, mut total, mut least) = (0, NOTE, 0);
+    for index in named {
+        let (candidate, outcome) = (&planner.candidates[index], &plan.outcomes[index]);
+        let is_too_large = outcome.reason() == Some(Reason::TooLarge);
+        if is_too_large && loader.file_cap().flag != "--budget" {
+            return None;
+        } else if matches!(outcome, Outcome::Refused(_)) && !is_too_large {
+            continue;
+        }
+        let document = loader.load_with_cap(candidate, MOST_BYTES.checked_sub(bytes)?).ok()?;
+        let size = renderer.size(&tagged::block(renderer, &document, Detail::Whole));
+        (bytes, total) = (bytes + document.text().len() as u64, total + size);
+        if let Outcome::Refused(Problem::TooLarge(too_large)) = outcome {
+            least = least.max(too_large.size.div_ceil(renderer.unit.in_bytes(1)));
+        }
+        if matches!(policy, Policy::InOrder) && candidate.info.kind != Kind::Stdin {
+            least = least.max(shares::least_budget_for(size));
+        }
+    }
+    if matches!(policy, Policy::Fit)
+        && planner.candidates.iter().any(|it| it.info.tier == Tier::Derived)
+    {
+        total = shares::with_derived_quarter(total);
+    }
+    let suffix = if renderer.unit == Unit::Tokens { "tok" } else { "" };
+    Some(format!("{}k{suffix}", total.max(least).div_ceil(1000)))
+}
+
+impl fmt::Display for Advice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut sentences = Vec::new();
+        if self.suggests_fit {
+            sentences.push("--fit would choose what goes in by the prompt's words.".to_owned());
+        }
+        if let Some((budget, name)) = &self.whole {
+            sentences.push(format!("--budget={budget} would take {name} whole."));
+        }
+        f.write_str(&sentences.join(" "))
+    }
+}

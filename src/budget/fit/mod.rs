@@ -1,0 +1,110 @@
+//! The policy of `--fit`. If everything fits, everything goes in. Otherwise the named sources come
+//! first, then the followed places, and then what the ranker wishes for of the swept files.
+
+mod asked;
+mod portion;
+mod swept;
+
+use self::asked::Asked;
+use super::ranks::{self, Ranked};
+use super::{Plan, Planner, shares};
+use crate::model::candidate::{SourceInfo, Tier};
+use crate::model::outcome::Status;
+use crate::render::{Block, MOST_NAMES, tagged};
+
+/// A followed file is dropped rather than shortened to less than one part in this many of the budget.
+const FOLLOWED_FLOOR: u64 = 16;
+/// The names in the `<omitted>` note take at most one part in this many of the budget.
+const NOTE_OF_BUDGET: u64 = 10;
+
+pub fn plan(planner: Planner<'_>) -> Plan {
+    let (mut plan, budget) = (planner.empty_plan(), planner.budget);
+    let named = planner.loadable_if(|info| info.tier == Tier::Named);
+    let named = Asked::load(planner, &mut plan, named, 0);
+    let followed = planner.loadable_if(SourceInfo::is_followed);
+    let followed = Asked::load(planner, &mut plan, followed, budget / FOLLOWED_FLOOR);
+    let query = ranks::query(planner, true);
+    let ranked = Ranked::new(planner, &query);
+    let order = ranked.record(&mut plan);
+
+    let quarter = shares::derived_quarter(budget);
+    let for_derived = budget.saturating_sub(named.size()).max(quarter);
+    let whole = for_derived
+        .checked_sub(followed.size())
+        .and_then(|room| swept::whole(planner, &mut plan, &order, room));
+    let whole_size = whole
+        .as_ref()
+        .map(|blocks| blocks.iter().map(|(_, block)| planner.renderer.size(block)).sum::<u64>());
+    let derived_size = whole_size.map_or(budget, |size| size + followed.size());
+    let room = room_beside_note(planner, &plan, &order, named.size() + derived_size);
+
+    named.admit(planner, &mut plan, &query, room - derived_size.min(quarter).min(room));
+    let left = room - plan.used;
+    followed.admit(planner, &mut plan, &query, left);
+    let left = room - plan.used;
+    match whole.filter(|_| whole_size <= Some(left)) {
+        Some(blocks) => {
+            for (index, block) in blocks {
+                admit(planner, &mut plan, index, block);
+            }
+            // Nothing had to be chosen, so the order is the usual one.
+            plan.blocks.sort_by_key(|block| block.candidate);
+        }
+        None => swept::admit(planner, &mut plan, &ranked, &order, left),
+    }
+    add_note(planner, &mut plan, &order);
+    plan
+}
+
+fn admit(planner: Planner<'_>, plan: &mut Plan, index: usize, block: Block) {
+    plan.used += planner.renderer.size(&block);
+    planner.admit(plan, index, block);
+}
+
+/// The budget, less what the `<omitted>` note will need if the sources ask for `asked`.
+fn room_beside_note(planner: Planner<'_>, plan: &Plan, order: &[usize], asked: u64) -> u64 {
+    let Planner { renderer, budget, .. } = planner;
+    let is_any_refused =
+        plan.outcomes.iter().any(|it| it.is_omission() && it.status() != Status::Dropped);
+    if asked <= budget && !is_any_refused {
+        return budget;
+    }
+    let bare = renderer.size(&note(planner, &[], plan.outcomes.len()));
+    if asked + bare <= budget {
+        return budget - bare;
+    }
+    // Which files will be left out is not known yet, but their names are about as long as these.
+    let full =
+        renderer.size(&note(planner, &order[..order.len().min(MOST_NAMES)], plan.outcomes.len()));
+    budget.saturating_sub(bare.max(full.min(budget / NOTE_OF_BUDGET)))
+}
+
+/// Ends the plan with the note, which names the best of those left out as far as there is room.
+fn add_note(planner: Planner<'_>, plan: &mut Plan, order: &[usize]) {
+    let unranked = (0..plan.outcomes.len()).filter(|&index| plan.ranks[index].is_none());
+    let (asked, swept): (Vec<_>, Vec<_>) = unranked.partition(|&index| {
+        let info = &planner.candidates[index].info;
+        info.tier == Tier::Named || info.is_followed()
+    });
+    let mut omitted = [&asked, order, &swept].concat();
+    omitted.retain(|&index| plan.outcomes[index].is_omission());
+    for count in (0..=MOST_NAMES.min(omitted.len())).rev() {
+        let note = note(planner, &omitted[..count], omitted.len());
+        if plan.used + planner.renderer.size(&note) <= planner.budget {
+            for &index in &omitted[..count] {
+                if let Some(rank) = &mut plan.ranks[index] {
+                    rank.is_named = true;
+                }
+            }
+            plan.used += planner.renderer.size(&note);
+            return plan.blocks.push(note);
+        }
+    }
+    plan.blocks.push(Block::default());
+}
+
+fn note(planner: Planner<'_>, named: &[usize], total: usize) -> Block {
+    let names =
+        named.iter().map(|&index| planner.candidates[index].info.full_name(planner.references));
+    tagged::omitted(planner.renderer, &Vec::from_iter(names), total)
+}

@@ -1,0 +1,127 @@
+//! Ranking the swept candidates: what the question is, and how the ranker reads their texts.
+
+use std::sync::OnceLock;
+
+use super::{Plan, Planner};
+use crate::base::label::Label;
+use crate::base::limits;
+use crate::load::Document;
+use crate::model::candidate::{Kind, Tier};
+use crate::model::outcome::Outcome;
+use crate::model::problem::Problem;
+use crate::text::rank::{self, File, Query, Ranking, Wish};
+
+/// Where a swept file stands among the others, and why.
+#[derive(Clone, Debug)]
+pub struct Rank {
+    /// From 1.
+    pub place: u32,
+    /// The words of the prompt that did most for it.
+    pub matched: Box<[Label]>,
+    /// Whether the output at least has its name.
+    pub is_named: bool,
+}
+
+/// What the prompt asks, and with `counts_piped` what the piped material says too.
+pub fn query(planner: Planner<'_>, counts_piped: bool) -> Query {
+    let piped = planner.candidates.first().filter(|it| counts_piped && it.info.kind == Kind::Stdin);
+    let piped = piped.and_then(|piped| planner.loader.load(piped).ok());
+    Query::new(&question(planner), piped.as_ref().map_or("", Document::text))
+}
+
+/// The prompt less its references, which say where to look and not what for. A definition's name
+/// stays, and so does a mention such as `@Override`.
+fn question(Planner { prompt, candidates, references, .. }: Planner<'_>) -> String {
+    let mentions = candidates.iter().filter(|it| matches!(it.origin, Err(Problem::Mention)));
+    let mentions = Vec::from_iter(
+        mentions.filter_map(|it| Some(it.info.reference?.get(references).span.start)),
+    );
+    let (mut question, mut copied) = (String::new(), 0);
+    for reference in references {
+        if mentions.binary_search(&reference.span.start).is_err() {
+            let name = reference.text.split_once('#').map_or("", |(_, name)| name);
+            question.extend([prompt.get(copied..reference.span.start).unwrap_or_default(), name]);
+            copied = reference.span.end;
+        }
+    }
+    question + &prompt[copied..]
+}
+
+/// The swept candidates that have something to load, and their ranking.
+pub struct Ranked<'a> {
+    reader: Reader<'a>,
+    query: &'a Query,
+    files: Vec<File<'a>>,
+    ranking: Ranking,
+}
+
+struct Reader<'a> {
+    planner: Planner<'a>,
+    /// The candidate that each of the ranker's files is.
+    indices: Vec<usize>,
+    /// What reading has shown to be wrong with each.
+    problems: Vec<OnceLock<Problem>>,
+}
+
+impl<'a> Ranked<'a> {
+    pub fn new(planner: Planner<'a>, query: &'a Query) -> Self {
+        let indices = planner.loadable_if(|info| info.tier == Tier::Derived && !info.is_followed());
+        let infos = indices.iter().map(|&index| &planner.candidates[index].info);
+        let files =
+            Vec::from_iter(infos.map(|info| File { path: info.label.as_str(), marked: info.mark }));
+        let reader = Reader { planner, problems: vec![OnceLock::new(); indices.len()], indices };
+        let ranking = rank::rank(query, &files, |file| reader.skim(file), |file| reader.read(file));
+        Self { reader, query, files, ranking }
+    }
+
+    /// What to show in about `room` bytes, the best first. Each wish's file is a candidate's index.
+    pub fn wishes(&self, room: u64) -> impl Iterator<Item = Wish> {
+        let read = |file| self.reader.read(file);
+        let wishes = rank::wishes(self.query, &self.ranking, &self.files, read, room);
+        wishes.into_iter().map(|wish| Wish { file: self.reader.indices[wish.file], ..wish })
+    }
+
+    /// Gives `plan` the ranks, and the outcomes of files that proved unreadable. Returns the
+    /// indices of the others, the best first.
+    pub fn record(&self, plan: &mut Plan) -> Vec<usize> {
+        plan.ranks = vec![None; plan.outcomes.len()];
+        let mut order = Vec::new();
+        for &file in self.ranking.order() {
+            let index = self.reader.indices[file];
+            if let Some(problem) = self.reader.problems[file].get() {
+                plan.outcomes[index] = Outcome::of(problem.clone(), Tier::Derived);
+            }
+            if matches!(plan.outcomes[index], Outcome::Dropped) {
+                order.push(index);
+                let matched = self.ranking.matched(file).into_iter().map(Label::new).collect();
+                plan.ranks[index] =
+                    Some(Rank { place: order.len() as u32, matched, is_named: false });
+            }
+        }
+        order
+    }
+}
+
+impl Reader<'_> {
+    fn skim(&self, file: usize) -> Option<Vec<u8>> {
+        let candidate = &self.planner.candidates[self.indices[file]];
+        self.noting(file, self.planner.loader.skim(candidate))?
+    }
+
+    fn read(&self, file: usize) -> Option<Document> {
+        let (loader, candidate) =
+            (self.planner.loader, &self.planner.candidates[self.indices[file]]);
+        if loader.file_cap().bytes <= limits::PARSED_BYTES {
+            return self.noting(file, loader.load(candidate));
+        }
+        match loader.load_with_cap(candidate, limits::PARSED_BYTES) {
+            Err(Problem::TooLarge(it)) if it.size <= loader.file_cap().bytes => None,
+            Err(Problem::TooLarge(_)) => self.noting(file, loader.load(candidate)),
+            loaded => self.noting(file, loaded),
+        }
+    }
+
+    fn noting<T>(&self, file: usize, result: Result<T, Problem>) -> Option<T> {
+        result.map_err(|problem| self.problems[file].set(problem)).ok()
+    }
+}

@@ -1,0 +1,223 @@
+//! A ranking is every file of a sweep, best first, with the words that put it there.
+
+use std::collections::HashMap;
+
+use super::heading::Style;
+use super::layout::Layout;
+use super::query::Query;
+use super::role::{Role, file_name, module_path};
+use super::study::{Lens, Study};
+use super::survey::{Survey, Tally};
+use super::weights::{Signal, Signals, chances, frequency};
+use super::{File, tour, words};
+use crate::base::parallel;
+
+/// How many files are read after all have been skimmed.
+const MOST_READ: usize = 300;
+/// How many files get a closer look, and how many bytes they may add up to.
+const MOST_STUDIED: usize = 60;
+const MOST_STUDIED_BYTES: usize = 4 << 20;
+/// The longest passage by which files are compared.
+const LONGEST_PASSAGE: usize = 3000;
+const MOST_REASONS: usize = 5;
+
+#[derive(Debug)]
+pub struct Ranking {
+    order: Vec<usize>,
+    /// The files that match, best first. With none, the order is the tour's.
+    pub(super) matches: Vec<Match>,
+    /// Of each term.
+    pub(super) worth: Vec<f32>,
+    /// For each file, the terms that did most for it.
+    reasons: Vec<Box<[u16]>>,
+    /// Each term as it was typed.
+    typed: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Match {
+    pub file: usize,
+    pub role: Role,
+    pub size: usize,
+    /// That it holds the answer.
+    pub chance: f32,
+}
+
+impl Ranking {
+    /// The index of every file, best first.
+    pub fn order(&self) -> &[usize] {
+        &self.order
+    }
+
+    /// Up to five words of the question, as typed, that did most for the file of this index.
+    pub fn matched(&self, file: usize) -> Vec<&str> {
+        let terms = self.reasons.get(file).into_iter().flatten();
+        terms.map(|&term| self.typed[usize::from(term)].as_str()).collect()
+    }
+
+    fn of_tour(order: Vec<usize>) -> Self {
+        Self {
+            order,
+            matches: Vec::new(),
+            worth: Vec::new(),
+            reasons: Vec::new(),
+            typed: Vec::new(),
+        }
+    }
+}
+
+/// Ranks `files` by their bearing on `query`.
+///
+/// `read` gives the text of the file of an index as it would be shown, with LF line ends, or `None`
+/// to have it ranked by its path. `skim` may give its raw bytes instead, if those are cheaper. They
+/// only decide which of very many files are read: the others are ranked by their paths. Both may be
+/// asked for a file again.
+pub fn rank<B: AsRef<[u8]>, T: AsRef<str>>(
+    query: &Query,
+    files: &[File],
+    skim: impl Fn(usize) -> Option<B> + Sync,
+    read: impl Fn(usize) -> Option<T> + Sync,
+) -> Ranking {
+    if !query.is_telling() {
+        return Ranking::of_tour(tour::order(files, &read));
+    }
+    let survey = survey(query, files, &skim, &|file| read(file).map(Bytes));
+    let (mut found, mut rest): (Vec<_>, Vec<_>) =
+        (0..files.len()).partition(|&file| is_match(query, &survey.tallies[file]));
+    if found.is_empty() {
+        return Ranking::of_tour(tour::order(files, &read));
+    }
+    let mut signals = survey.signals(query, files);
+    sort(&mut found, &survey, &signals);
+    add_tests(&found, files, &survey, &mut signals);
+    add_passages(query, &found, files, &survey, &read, &mut signals);
+    let chances = chances(&sort(&mut found, &survey, &signals));
+    rest.sort_by(|&a, &b| survey.tallies[b].prior.total_cmp(&survey.tallies[a].prior));
+
+    let mut matches = Vec::new();
+    let mut reasons = vec![Box::default(); files.len()];
+    for (&file, chance) in found.iter().zip(chances) {
+        let tally = &survey.tallies[file];
+        matches.push(Match { file, role: tally.role, size: tally.size, chance });
+        reasons[file] = reasons_for(query, tally, &survey.worth);
+    }
+    found.append(&mut rest);
+    let typed = query.terms.iter().map(|term| term.typed.clone()).collect();
+    Ranking { order: found, matches, worth: survey.worth, reasons, typed }
+}
+
+/// A text, seen as bytes.
+struct Bytes<T>(T);
+
+impl<T: AsRef<str>> AsRef<[u8]> for Bytes<T> {
+    fn as_ref(&self) -> &[u8] {
+        self.0.as_ref().as_bytes()
+    }
+}
+
+fn survey<B: AsRef<[u8]>, T: AsRef<[u8]>>(
+    query: &Query,
+    files: &[File],
+    skim: &(impl Fn(usize) -> Option<B> + Sync),
+    read: &(impl Fn(usize) -> Option<T> + Sync),
+) -> Survey {
+    if files.len() <= 2 * MOST_READ {
+        return Survey::new(query, files, read);
+    }
+    let mut survey = Survey::new(query, files, skim);
+    let mut best =
+        Vec::from_iter((0..files.len()).filter(|&file| is_match(query, &survey.tallies[file])));
+    sort(&mut best, &survey, &survey.signals(query, files));
+    best.truncate(MOST_READ);
+    survey.recount(query, files, &best, read);
+    survey
+}
+
+fn is_match(query: &Query, tally: &Tally) -> bool {
+    let has_term = tally.counts.iter().any(|count| query.is_telling_term(count.term.into()));
+    tally.is_wanted && (has_term || query.asks_about(tally.role))
+}
+
+/// Puts the best of `found` first, and returns their scores in that order.
+fn sort(found: &mut [usize], survey: &Survey, signals: &[Signals]) -> Vec<f32> {
+    // A dump holds every word, and would make all other files look poor.
+    let rivals = found.iter().filter(|&&file| survey.tallies[file].role != Role::Data);
+    let best = Signals::best_of(rivals.map(|&file| &signals[file]));
+    let mut scored = Vec::new();
+    for &file in found.iter() {
+        scored.push((signals[file].file_score(&best) + survey.tallies[file].prior, file));
+    }
+    scored.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+    for (place, (_, file)) in found.iter_mut().zip(&scored) {
+        *place = *file;
+    }
+    scored.into_iter().map(|(score, _)| score).collect()
+}
+
+/// Tests speak of the code in a user's words, and are named after the file that they test.
+fn add_tests(found: &[usize], files: &[File], survey: &Survey, signals: &mut [Signals]) {
+    let tests = found.iter().filter(|&&file| survey.tallies[file].role == Role::Test);
+    let mut subjects = HashMap::new();
+    for (place, &test) in tests.take(10).enumerate() {
+        subjects.entry(subject(files[test].path)).or_insert(1.0 / (1.0 + place as f32));
+    }
+    for &file in found.iter().take(MOST_STUDIED) {
+        if survey.tallies[file].role == Role::Source {
+            let share = subjects.get(&subject(files[file].path));
+            signals[file][Signal::Tested] = share.copied().unwrap_or_default();
+        }
+    }
+}
+
+/// `cart` for both `CartTest.java` and `_cart.py`.
+fn subject(path: &str) -> String {
+    let words = words::split(file_name(module_path(path))).into_iter().map(str::to_ascii_lowercase);
+    words.filter(|word| !matches!(word.as_str(), "test" | "tests" | "spec")).collect()
+}
+
+/// Gives the best files the signals of their best passages.
+fn add_passages<T: AsRef<str>>(
+    query: &Query,
+    found: &[usize],
+    files: &[File],
+    survey: &Survey,
+    read: &(impl Fn(usize) -> Option<T> + Sync),
+    signals: &mut [Signals],
+) {
+    let mut bytes = 0;
+    let studied = Vec::from_iter(found.iter().copied().take(MOST_STUDIED).take_while(|&file| {
+        let is_within = bytes < MOST_STUDIED_BYTES;
+        bytes += survey.tallies[file].size.min(MOST_STUDIED_BYTES / 16);
+        is_within
+    }));
+    let lens = Lens { query, worth: &survey.worth };
+    let bests = parallel::map(&studied, |&file| {
+        let (path, text) = (files[file].path, read(file)?);
+        let layout = Layout::new(Style::of(path), text.as_ref(), LONGEST_PASSAGE);
+        Some(Signals::best_of(&Study::new(lens, path, text.as_ref(), layout).signals))
+    });
+    for (file, best) in studied.into_iter().zip(bests) {
+        signals[file] = Signals::best_of(best.iter().chain([&signals[file]]));
+    }
+}
+
+fn reasons_for(query: &Query, tally: &Tally, worth: &[f32]) -> Box<[u16]> {
+    let mut terms = Vec::new();
+    for count in tally.counts.iter().filter(|count| query.is_telling_term(count.term.into())) {
+        let in_path = f32::from(count.in_name) + f32::from(count.in_folders) / 2.0;
+        let share = frequency(count.in_text.into(), 1.0) + in_path;
+        terms.push((worth[usize::from(count.term)] * share, count.term));
+    }
+    terms.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut reasons: Vec<u16> = Vec::new();
+    for (_, term) in terms {
+        let typed = &query.terms[usize::from(term)].typed;
+        if reasons.iter().all(|&other| query.terms[usize::from(other)].typed != *typed) {
+            reasons.push(term);
+        }
+        if reasons.len() == MOST_REASONS {
+            break;
+        }
+    }
+    reasons.into()
+}

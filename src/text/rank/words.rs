@@ -1,0 +1,178 @@
+//! A word is a run of letters or of digits: `parseHTTPHeader2` and `parse_http_header` both hold
+//! `parse`, `http` and `header`. Words are compared by their stems.
+
+/// Grammar, which says nothing about where to look.
+const GRAMMAR: &str = "a about above actually after again all almost already also although always \
+    am an and another any anything are aren as at be because been before being below between both \
+    but by can cannot could couldn did didn do does doesn doing don done during each either else \
+    etc even ever every for from further had has hasn have having he hello her here hi him his how \
+    however i if in instead into is isn it its itself just let ll many may maybe me might more most \
+    much must my need neither never no nor not now of off on once one only or other otherwise our \
+    out over own per please probably quite rather re really said same seem seems she should \
+    shouldn since so some something still such than thank thanks that the their them then there \
+    therefore these they think this those though through thus to too under until up upon us ve \
+    very via want was wasn we well were what whatever when where whether which while who whom whose \
+    why will with within without won would wouldn yes yet you your \
+    а без бы был была были было в во вот все где да для до его если есть же за зачем здесь и из или \
+    как какая какие какой когда кто ли мне мы на не нет но о об он она они от по пожалуйста почему \
+    при про с так там то тут у уже что чтобы эта эти это этого этой этом этот я \
+    das dem den der des die diese diesen dieser dieses ein eine für ist mit nicht und von warum wie \
+    wird wo avec ce cette dans des est la le les pourquoi que qui une como cómo con del el en esta \
+    este esto las los para por qué una";
+
+/// The words of asking for help, which fit any project. They count a little beside telling ones.
+const VAGUE: &str = "add analyse analyze app application architecture audit bad best better brief \
+    briefly bug bugs check code codebase components describe description detail details directory \
+    everything explain explained explanation file files find fix fixed folder general get give \
+    go going good handled happen happening happens help high idea implemented improve improved \
+    improvements issue issues key know level library like look looks main make mean means new \
+    organised organized overall overview part parts potential problem problems program project \
+    purpose quick read refactor repo repository review see short show simple source start \
+    structure structured stuff suggest suggestions sum summarise summarize summary take tell terms \
+    thing things thoughts tool tour understand use used uses using walk way went work working \
+    works write wrong \
+    делает код кода коде обзор объясни объясните опиши проверь проект проекта проекте работает \
+    расскажи репозиторий устроен erkläre erklären funktioniert projekt explique projet código \
+    explica funciona proyecto";
+
+/// Both of those in Chinese, Japanese and Korean, where they stand between words as spaces would.
+pub(super) const CJK_FILLERS: &str = "为什么 是什么 做什么 干什么 怎么样 解释 解釋 一下 这个 這個 这些 这段 \
+    这是 那个 怎么 怎麼 怎样 如何 什么 什麼 哪里 哪些 哪个 是否 可以 项目 項目 代码 程式碼 仓库 介绍 说明 \
+    总结 概述 审查 分析 帮我 工作 实现 整体 架构 请 請 的 了 吗 嗎 呢 吧 是 在 和 我 你 它 被 把 \
+    説明 概要 プロジェクト リポジトリ コード レビュー 教 何 \
+    설명해 설명 주세요 프로젝트 코드를 코드 어떻게 무엇 줘";
+
+/// How much a word says about where to look.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Says {
+    Nothing,
+    Little,
+    Much,
+}
+
+pub(super) fn common_words() -> impl Iterator<Item = (&'static str, Says)> {
+    let grammar = GRAMMAR.split_whitespace().map(|word| (word, Says::Nothing));
+    grammar.chain(VAGUE.split_whitespace().map(|word| (word, Says::Little)))
+}
+
+/// Whether `word` is one of the words of `list`, which spaces divide.
+pub(super) fn is_among(word: &str, list: &str) -> bool {
+    let bytes = list.as_bytes();
+    !word.is_empty()
+        && list.contains(word)
+        && list.match_indices(word).any(|(at, _)| {
+            (at == 0 || bytes[at - 1] == b' ')
+                && matches!(bytes.get(at + word.len()), None | Some(b' '))
+        })
+}
+
+pub(super) fn is_name_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
+}
+
+/// Whether one word ends, or another starts, just before `at`.
+pub(super) fn is_edge(text: &[u8], at: usize) -> bool {
+    let (Some(before), Some(here)) = (text.get(at.wrapping_sub(1)), text.get(at)) else {
+        return true;
+    };
+    if here.is_ascii_lowercase() {
+        !before.is_ascii_alphabetic()
+    } else if here.is_ascii_uppercase() {
+        // The last capital of `HTTPHeader` starts a word, and that of `URLs` does not.
+        let starts_word = match text.get(at + 1) {
+            Some(b's') => text.get(at + 2).is_some_and(u8::is_ascii_lowercase),
+            next => next.is_some_and(u8::is_ascii_lowercase),
+        };
+        !before.is_ascii_uppercase() || starts_word
+    } else {
+        !(here.is_ascii_digit() && before.is_ascii_digit())
+    }
+}
+
+/// The words of an ASCII name.
+pub(super) fn split(name: &str) -> Vec<&str> {
+    let mut words = Vec::new();
+    let mut start = 0;
+    for end in (1..=name.len()).filter(|&end| is_edge(name.as_bytes(), end)) {
+        if name.as_bytes()[start].is_ascii_alphanumeric() {
+            words.extend(name.get(start..end));
+        }
+        start = end;
+    }
+    words
+}
+
+/// Endings, each with the fewest letters that it may leave. One of each group comes off, in turn.
+const ENDINGS: [&[(&[u8], usize)]; 4] = [
+    &[(b"ing", 3), (b"ed", 3), (b"ment", 5), (b"ly", 5), (b"ion", 4)],
+    &[(b"e", 3), (b"y", 3), (b"i", 3)],
+    &[(b"er", 4), (b"or", 5)],
+    &[(b"at", 5)],
+];
+
+/// The stem of a lower-case English word. It is always the word's start, unlike a Snowball stem,
+/// so that a search for the stem finds every form.
+pub(super) fn stem(word: &[u8]) -> &[u8] {
+    let mut stem = match word {
+        [.., b's' | b'u', b's'] => word,
+        [rest @ .., b's'] if rest.len() >= 3 => rest,
+        _ => word,
+    };
+    for group in ENDINGS {
+        for (ending, least) in group {
+            if stem.len() >= ending.len() + least && stem.ends_with(ending) {
+                stem = &stem[..stem.len() - ending.len()];
+                break;
+            }
+        }
+    }
+    match stem {
+        [_, _, .., a, b] if a == b && !b"sl".contains(b) => &stem[..stem.len() - 1],
+        _ => stem,
+    }
+}
+
+/// The start that the forms of a word share, in a language whose endings are not known.
+pub(super) fn foreign_stem(word: &str) -> String {
+    let kept = match word.chars().count() {
+        letters @ ..=4 => letters,
+        letters @ 5..=6 => letters - 1,
+        letters => (letters - 2).min(7),
+    };
+    word.chars().take(kept).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_split_at_case_changes_and_marks() {
+        assert_eq!(split("parseHTTPHeader2"), ["parse", "HTTP", "Header", "2"]);
+        assert_eq!(split("__get_URLs__"), ["get", "URLs"]);
+    }
+
+    #[test]
+    fn the_forms_of_a_word_share_a_stem() {
+        for forms in [
+            "expire expires expired expiry expiration expiring",
+            "recover recovery recovered recovers",
+            "compile compiler compilation compiled",
+            "query queries queried",
+            "map maps mapped mapping",
+            "class classes",
+            "truncate truncation truncated",
+        ] {
+            let mut stems = Vec::from_iter(forms.split(' ').map(|word| stem(word.as_bytes())));
+            stems.dedup();
+            assert_eq!(stems.len(), 1, "{forms}");
+        }
+        assert_ne!(stem(b"user"), stem(b"use"));
+    }
+
+    #[test]
+    fn a_list_holds_whole_words_only() {
+        assert!(is_among("c", "cc c h") && is_among("h", "cc c h"));
+        assert!(!is_among("c", "cc h") && !is_among("", "cc h"));
+    }
+}
