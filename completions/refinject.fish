@@ -4,7 +4,7 @@ json\t'A chat-completions request body, with the injection as a message of its o
 complete -c refinject -l model -d 'Add a "model" field to the request body (json only)' -r -f
 complete -c refinject -s b -l budget -d 'Most to inject: 200k characters, or as in 50ktok' -r -f
 complete -c refinject -l max-file-size -d 'The file cap, in bytes' -r -f
-complete -c refinject -l dirs -d 'What a directory gives (default: tree, or contents with markers)' -r -f -a "tree\t'A listing of the names in it'
+complete -c refinject -l dirs -d 'What a directory gives (default: tree, or contents with --fit or markers)' -r -f -a "tree\t'A listing of the names in it'
 outline\t'The listing, then the outline of each file that has one'
 contents\t'Every file in it'"
 complete -c refinject -l context -d 'Widen each line range by N lines, or with "def" to the definitions that hold it' -r -f
@@ -15,6 +15,8 @@ complete -c refinject -l allow-private-host -d 'Let this private or loopback hos
 complete -c refinject -l timeout -d 'The time allowed for each URL, from start to end (default: 10)' -r -f
 complete -c refinject -l root -d 'The project root (default: the repository\'s top, else the current directory)' -r -f -a "(__fish_complete_directories)"
 complete -c refinject -l add-dir -d 'Also allow references into DIR (may be repeated)' -r -f -a "(__fish_complete_directories)"
+complete -c refinject -l outside -d 'What a reference that leaves the project does' -r -f -a "fail\t'The run ends with exit status 3'
+skip\t'It is left as prose, and the ledger says so'"
 complete -c refinject -l exclude -d 'Never inject what this gitignore pattern matches' -r -F
 complete -c refinject -l ledger -d 'How to write the ledger on stderr' -r -f -a "text\t'Lines for people'
 json\t'One object that lists every source'"
@@ -25,6 +27,8 @@ bash\t''
 zsh\t''
 fish\t''
 powershell\t''"
+complete -c refinject -l fit -d 'Choose what goes in by the prompt\'s words, and shorten rather than refuse'
+complete -c refinject -l follow -d 'Add the code that a diff, an error or a list of hits points at'
 complete -c refinject -l no-prompt -d 'Write only the injection, for a system prompt or a fragment file'
 complete -c refinject -l no-line-numbers -d 'Write files without line numbers'
 complete -c refinject -l no-ignore -d 'Let sweeps include git-ignored files and lock files'

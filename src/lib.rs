@@ -50,6 +50,7 @@ use crate::cli::settings::Settings;
 use crate::load::Loader;
 use crate::model::outcome::Outcome;
 use crate::report::{Ledger, rejection};
+use crate::select::NearMisses;
 use crate::text::scan;
 
 /// Runs the command on this process's arguments and standard streams.
@@ -74,22 +75,21 @@ fn expand(settings: &Settings) -> Result<Exit, Fatal> {
     let progress = Progress::start(settings.talks_to_people() && !settings.is_quiet);
 
     let scan = scan::scan(&prompt).map_err(Fatal::TooMany)?;
-    let resolved =
-        match select::resolve(&prompt, &scan.references, jail, settings.select.checks_every_at) {
-            Ok(resolved) => resolved,
-            Err(rejections) => {
-                drop(progress);
-                output::to_stderr(|to| {
-                    rejection::write(&rejections, &warnings, jail, settings.ledger, to)
-                });
-                return Ok(Exit::Rejected);
-            }
-        };
+    let resolved = match select::resolve(&prompt, &scan.references, jail, &settings.select) {
+        Ok(resolved) => resolved,
+        Err(rejections) => {
+            drop(progress);
+            output::to_stderr(|to| {
+                rejection::write(&rejections, &warnings, jail, settings.ledger, to)
+            });
+            return Ok(Exit::Rejected);
+        }
+    };
     let filter = Filter::new(jail, &settings.filter).map_err(Fatal::Rules)?;
-    let gathered =
-        select::gather(resolved, piped, jail, &filter, &settings.select).map_err(Fatal::Rules)?;
+    let gathered = select::gather(&prompt, resolved, &piped, jail, &filter, &settings.select)
+        .map_err(Fatal::Rules)?;
     let (candidates, references) = (&gathered.candidates, &gathered.references);
-    warnings.extend(gathered.warnings.into_iter().chain(select::near_misses(&scan, jail)));
+    warnings.extend(gathered.warnings);
 
     let (loader, renderer) = (&Loader { jail, options: settings.load }, settings.renderer);
     let budget = settings.ledger.budget.limit;
@@ -105,6 +105,7 @@ fn expand(settings: &Settings) -> Result<Exit, Fatal> {
         }
     }
     if is_shortfall || !settings.is_quiet {
+        warnings.extend(NearMisses::find(&scan, jail).warnings(planner.shown_paths(plan)));
         let ledger = Ledger {
             candidates,
             plan,

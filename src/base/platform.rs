@@ -38,4 +38,20 @@ pub fn slashed_bytes(path: &[u8]) -> Cow<'_, [u8]> {
     }
 }
 
+pub fn is_stdin_a_pipe() -> bool {
+    #[cfg(unix)]
+    return rustix::fs::fstat(io::stdin())
+        .is_ok_and(|stat| rustix::fs::FileType::from_raw_mode(stat.st_mode).is_fifo());
+    #[cfg(not(unix))]
+    return false;
+}
+
+/// The library's own handle takes a stdout that is open only for reading for a success.
+pub fn stdout() -> io::Result<impl io::Write> {
+    #[cfg(unix)]
+    return std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned().map(std::fs::File::from);
+    #[cfg(not(unix))]
+    return Ok(io::stdout());
+}
+
 pub const END_OF_INPUT: &str = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };

@@ -68,9 +68,10 @@ impl Admission<'_> {
         Ok(Named { index, demand, document, block: Some(block).filter(|_| !is_over) })
     }
 
-    /// Loads derived sources up to the first that passes the budget.
+    /// Loads derived sources, the followed ones first, up to the first that passes the budget.
     fn load_derived(&mut self) {
-        let (order, renderer) = (self.waiting(Tier::Derived), self.planner.renderer);
+        let (mut order, renderer) = (self.waiting(Tier::Derived), self.planner.renderer);
+        order.sort_by_key(|&index| !self.planner.candidates[index].info.is_followed());
         let mut waiting = order.as_slice();
         let asked = self.named.iter().map(|named| named.demand.size).sum();
         let Some(mut room) = self.planner.budget.checked_sub(asked) else { return };
@@ -137,16 +138,14 @@ impl Admission<'_> {
 
     /// The `<omitted>` note if `kept` joined what has gone in, with up to `most_names` names.
     fn note(&self, kept: Kept, most_names: usize) -> Block {
+        let mut is_kept = vec![false; self.plan.outcomes.len()];
+        let named = self.named[..kept.named].iter().map(|named| named.index);
+        for index in named.chain(self.derived[..kept.derived].iter().map(|(index, _)| *index)) {
+            is_kept[index] = true;
+        }
         let (mut names, mut total) = (Vec::new(), 0);
         for (index, outcome) in self.plan.outcomes.iter().enumerate() {
-            if outcome.is_omission()
-                && self.named[..kept.named]
-                    .binary_search_by_key(&index, |named| named.index)
-                    .is_err()
-                && self.derived[..kept.derived]
-                    .binary_search_by_key(&index, |(index, _)| *index)
-                    .is_err()
-            {
+            if outcome.is_omission() && !is_kept[index] {
                 total += 1;
                 if names.len() < most_names {
                     names.push(

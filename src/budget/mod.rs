@@ -14,6 +14,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 pub use advice::Advice;
 pub use ranks::Rank;
 
+use crate::access::jail::JailedPath;
 use crate::base::parallel;
 use crate::load::{Document, Load};
 use crate::model::candidate::{Candidate, SourceInfo};
@@ -58,7 +59,7 @@ pub struct Plan {
     pub overview: Option<(SourceInfo, Outcome)>,
 }
 
-impl Planner<'_> {
+impl<'a> Planner<'a> {
     pub fn plan(self, policy: Policy) -> Plan {
         match policy {
             Policy::InOrder => in_order::plan(self),
@@ -66,6 +67,11 @@ impl Planner<'_> {
             Policy::RankedFirstFit => first_fit::plan_by_rank(self),
             Policy::Fit => fit::plan(self),
         }
+    }
+
+    /// The files and directories of which `plan` shows anything.
+    pub fn shown_paths(self, plan: &Plan) -> impl Iterator<Item = &'a JailedPath> {
+        plan.blocks.iter().filter_map(move |block| self.candidates[block.candidate?].path())
     }
 
     /// A plan in which nothing has gone in yet.

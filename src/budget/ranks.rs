@@ -9,6 +9,7 @@ use crate::load::Document;
 use crate::model::candidate::{Kind, Tier};
 use crate::model::outcome::Outcome;
 use crate::model::problem::Problem;
+use crate::model::reference;
 use crate::text::rank::{self, File, Query, Ranking, Wish};
 
 /// Where a swept file stands among the others, and why.
@@ -36,15 +37,10 @@ fn question(Planner { prompt, candidates, references, .. }: Planner<'_>) -> Stri
     let mentions = Vec::from_iter(
         mentions.filter_map(|it| Some(it.info.reference?.get(references).span.start)),
     );
-    let (mut question, mut copied) = (String::new(), 0);
-    for reference in references {
-        if mentions.binary_search(&reference.span.start).is_err() {
-            let name = reference.text.split_once('#').map_or("", |(_, name)| name);
-            question.extend([prompt.get(copied..reference.span.start).unwrap_or_default(), name]);
-            copied = reference.span.end;
-        }
-    }
-    question + &prompt[copied..]
+    let others = references.iter().filter(|it| mentions.binary_search(&it.span.start).is_err());
+    reference::replaced(prompt, others, |target| {
+        target.split_once('#').map_or("", |(_, name)| name)
+    })
 }
 
 /// The swept candidates that have something to load, and their ranking.

@@ -12,7 +12,7 @@ use crate::access::web::AllowedHost;
 use crate::base::size::{self, Budget};
 use crate::cli::generate::Document;
 use crate::report::LedgerFormat;
-use crate::select::Dirs;
+use crate::select::{Dirs, Outside};
 use crate::text::part::Context;
 use crate::text::tokens::Estimator;
 
@@ -49,11 +49,11 @@ const LEDGER: &str = "Ledger";
 #[command(version, about = SUMMARY, long_about = None, args_override_self = true, term_width = 80)]
 #[command(after_help = SHORT_EXAMPLES, after_long_help = EXAMPLES)]
 pub struct Flags {
-    /// The prompt (default: stdin). With it, stdin is piped material
+    /// The prompt, in one word or many (default: stdin). With it, stdin is piped material
     ///
     /// Piped material is the first source, and is never scanned for references. A script whose
     /// stdin is open for something else passes </dev/null.
-    pub prompt: Option<OsString>,
+    pub prompt: Vec<OsString>,
 
     /// Choose what goes in by the prompt's words, and shorten rather than refuse
     ///
@@ -61,6 +61,13 @@ pub struct Flags {
     /// as an outline or by name, as it bears on the prompt.
     #[arg(long, help_heading = CHOOSING)]
     pub fit: bool,
+
+    /// Add the code that a diff, an error or a list of hits points at
+    ///
+    /// It reads the prompt and the piped material. A line brings the definition that holds it, and a path
+    /// alone on its line brings the file.
+    #[arg(long, help_heading = CHOOSING)]
+    pub follow: bool,
 
     /// The layout
     #[arg(short, long, value_enum, default_value_t, help_heading = OUTPUT, hide_default_value = true)]
@@ -130,6 +137,10 @@ pub struct Flags {
     /// Also allow references into DIR (may be repeated)
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = SAFETY)]
     pub add_dir: Vec<PathBuf>,
+
+    /// What a reference that leaves the project does
+    #[arg(long, value_enum, value_name = "ACTION", default_value_t, help_heading = SAFETY, hide_short_help = true)]
+    pub outside: Outside,
 
     /// Never inject what this gitignore pattern matches
     ///

@@ -10,17 +10,18 @@ use crate::base::platform;
 use crate::cli::exit::Fatal;
 use crate::cli::settings::Settings;
 use crate::model::warning::{Warning, WarningKind};
+use crate::select::Piped;
 
 pub struct Input {
     pub prompt: String,
-    pub piped: Option<Decoded>,
+    pub piped: Piped,
     pub warnings: Vec<Warning>,
 }
 
 pub fn read(settings: &Settings) -> Result<Input, Fatal> {
     let (prompt, piped) = match &settings.prompt {
         Some(prompt) => (decode::decode(prompt.as_encoded_bytes(), UTF_8), read_piped(settings)?),
-        None => (read_prompt(settings)?, None),
+        None => (read_prompt(settings)?, Piped::Nothing),
     };
     let mut warnings = Vec::new();
     if prompt.loss.is_some() || prompt.text.contains('\0') {
@@ -38,14 +39,18 @@ fn read_prompt(settings: &Settings) -> Result<Decoded, Fatal> {
     Ok(decode::decode_owned(bytes, UTF_8))
 }
 
-fn read_piped(settings: &Settings) -> Result<Option<Decoded>, Fatal> {
+fn read_piped(settings: &Settings) -> Result<Piped, Fatal> {
     if io::stdin().is_terminal() {
-        return Ok(None);
+        return Ok(Piped::Nothing);
     }
     let cap = settings.load.file_cap;
     let bytes = read_stdin(cap.bytes)?.ok_or(Fatal::PipedTooLarge(cap))?;
     let piped = decode::text(bytes, settings.load.encoding).map_err(|_| Fatal::PipedBinary)?;
-    Ok(Some(piped).filter(|piped| !piped.text.is_empty()))
+    Ok(match piped.text.is_empty() {
+        false => Piped::Text(piped),
+        true if platform::is_stdin_a_pipe() => Piped::Empty,
+        true => Piped::Nothing,
+    })
 }
 
 /// All of stdin, or `None` as soon as it proves longer than `limit`.

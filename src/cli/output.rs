@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::io::{self, BufWriter, IsTerminal, Write};
 
+use crate::base::platform;
 use crate::cli::exit::Fatal;
 
 /// Small blocks are gathered into one write. A larger one goes out without being copied.
@@ -17,8 +18,8 @@ pub enum Delivery {
 }
 
 pub fn to_stdout(pieces: &[Cow<'_, str>]) -> Result<Delivery, Fatal> {
-    let stdout = io::stdout().lock();
-    let is_terminal = stdout.is_terminal();
+    let (stdout, is_terminal) =
+        (platform::stdout().map_err(Fatal::Stdout)?, io::stdout().is_terminal());
     let mut stdout = BufWriter::with_capacity(BUFFER_BYTES, stdout);
     let written = pieces.iter().try_for_each(|piece| match is_terminal {
         true => stdout.write_all(harmless(piece).as_bytes()),

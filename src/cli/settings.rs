@@ -15,12 +15,14 @@ use crate::cli::flags::{Flags, Format, Switch};
 use crate::load::{LineEnds, LoadOptions, Oversize, Redaction};
 use crate::render::{Layout, Renderer};
 use crate::report::{LedgerFormat, LedgerOptions};
-use crate::select::{Dirs, SelectOptions};
+use crate::select::{Dirs, FollowOptions, Outside, SelectOptions};
 use crate::text::part::Context;
 
 const BUDGET_CHARS: u64 = 200_000;
 const FILE_CAP: u64 = 200_000;
 const FIT_FILE_CAP: u64 = 64 << 20;
+/// In lines. A longer definition around a followed line is mostly about something else.
+const LONGEST_FOLLOWED: u64 = 200;
 const TIMEOUT: Duration = Duration::from_secs(10);
 const RELAY_BUDGET_BYTES: u64 = 2 << 20;
 const RELAY_FILE_CAP: u64 = 256 << 10;
@@ -51,9 +53,9 @@ impl Settings {
         let budget = budget(flags.budget, is_relay);
         let writes_prompt = !flags.no_prompt;
         Ok(Self {
-            select: select_options(&flags, is_relay),
+            select: select_options(&flags, budget, is_relay),
             load: load_options(&flags, budget, is_relay),
-            prompt: flags.prompt,
+            prompt: Some(flags.prompt.join(" ".as_ref())).filter(|_| !flags.prompt.is_empty()),
             roots: Roots { root: flags.root, added: flags.add_dir, is_single: is_relay },
             filter: FilterOptions {
                 excludes: flags.exclude,
@@ -71,6 +73,7 @@ impl Settings {
                 unit: budget.unit,
                 escapes_at: flags.escape_at,
                 numbers_lines: !flags.no_line_numbers,
+                escapes_prompt: flags.untrusted,
             },
             layout: match flags.format {
                 Format::Text => Layout::Text { writes_prompt },
@@ -90,9 +93,12 @@ impl Settings {
     }
 }
 
-fn select_options(flags: &Flags, is_relay: bool) -> SelectOptions {
+fn select_options(flags: &Flags, budget: Budget, is_relay: bool) -> SelectOptions {
     SelectOptions {
         checks_every_at: is_relay,
+        reads_aliases: !is_relay,
+        outside: flags.outside,
+        follow: Some(follow_options(flags, budget)).filter(|_| flags.follow),
         dirs: flags.dirs.unwrap_or(if is_relay || flags.fit { Dirs::Contents } else { Dirs::Tree }),
         naming_wins: !is_relay,
         labels_parts: is_relay,
@@ -104,6 +110,18 @@ fn select_options(flags: &Flags, is_relay: bool) -> SelectOptions {
             allowed: flags.allow_private_host.clone(),
             timeout: flags.timeout.unwrap_or(TIMEOUT),
         },
+    }
+}
+
+fn follow_options(flags: &Flags, budget: Budget) -> FollowOptions {
+    let bytes = budget.unit.in_bytes(budget.limit);
+    FollowOptions {
+        context: flags.context.unwrap_or(Context::Definition { longest: LONGEST_FOLLOWED }),
+        most_shown_whole: file_cap(flags, budget).bytes.min(if flags.fit {
+            bytes
+        } else {
+            bytes / 2
+        }),
     }
 }
 
@@ -130,6 +148,12 @@ fn conflict(flags: &Flags) -> Option<&'static str> {
         Format::Markers if matches!(flags.dirs, Some(Dirs::Tree | Dirs::Outline)) => {
             Some("--format=markers has no listings. Drop --dirs, or use --format=text")
         }
+        Format::Markers if flags.follow => Some(
+            "--format=markers puts files only where references are. Drop --follow, or use --format=text",
+        ),
+        Format::Markers if flags.outside == Outside::Skip => Some(
+            "--format=markers must refuse what a next tool could expand. Drop --outside=skip, or use --format=text",
+        ),
         Format::Markers if flags.no_prompt => Some(
             "--format=markers puts the files inside the prompt. Drop --no-prompt, or use --format=text",
         ),

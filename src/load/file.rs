@@ -6,7 +6,7 @@ use encoding_rs::{Encoding, UTF_8};
 use super::text::RawText;
 use super::window::{SNIFF_BYTES, Window};
 use super::{Capped, Loader, Oversize, Read, Redaction};
-use crate::access::jail::JailedPath;
+use crate::access::jail::{JailedPath, Opened};
 use crate::base::decode::{self, Decoded, ImageType};
 use crate::base::{limits, progress};
 use crate::model::advice::PartAdvice;
@@ -15,7 +15,7 @@ use crate::model::problem::{Problem, TooLarge};
 use crate::model::warning::WarningKind;
 use crate::text::definitions::ParseError;
 use crate::text::lines::{LineIndex, Lines};
-use crate::text::part::{self, Extent, MissingPart};
+use crate::text::part::{self, Extent, MissingPart, PartSource, Spots};
 
 /// The most lines that the advice for an oversized file offers, and the most bytes that are read
 /// to see whether they would fit.
@@ -85,6 +85,21 @@ impl Loader<'_> {
             }
         }
         Ok(Read { capped: Capped::of(total, size), ..read })
+    }
+
+    pub(super) fn read_spots(
+        &self,
+        path: &JailedPath,
+        spots: &Spots,
+        advice: &PartAdvice,
+    ) -> Result<Read, Problem> {
+        let (Opened { file, size }, name) = (self.jail.open(path)?, path.path().to_string_lossy());
+        let source =
+            &mut PartSource { reader: file, size, path: &name, fallback: self.options.encoding };
+        match &spots.locate(source).map_err(|error| Problem::of_part(error, size, advice))?[..] {
+            [] => Err(Problem::AlreadyShown),
+            extents => self.read_part(path, extents, advice),
+        }
     }
 
     pub(super) fn read_outline(

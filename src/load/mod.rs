@@ -99,6 +99,9 @@ impl Load for Loader<'_> {
             Origin::Outline(path) => {
                 self.load_file(info, path, |advice| self.read_outline(path, advice))
             }
+            Origin::Spots(path, spots) => {
+                self.load_file(info, path, |advice| self.read_spots(path, spots, advice))
+            }
             Origin::Page(page) => self.load_page(info, page),
             // It was held to the file cap as it came in.
             Origin::Piped(piped) => {
@@ -106,7 +109,7 @@ impl Load for Loader<'_> {
                 let loss = piped.loss.map(WarningKind::Undecodable);
                 Ok(self.document(info, Read { raw, loss, ..Read::default() }))
             }
-            Origin::Listing(listing) => Ok(Document::new(info, Body::Listing(listing.clone()))),
+            Origin::Listing(_, listing) => Ok(Document::new(info, Body::Listing(listing.clone()))),
             Origin::Image(path, image_type) => {
                 Ok(Document::new(info, Body::Image(self.data_url(path, *image_type)?)))
             }
@@ -145,7 +148,7 @@ impl Loader<'_> {
         path: &JailedPath,
         read: impl FnOnce(&PartAdvice) -> Result<Read, Problem>,
     ) -> Result<Document, Problem> {
-        let advice = PartAdvice::new(info, self.jail, path);
+        let advice = PartAdvice::new(info, self.jail, path).under(self.options.context);
         let mut document = self.document(info, read(&advice)?);
         document.advice = advice;
         let is_warned = document.warnings.iter().any(WarningKind::is_about_credentials);

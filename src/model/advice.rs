@@ -5,6 +5,7 @@ use std::path::Path;
 use super::candidate::{SourceInfo, Tier};
 use crate::access::jail::{Jail, JailedPath};
 use crate::text::lines::Lines;
+use crate::text::part::Context;
 use crate::text::scan;
 
 /// Writes references to the parts of one file. The default is for a source that is no file, and
@@ -12,6 +13,8 @@ use crate::text::scan;
 #[derive(Clone, Debug, Default)]
 pub struct PartAdvice {
     path: Option<String>,
+    /// How the run widens a range.
+    context: Option<Context>,
 }
 
 impl PartAdvice {
@@ -22,7 +25,22 @@ impl PartAdvice {
         let is_plain = info.tier == Tier::Named
             && !typed.contains('\\')
             && Path::new(typed).file_name() == file.path().file_name();
-        Self { path: Some(if is_plain { typed.into() } else { jail.way_to(file) }) }
+        Self { path: Some(if is_plain { typed.into() } else { jail.way_to(file) }), context: None }
+    }
+
+    pub fn under(self, context: Context) -> Self {
+        Self { context: Some(context), ..self }
+    }
+
+    /// How to get the `missing` lines, which were cut out of `all`.
+    pub fn rest(&self, missing: Lines, all: Lines) -> Option<String> {
+        let shown = (missing.first - all.first).max(all.last.saturating_sub(missing.last));
+        let meets_same_cut = match self.context {
+            None | Some(Context::Lines(0)) => false,
+            Some(Context::Lines(count)) => count >= shown,
+            Some(Context::Definition { .. }) => true,
+        };
+        Some(self.lines(missing)? + if meets_same_cut { " and --context=0" } else { "" })
     }
 
     pub fn lines(&self, lines: Lines) -> Option<String> {

@@ -12,7 +12,7 @@ use crate::access::web::Page;
 use crate::base::decode::{Decoded, ImageType};
 use crate::base::label::Label;
 use crate::text::listing::Listing;
-use crate::text::part::Extent;
+use crate::text::part::{Extent, Spots};
 use crate::text::rank::Mark;
 
 #[derive(Debug)]
@@ -28,10 +28,26 @@ pub enum Origin {
     /// At least one extent, in order.
     Part(JailedPath, Box<[Extent]>),
     Outline(JailedPath),
+    Spots(JailedPath, Box<Spots>),
     Image(JailedPath, ImageType),
-    Listing(Arc<Listing>),
+    Listing(JailedPath, Arc<Listing>),
     Page(Box<Page>),
     Piped(Box<Decoded>),
+}
+
+impl Candidate {
+    /// The file or directory that it shows some of.
+    pub fn path(&self) -> Option<&JailedPath> {
+        match self.origin.as_ref().ok()? {
+            Origin::File(path)
+            | Origin::Part(path, _)
+            | Origin::Outline(path)
+            | Origin::Spots(path, _)
+            | Origin::Image(path, _)
+            | Origin::Listing(path, _) => Some(path),
+            Origin::Page(_) | Origin::Piped(_) => None,
+        }
+    }
 }
 
 /// What the ledger says of a source, whatever becomes of it.
@@ -89,7 +105,7 @@ impl Kind {
 pub enum Tier {
     /// Written out by the user.
     Named,
-    /// Swept in by a glob or a directory.
+    /// Swept in by a glob or a directory, or brought by `--follow`.
     Derived,
 }
 

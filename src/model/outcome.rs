@@ -63,7 +63,7 @@ impl Outcome {
     /// A sweep asks for whatever text there is, so only text that it cannot deliver is refused.
     pub fn of(problem: Problem, tier: Tier) -> Self {
         match (problem.reason(), tier) {
-            _ if problem == Problem::Mention => Self::Skipped(problem),
+            _ if problem.is_harmless() => Self::Skipped(problem),
             (Reason::TooLarge | Reason::Unreadable, _) | (_, Tier::Named) => Self::Refused(problem),
             (_, Tier::Derived) => Self::Skipped(problem),
         }

@@ -21,6 +21,20 @@ pub enum Problem {
     NotFound(Box<NotFound>),
     /// A target such as `alice` that names nothing and does not look like a path.
     Mention,
+    /// A reference that leaves the project, under `--outside=skip`.
+    LeftAsProse,
+    EmptyPipe,
+    /// A followed path that ends the paths of this many files, and so not of just one.
+    Unplaced {
+        rivals: usize,
+    },
+    /// This many hunks of a followed diff are no longer in their file.
+    Changed {
+        hunks: usize,
+    },
+    AlreadyShown,
+    TooManyPlaces,
+    TooLargeToCompare,
     NoMatch,
     EmptyDirectory,
     GlobTooComplex,
@@ -75,9 +89,18 @@ impl Problem {
         )
     }
 
+    /// Whether it is no failure even in what the user wrote out.
+    pub fn is_harmless(&self) -> bool {
+        matches!(self, Self::Mention | Self::LeftAsProse | Self::EmptyPipe)
+    }
+
     pub fn reason(&self) -> Reason {
         match self {
-            Self::NotFound(_) | Self::Mention => Reason::NotFound,
+            Self::NotFound(_) | Self::Mention | Self::Unplaced { .. } => Reason::NotFound,
+            Self::LeftAsProse => Reason::OutsideRoot,
+            Self::EmptyPipe | Self::AlreadyShown => Reason::NoText,
+            Self::Changed { .. } => Reason::Changed,
+            Self::TooManyPlaces | Self::TooLargeToCompare => Reason::Limit,
             Self::NoMatch | Self::EmptyDirectory | Self::LinkElsewhere => Reason::NoMatch,
             Self::GlobTooComplex => Reason::GlobTooComplex,
             Self::Binary { .. } => Reason::Binary,
@@ -130,6 +153,10 @@ impl From<OpenError> for Problem {
 
 impl From<io::Error> for Problem {
     fn from(error: io::Error) -> Self {
+        // The library's own words for this, "failed to fill whole buffer", explain nothing.
+        if error.kind() == io::ErrorKind::UnexpectedEof {
+            return Self::Open(io::Error::other("it is shorter than its size says").into());
+        }
         Self::Open(error.into())
     }
 }
@@ -149,6 +176,14 @@ impl fmt::Display for Problem {
         match self {
             Self::NotFound(not_found) => not_found.fmt(f),
             Self::Mention => f.write_str("not found, so taken for a mention"),
+            Self::LeftAsProse => f.write_str("leads outside the project directory, so it is left as prose. Allow it with --add-dir"),
+            Self::EmptyPipe => f.write_str("is empty, so the prompt went alone. Check the command before the pipe"),
+            Self::Unplaced { rivals: 0 } => f.write_str("is no file of the project"),
+            Self::Unplaced { rivals } => write!(f, "could be any of {rivals} files. Name the one that you mean"),
+            Self::Changed { hunks } => write!(f, "has changed since the diff was made: {} could not be found. Check out what the diff shows", Count(*hunks as u64, "hunk")),
+            Self::AlreadyShown => f.write_str("adds nothing to what a named source shows"),
+            Self::TooManyPlaces => f.write_str("holds over 100,000 places, and the rest were not followed. Pass less of it"),
+            Self::TooLargeToCompare => f.write_str("is too large to search for a diff's hunks. Name a part of it"),
             Self::NoMatch => f.write_str("this wildcard matched no files"),
             Self::EmptyDirectory => f.write_str("this directory holds no files"),
             Self::GlobTooComplex => write!(

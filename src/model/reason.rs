@@ -21,6 +21,7 @@ pub enum Reason {
     ContentType,
     NoText,
     Limit,
+    Changed,
 }
 
 impl Reason {
@@ -45,6 +46,7 @@ impl Reason {
             Self::ContentType => "content-type",
             Self::NoText => "no-text",
             Self::Limit => "limit",
+            Self::Changed => "changed",
         }
     }
 }

@@ -23,3 +23,17 @@ impl ReferenceId {
         &references[self.0 as usize]
     }
 }
+
+/// `prompt` with each of `references`, which are in order, replaced by what `stand_in` gives.
+pub fn replaced<'r>(
+    prompt: &str,
+    references: impl Iterator<Item = &'r ResolvedReference>,
+    stand_in: fn(&str) -> &str,
+) -> String {
+    let (mut text, mut copied) = (String::new(), 0);
+    for ResolvedReference { text: target, span } in references {
+        text.extend([prompt.get(copied..span.start).unwrap_or_default(), stand_in(target)]);
+        copied = span.end;
+    }
+    text + &prompt[copied..]
+}

@@ -77,7 +77,7 @@ impl fmt::Display for WarningKind {
             }
             Self::Undecodable(encoding) => write!(
                 f,
-                "is not valid {}, so some bytes became U+FFFD. Pass --encoding, such as --encoding=windows-1252",
+                "is not valid {}, so some bytes became U+FFFD. Pass --encoding, such as --encoding=windows-1252, which applies to every file in the run",
                 encoding.name()
             ),
             Self::UndecodablePage(encoding) => write!(

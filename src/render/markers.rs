@@ -54,7 +54,7 @@ fn rest_after_cap(document: &Document) -> Option<String> {
     }
 }
 
-pub(super) fn escaped_markers(text: &str) -> Cow<'_, str> {
+fn escaped_markers(text: &str) -> Cow<'_, str> {
     escape::frame_lines(text, "----- ", |rest| MARKERS.iter().any(|it| rest.starts_with(it)))
 }
 
@@ -92,12 +92,15 @@ pub(super) fn lay_out<'a>(
         if let Some(span) = block.reference.map(|id| &id.get(references).span)
             && span.end > written
         {
-            pieces.push(renderer.escaped(prompt[written..span.start].into()));
+            pieces.push(renderer.prose(&prompt[written..span.start], escaped_markers));
             written = span.end;
         }
         pieces.push(block.text.as_str().into());
     }
-    pieces.extend([renderer.escaped(prompt[written..].into()), footers.text.as_str().into()]);
+    pieces.extend([
+        renderer.prose(&prompt[written..], escaped_markers),
+        footers.text.as_str().into(),
+    ]);
     pieces
 }
 

@@ -12,6 +12,7 @@ use std::borrow::Cow;
 use crate::base::size::Unit;
 use crate::model::outcome::Shown;
 use crate::model::reference::{ReferenceId, ResolvedReference};
+use crate::text::lines::Runs;
 use crate::text::tokens::Estimator;
 
 /// One source as it stands on stdout, frame included.
@@ -24,6 +25,8 @@ pub struct Block {
     pub candidate: Option<usize>,
     pub reference: Option<ReferenceId>,
     pub shown: Shown,
+    /// Which of its source's lines it shows, unless that is all of them.
+    pub lines: Runs,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -33,6 +36,8 @@ pub struct Renderer {
     pub unit: Unit,
     pub escapes_at: bool,
     pub numbers_lines: bool,
+    /// Whether the prompt is a stranger's, and so must not be able to forge a frame.
+    pub escapes_prompt: bool,
 }
 
 /// How the blocks and the prompt are put together.
@@ -77,7 +82,12 @@ impl Renderer {
     }
 
     fn prompt_if(self, is_wanted: bool, prompt: &str) -> Option<Cow<'_, str>> {
-        if is_wanted { Some(self.escaped(prompt.into())) } else { None }
+        if is_wanted { Some(self.prose(prompt, tagged::escaped_tags)) } else { None }
+    }
+
+    /// Some of the prompt, as it stands on stdout.
+    fn prose(self, text: &str, escaped_frames: fn(&str) -> Cow<'_, str>) -> Cow<'_, str> {
+        self.escaped(if self.escapes_prompt { escaped_frames(text) } else { text.into() })
     }
 
     fn block(self, text: String) -> Block {
@@ -96,6 +106,7 @@ impl Renderer {
         unit: Unit::Chars,
         escapes_at: false,
         numbers_lines: true,
+        escapes_prompt: false,
     };
 }
 

@@ -6,8 +6,8 @@ use std::fmt::Write;
 use super::runs::RunWriter;
 use super::{Block, Renderer, escape};
 use crate::base::label::Label;
-use crate::base::limits;
 use crate::base::wording::name_list;
+use crate::base::{decode, limits};
 use crate::load::{Body, Document, Run, Text};
 use crate::model::candidate::Kind;
 use crate::model::note::LedgerNote;
@@ -76,7 +76,7 @@ pub fn block(renderer: Renderer, document: &Document, detail: Detail<'_>) -> Blo
     let _ = writeln!(writer.text, "</{tag}>\n");
     let mut block = renderer.block(writer.text);
     block.shown = Shown { shows, notes, warnings: document.warnings.clone(), ..block.shown };
-    block
+    Block { lines: lines.into_owned(), ..block }
 }
 
 /// What `runs` of `document` add to its block, gaps aside.
@@ -148,7 +148,11 @@ fn push_kept(writer: &mut RunWriter, text: &Text, kept: &Runs) {
 fn push_ends(writer: &mut RunWriter, document: &Document, text: &Text, cut: Cut<'_>) -> LedgerNote {
     let rest = cut.missing_lines.and_then(|missing| {
         let (first, last) = (text.line_number(*missing.start()), text.line_number(*missing.end()));
-        document.advice.lines(Lines { first, last })
+        let all = Lines {
+            first: text.line_number(0),
+            last: text.line_number(cut.tail_line + decode::newlines(cut.tail.trim_end())),
+        };
+        document.advice.rest(Lines { first, last }, all)
     });
     let (note, length) =
         (LedgerNote::Cut { removed: cut.removed_chars, rest }, text.as_str().len());

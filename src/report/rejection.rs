@@ -33,7 +33,7 @@ pub fn write(
     if *checked_every_at {
         writeln!(stderr, ". If it is prose, pipe it in as material: this format checks even \\@.")?;
     } else {
-        writeln!(stderr, ". If it is prose, write \\@ for @.")?;
+        writeln!(stderr, ". If it is prose, write \\@ for @, or pass --outside=skip.")?;
     }
     if !others.is_empty() {
         let others = Count(others.len() as u64, "other reference");

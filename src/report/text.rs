@@ -197,7 +197,9 @@ fn have_one_reference(a: &Source<'_>, b: &Source<'_>) -> bool {
 
 /// Ranked files make one list, whichever reference swept them in.
 fn are_listed_together(a: &Source<'_>, b: &Source<'_>) -> bool {
-    a.rank.is_some() == b.rank.is_some() && (a.rank.is_some() || have_one_reference(a, b))
+    a.info.tier == b.info.tier
+        && a.rank.is_some() == b.rank.is_some()
+        && (a.rank.is_some() || have_one_reference(a, b))
 }
 
 fn is_skipped_by_sweep(source: &Source<'_>) -> bool {

@@ -1,12 +1,14 @@
 //! From a prompt to its candidates. [`resolve`] checks every reference against the jail, and
 //! only then does [`gather`] look at what they name.
 
+mod follow;
 mod gather;
 mod resolve;
 mod suggest;
 
-pub use gather::gather;
-pub use resolve::{Rejections, near_misses, resolve};
+pub use follow::FollowOptions;
+pub use gather::{Piped, gather};
+pub use resolve::{NearMisses, Rejections, resolve};
 
 use crate::access::web::WebOptions;
 use crate::text::part::Context;
@@ -15,6 +17,10 @@ use crate::text::part::Context;
 pub struct SelectOptions {
     /// Whether the jail judges every `@`, even those that are no reference.
     pub checks_every_at: bool,
+    /// Whether `@/lib/util` may be a bundler's alias for a file of the project.
+    pub reads_aliases: bool,
+    pub outside: Outside,
+    pub follow: Option<FollowOptions>,
     pub dirs: Dirs,
     /// Whether a file that is both swept and named stands where it is named, or where it is first.
     pub naming_wins: bool,
@@ -35,4 +41,14 @@ pub enum Dirs {
     Outline,
     /// Every file in it
     Contents,
+}
+
+/// What a reference that leaves the project does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Outside {
+    /// The run ends with exit status 3
+    #[default]
+    Fail,
+    /// It is left as prose, and the ledger says so
+    Skip,
 }

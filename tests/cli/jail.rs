@@ -87,7 +87,7 @@ fn every_way_out_is_rejected_whether_or_not_it_exists() {
 #[test]
 fn a_rejection_gives_the_next_step() {
     let expected = "refinject: Refusing @file reference outside the project directory: \"@../a b\"\n\
-                    To allow its directory, pass --add-dir DIR. If it is prose, write \\@ for @.\n";
+                    To allow its directory, pass --add-dir DIR. If it is prose, write \\@ for @, or pass --outside=skip.\n";
     assert_eq!(Project::new().run("see @'../a b'.", &[]).err, expected);
 }
 

@@ -28,6 +28,7 @@ Injected 2 sources, 156 characters total (about 40 tokens, 1% of the reference b
   x src/*.rs  this wildcard matched no files
   x alice  not found, so taken for a mention
   - src/  skipped 1 ignored, 1 secret (src/.env); --verbose lists them
+  ! --fit would choose what goes in by the prompt's words. --budget=521k would take huge.txt whole.
 ",
         project.root.display()
     );
@@ -41,11 +42,10 @@ fn long_lists_stop_at_twenty_unless_verbose() {
     let run = project.run("@*", &["-b1k", "--tokens=simple"]);
     assert!(run.err.starts_with("Injected 30 sources, 998 characters total (about 257 tokens, 100% of the reference budget); 70 more sources dropped for lack of budget\n"), "{}", run.err);
     let entries = run.entries();
-    assert_eq!(
-        (entries.len(), entries[20], entries[41]),
-        (42, "v and 10 more (--verbose lists them)", "x and 50 more (--verbose lists them)")
-    );
-    assert_eq!(project.run("@*", &["-b1k", "-v"]).entries().len(), 100);
+    assert_eq!((entries.len(), entries[20]), (23, "v and 10 more (--verbose lists them)"));
+    assert_eq!(project.run("@*", &["-b1k", "-v"]).entries().len(), 101);
+    let misses = String::from_iter((0..25).map(|n| format!("@{n}.rs ")));
+    assert_eq!(project.run(misses, &NONE).entries()[20..], ["x and 5 more (--verbose lists them)"]);
 }
 
 #[test]

@@ -6,6 +6,9 @@
 mod budget;
 mod command;
 mod definitions;
+mod everyday;
+mod fit;
+mod follow;
 mod formats;
 mod generated;
 mod images;

@@ -36,7 +36,7 @@ fn total(ledger: &Value, field: &str) -> u64 {
 }
 
 proptest! {
-    #![proptest_config(seeded(120))]
+    #![proptest_config(seeded(200))]
 
     #[test]
     fn the_prompt_survives_the_ceiling_holds_and_the_total_is_exact(
@@ -44,11 +44,12 @@ proptest! {
         prompt in prompt(),
         budget in 1000..6000_u64,
         in_tokens: bool,
+        policy in prop_oneof!["--no-ignore", "--fit"],
         flag in prop_oneof!["-v", "--no-line-numbers", "--dirs=contents"],
     ) {
         let project = project(&files);
         let (limit, unit) = if in_tokens { (budget / 4, "tok") } else { (budget, "") };
-        let args = [&format!("-b{limit}{unit}"), flag.as_str()];
+        let args = [&format!("-b{limit}{unit}"), flag.as_str(), policy.as_str()];
         let run = project.audit(&prompt, &args);
         let ledger = run.ledger();
         let injection = run.out.strip_suffix(&prompt).unwrap();
@@ -57,12 +58,12 @@ proptest! {
         prop_assert!(used <= limit);
         prop_assert_eq!(&ledger[if in_tokens { "tokens" } else { "chars" }], used);
 
-        let note = injection.rfind("\n<omitted").map_or("", |at| &injection[at + 1..]);
+        let note = injection.rfind("<omitted f").map_or("", |at| &injection[at..]);
         prop_assert_eq!(total(&ledger, "chars") + note.chars().count() as u64, injection.chars().count() as u64);
         let dropped = run.rows().iter().filter(|row| row.contains("dropped")).count();
         prop_assert_eq!(note.split('"').nth(1).map_or(0, |count| count.parse().unwrap()), dropped);
 
-        let body: Value = serde_json::from_str(&project.run(&prompt, &[args[0], args[1], JSON]).out).unwrap();
+        let body: Value = serde_json::from_str(&project.run(&prompt, &[args[0], args[1], args[2], JSON]).out).unwrap();
         let contents = body["messages"].as_array().unwrap().iter().map(|m| m["content"].as_str().unwrap());
         prop_assert_eq!(contents.collect::<String>(), run.out);
     }

@@ -33,7 +33,7 @@ fn a_legacy_encoding_needs_the_flag_and_says_so() {
     assert_eq!(run.out, "<file path=\"a\">\n1\tcaf\u{FFFD}\n</file>\n\n");
     assert_eq!(
         run.entries()[1],
-        "! a  is not valid UTF-8, so some bytes became U+FFFD. Pass --encoding, such as --encoding=windows-1252"
+        "! a  is not valid UTF-8, so some bytes became U+FFFD. Pass --encoding, such as --encoding=windows-1252, which applies to every file in the run"
     );
     assert_eq!(project.run("@a", &["--strict"]).code, 1);
     assert_eq!(

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::portion::{Portion, cannot_fit};
@@ -9,11 +10,12 @@ use crate::base::bisect::largest_fitting;
 use crate::budget::ranks::Ranked;
 use crate::budget::{Plan, Planner, read_ahead};
 use crate::load::{Body, Document};
-use crate::model::candidate::{Kind, SourceInfo, Tier};
+use crate::model::candidate::{Kind, Origin, SourceInfo, Tier};
 use crate::model::note::LedgerNote;
-use crate::model::outcome::Outcome;
+use crate::model::outcome::{Outcome, Shows};
 use crate::render::Block;
 use crate::render::tagged::{self, Detail};
+use crate::text::lines::Runs;
 use crate::text::listing::Listing;
 
 /// The listing takes at most one part in this many, of the budget and of the room that is left.
@@ -82,7 +84,13 @@ pub fn admit(
         (planner.budget / LISTING_OF_BUDGET).min(room / LISTING_OF_ROOM),
     );
     let (mut portions, mut grants, mut left) = (HashMap::new(), Vec::new(), room);
-    for wish in ranked.wishes(planner.renderer.unit.in_bytes(room)) {
+    let shown = shown_lines(planner, plan);
+    for mut wish in ranked.wishes(planner.renderer.unit.in_bytes(room)) {
+        if let Ok(Origin::File(path)) = &planner.candidates[wish.file].origin
+            && let Some(shown) = shown.get(path.path())
+        {
+            wish.lines = wish.lines.without(shown);
+        }
         let portion = match portions.entry(wish.file) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(_) if left < SMALLEST_BLOCK => continue,
@@ -105,6 +113,18 @@ pub fn admit(
             super::admit(planner, plan, index, block);
         }
     }
+}
+
+/// The lines that are in the plan already, of each file that a named or followed part came from.
+fn shown_lines<'a>(planner: Planner<'a>, plan: &Plan) -> HashMap<&'a Path, Runs> {
+    let mut shown = HashMap::<_, Runs>::new();
+    for block in plan.blocks.iter().filter(|block| block.shown.shows == Shows::Excerpts) {
+        if let Some(path) = block.candidate.and_then(|index| planner.candidates[index].path()) {
+            let known = shown.entry(path.path()).or_default();
+            *known = known.iter().chain(block.lines.iter()).collect();
+        }
+    }
+    shown
 }
 
 /// The blocks of `portions`, less the latest of `grants` if they prove larger than `room`.

@@ -5,6 +5,7 @@ use std::ffi::OsStr;
 use std::sync::Arc;
 
 use crate::access::jail::JailedPath;
+use crate::base::label::Label;
 use crate::model::candidate::{Candidate, Tier};
 use crate::text::lines::Runs;
 use crate::text::part::Extent;
@@ -23,6 +24,8 @@ pub enum Identity {
     Piped,
     Part(Arc<OsStr>, Runs),
     Outline(Arc<OsStr>),
+    /// Whether it can go in tells the hunks of a file that were found from those that were not.
+    Followed(Label, bool),
     /// A URL, a miss or a refusal is known only by how it was written.
     Written(String),
 }
@@ -38,6 +41,7 @@ impl Identity {
 enum Claim {
     Skipped,
     Wanted,
+    Followed,
     Named,
 }
 
@@ -61,6 +65,10 @@ impl CandidateSet {
     pub fn add_path(&mut self, path: Arc<OsStr>, candidate: Candidate) {
         let slot = self.slot_of_path.entry(path).or_insert(self.slots.len());
         contest(&mut self.slots, slot, candidate, self.naming_wins);
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Candidate> {
+        self.slots.iter().flatten()
     }
 
     pub fn reserve(&mut self, more: usize) {
@@ -95,6 +103,7 @@ fn claim(candidate: &Candidate, naming_wins: bool) -> Claim {
     match candidate.info.tier {
         Tier::Named if naming_wins => Claim::Named,
         Tier::Derived if candidate.origin.is_err() => Claim::Skipped,
+        _ if candidate.info.is_followed() => Claim::Followed,
         _ => Claim::Wanted,
     }
 }

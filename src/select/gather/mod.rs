@@ -4,6 +4,7 @@
 
 mod candidate_set;
 mod file;
+mod piped;
 mod sweeps;
 mod swept_parts;
 
@@ -11,18 +12,20 @@ use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
 use std::sync::Arc;
 
+pub use self::piped::Piped;
+
 use self::candidate_set::{CandidateSet, Identity};
 use super::SelectOptions;
+use super::follow::{FollowOptions, Follower};
 use super::resolve::{Interpretation, Interpretations, Meaning, Wildcard};
 use super::suggest::Suggester;
 use crate::access::filter::{Filter, RuleError};
 use crate::access::jail::{EntryKind, Jail, JailedPath};
 use crate::access::sweep::Entry;
 use crate::access::web;
-use crate::base::decode::Decoded;
 use crate::model::candidate::{BaseId, Candidate, Kind, Origin, SourceInfo};
 use crate::model::problem::{NotFound, Problem};
-use crate::model::reference::{ReferenceId, ResolvedReference};
+use crate::model::reference::{self, ReferenceId, ResolvedReference};
 use crate::model::warning::Warning;
 use crate::text::part::PartIndex;
 
@@ -34,8 +37,9 @@ pub struct Gathered {
 }
 
 pub fn gather(
+    prompt: &str,
     resolved: Vec<Interpretations>,
-    piped: Option<Decoded>,
+    piped: &Piped,
     jail: &Jail,
     filter: &Filter<'_>,
     options: &SelectOptions,
@@ -58,12 +62,12 @@ pub fn gather(
         references: Vec::new(),
         warnings: Vec::new(),
     };
-    if let Some(piped) = piped {
-        let (info, origin) = (SourceInfo::named("stdin", Kind::Stdin), Origin::Piped(piped.into()));
-        gatherer.candidates.add(Identity::Piped, Candidate { info, origin: Ok(origin) });
-    }
+    gatherer.add_piped(piped, resolved.is_empty())?;
     for interpretations in resolved {
         gatherer.add(interpretations)?;
+    }
+    if let Some(follow) = options.follow {
+        gatherer.follow(prompt, piped, follow)?;
     }
     let Gatherer { candidates, references, warnings, .. } = gatherer;
     Ok(Gathered { references, candidates: candidates.into_candidates(), warnings })
@@ -123,7 +127,7 @@ impl Gatherer<'_> {
         }
         let is_miss = match &otherwise.meaning {
             Meaning::Path(_) | Meaning::Part(..) | Meaning::PartOfEach(..) => false,
-            Meaning::Unusable(problem) => *problem != Problem::Mention,
+            Meaning::Unusable(problem) => !problem.is_harmless(),
             Meaning::Url | Meaning::Missing => true,
         };
         self.add_settled(otherwise)?;
@@ -172,6 +176,31 @@ impl Gatherer<'_> {
             None => return,
         };
         self.candidates.add(Identity::Written(url), Candidate { info, origin });
+    }
+
+    fn follow(
+        &mut self,
+        prompt: &str,
+        piped: &Piped,
+        options: FollowOptions,
+    ) -> Result<(), RuleError> {
+        // A reference says for itself how much it wants.
+        let prose = reference::replaced(prompt, self.references.iter(), |_| "@");
+        let mut follower = Follower::new(self.jail, self.filter, self.options, options);
+        follower.read("prompt", &prose)?;
+        if let Piped::Text(piped) = piped {
+            follower.read("stdin", &piped.text)?;
+        }
+        for candidate in follower.finish(self.candidates.iter()) {
+            match &candidate.origin {
+                Ok(Origin::File(path)) => self.candidates.add_path(path.key(), candidate),
+                _ => self.candidates.add(
+                    Identity::Followed(candidate.info.label.clone(), candidate.origin.is_ok()),
+                    candidate,
+                ),
+            }
+        }
+        Ok(())
     }
 
     /// Records how a reference was finally read, and describes the source that it names.

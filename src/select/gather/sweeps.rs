@@ -65,7 +65,7 @@ impl Gatherer<'_> {
                 entry.kind == EntryKind::Directory,
             )
         });
-        let origin = Ok(Origin::Listing(Listing::new(paths.collect()).into()));
+        let origin = Ok(Origin::Listing(directory.clone(), Listing::new(paths.collect()).into()));
         self.candidates.add_path(directory.key(), Candidate { info, origin });
         let (listed, skipped): (Vec<_>, _) = entries.into_iter().partition(is_listed);
         if self.options.dirs == Dirs::Outline {

@@ -31,6 +31,26 @@ pub fn attempts(target: &Target<'_>) -> Vec<Attempt> {
     attempts
 }
 
+/// What `@/lib/util` may mean to a bundler, as paths from the project's root.
+pub fn aliases(target: &Target<'_>) -> Vec<Attempt> {
+    const EXTENSIONS: [&str; 11] =
+        ["", ".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".vue", ".svelte"];
+    let (typed, mut attempts) = (target.spelling(), Vec::new());
+    let Some(rest) = typed.text.strip_prefix('/') else { return attempts };
+    let (path, part) = rest.split_at(rest.find([':', '#']).unwrap_or(rest.len()));
+    if path.trim_end_matches('/').split('/').any(|segment| matches!(segment, "" | "." | "..")) {
+        return attempts;
+    }
+    for folder in ["src/", ""] {
+        for extension in EXTENSIONS {
+            let form = format!("{folder}{path}{extension}{part}");
+            let lenient = Some(Lenient { whole: typed.text.clone(), form });
+            attempts.push(Attempt { typed: typed.clone(), lenient });
+        }
+    }
+    attempts
+}
+
 /// `text`, and `text` with slashes for backslashes, with its accents composed or decomposed, and
 /// with a narrow space for a plain one.
 fn forms(text: &str) -> Vec<String> {

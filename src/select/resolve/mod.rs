@@ -3,14 +3,17 @@
 
 mod every_at;
 mod lenient;
+mod near_misses;
 mod search;
 
 use std::collections::HashSet;
 
+pub use near_misses::NearMisses;
 pub use search::Hit;
 
 use self::lenient::Lenient;
 use self::search::{Rejected, Search};
+use super::{Outside, SelectOptions};
 use crate::access::jail::Jail;
 use crate::base::label::Label;
 use crate::base::limits;
@@ -19,7 +22,7 @@ use crate::model::reference::ResolvedReference;
 use crate::model::warning::{Warning, WarningKind};
 use crate::text::glob::{Glob, TooComplex};
 use crate::text::part::{self, Part, SweptPart};
-use crate::text::scan::{Reference, Scan, Spelling, Target};
+use crate::text::scan::{Reference, Spelling, Target};
 
 /// What a reference may name. Only a sweep can tell whether a glob names anything, so the globs
 /// are tried in turn, and `otherwise` holds if none matches.
@@ -72,14 +75,22 @@ pub fn resolve(
     prompt: &str,
     references: &[Reference<'_>],
     jail: &Jail,
-    checks_every_at: bool,
+    options: &SelectOptions,
 ) -> Result<Vec<Interpretations>, Rejections> {
+    let SelectOptions { checks_every_at, reads_aliases, outside, .. } = *options;
     let mut resolver = Resolver { search: Search(jail), spare_globs: limits::GLOBS };
     let (mut resolved, mut rejected) = (Vec::new(), Vec::new());
     for Reference { at, target } in references {
-        match resolver.resolve(*at, target) {
-            Ok(interpretation) => resolved.push(interpretation),
-            Err(Rejected) => rejected.push(target.spelling().text),
+        if let Ok(interpretations) = resolver.resolve(*at, target) {
+            resolved.push(interpretations);
+        } else if reads_aliases && let Some(aliased) = resolver.as_alias(*at, target) {
+            resolved.push(Interpretations::new(Vec::new(), aliased));
+        } else if outside == Outside::Skip {
+            let prose = Attempt::plain(target.spelling())
+                .interpretation(*at, Meaning::Unusable(Problem::LeftAsProse));
+            resolved.push(Interpretations::new(Vec::new(), prose));
+        } else {
+            rejected.push(target.spelling().text);
         }
     }
     if checks_every_at && rejected.is_empty() {
@@ -92,32 +103,6 @@ pub fn resolve(
     } else {
         Err(Rejections { targets: rejected, checked_every_at: checks_every_at })
     }
-}
-
-/// Warnings for what was probably meant as a reference, but is none.
-pub fn near_misses(scan: &Scan<'_>, jail: &Jail) -> Vec<Warning> {
-    let mut resolver = Resolver { search: Search(jail), spare_globs: 0 };
-    let (mut warnings, mut seen) = (Vec::new(), HashSet::new());
-    for target in &scan.unspaced {
-        let Ok(Interpretations { otherwise, .. }) = resolver.resolve(0, target) else { continue };
-        let text = otherwise.reference.text;
-        if matches!(otherwise.meaning, Meaning::Path(_) | Meaning::Part(..))
-            && seen.insert(text.clone())
-        {
-            warnings.push(Warning::new(&text, WarningKind::MissingSpace));
-        }
-    }
-    warnings
-        .extend(scan.unclosed.iter().map(|word| Warning::new(word, WarningKind::UnclosedQuote)));
-    for reference in &scan.references {
-        // Editors that curl quotes turn `@"a b"` into a bare target that ends at the space.
-        if let Target::Bare(word) = reference.target
-            && word.starts_with(['“', '‘'])
-        {
-            warnings.push(Warning::new(word, WarningKind::CurlyQuote));
-        }
-    }
-    warnings
 }
 
 struct Resolver<'a> {
@@ -135,7 +120,7 @@ struct Attempt {
 
 impl Resolver<'_> {
     fn resolve(&mut self, at: usize, target: &Target<'_>) -> Result<Interpretations, Rejected> {
-        let first = Attempt { typed: target.spelling(), lenient: None };
+        let first = Attempt::plain(target.spelling());
         let mut globs = Vec::new();
         if first.typed.is_url() {
             return Ok(Interpretations::new(globs, first.interpretation(at, Meaning::Url)));
@@ -166,6 +151,7 @@ impl Resolver<'_> {
             }
         }
         let mistyped = self.search.mistyped_part(&first.typed.text).filter(|_| globs.is_empty());
+        globs.extend(self.as_choice(at, &first.typed));
         Ok(Interpretations::new(globs, first.interpretation(at, mistyped.unwrap_or(miss))))
     }
 
@@ -207,6 +193,28 @@ impl Resolver<'_> {
         Ok(if globs.len() > known { Some(Problem::NoMatch) } else { problem })
     }
 
+    /// `@src/{a,b}.rs` has no wildcard, but a shell would expand it.
+    fn as_choice(&mut self, at: usize, typed: &Spelling) -> Option<Interpretation<Wildcard>> {
+        let glob = Glob::parse_choice(&typed.text).filter(|_| self.spare_globs > 0)?;
+        self.spare_globs -= 1;
+        let lenient = Some(Lenient { whole: typed.text.clone(), form: "a glob".into() });
+        let wildcard = self.search.wildcard(glob, None).ok()?;
+        Some(Attempt { typed: typed.clone(), lenient }.interpretation(at, wildcard))
+    }
+
+    /// Reads a target that seems to leave the jail as a bundler's alias.
+    fn as_alias(&self, at: usize, target: &Target<'_>) -> Option<Interpretation<Meaning>> {
+        let root = self.search.0.root().path().to_str()?;
+        for attempt in lenient::aliases(target) {
+            if let Ok(Some(meaning)) =
+                self.search.file_or_part(&format!("{root}/{}", attempt.text()))
+            {
+                return Some(attempt.interpretation(at, meaning));
+            }
+        }
+        None
+    }
+
     fn rereadings(&self, at: usize, target: &Target<'_>) -> Vec<Interpretation<Meaning>> {
         // A `#` always opens a part, but after a `:` the sentence may go on.
         let needs_part = target.spelling().text.contains('#');
@@ -224,11 +232,15 @@ impl Resolver<'_> {
 
 /// The spellings to try when the likeliest names nothing.
 fn second_guesses(target: &Target<'_>) -> impl Iterator<Item = Attempt> {
-    let others = target.other_spellings().into_iter().map(|typed| Attempt { typed, lenient: None });
+    let others = target.other_spellings().into_iter().map(Attempt::plain);
     others.chain(lenient::attempts(target))
 }
 
 impl Attempt {
+    fn plain(typed: Spelling) -> Self {
+        Self { typed, lenient: None }
+    }
+
     /// What to look for.
     fn text(&self) -> &str {
         self.lenient.as_ref().map_or(&self.typed.text, |lenient| &lenient.form)

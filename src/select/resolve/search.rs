@@ -111,11 +111,21 @@ impl Search<'_> {
             return Err(Rejected);
         }
         let target = Path::new(text);
-        let bases = self.0.bases().iter().enumerate();
-        let bases = bases.take(if target.has_root() { 1 } else { usize::MAX });
-        Ok(bases.map(move |(index, base)| {
+        let count = if target.has_root() { 1 } else { self.0.bases().len() };
+        let mut bases = Vec::from_iter(self.0.bases().iter().enumerate().take(count));
+        if count > 1 && text.contains("/..") {
+            bases.sort_by_cached_key(|(_, base)| self.cancels_missing_directory(&base.path, text));
+        }
+        Ok(bases.into_iter().map(move |(index, base)| {
             ((!target.has_root()).then_some(index), self.0.locate(&base.path, target))
         }))
+    }
+
+    /// `docs/../README.md` means the file beside `docs/`, wherever that is.
+    fn cancels_missing_directory(self, base: &Path, text: &str) -> bool {
+        const MOST_CHECKED: usize = 8;
+        let mut before = text.match_indices("/..").take(MOST_CHECKED).map(|(at, _)| &text[..at]);
+        before.any(|directory| matches!(self.0.locate(base, Path::new(directory)), Lookup::Missing))
     }
 }
 

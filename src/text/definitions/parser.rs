@@ -43,7 +43,8 @@ pub(super) fn parse(grammar: &tree_sitter::Language, text: &str) -> Result<Tree,
     // Only a grammar of the wrong version fails here, which the tests of each language rule out.
     parser.set_language(grammar).map_err(|_| ParseError::TooComplex)?;
     let reader = Reader::new(text);
-    let mut allowance = Allowance { credit: MAX_CREDIT, for_end: text.len(), reached: 0, reports: 0 };
+    let mut allowance =
+        Allowance { credit: MAX_CREDIT, for_end: text.len(), reached: 0, reports: 0 };
     let mut progress = |state: &ParseState| {
         let is_paid = allowance.spend(state.current_byte_offset(), reader.is_at_end.get());
         if is_paid && !reader.is_spent.get() {
@@ -94,7 +95,12 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn new(text: &'a str) -> Self {
         let bytes_left = Cell::new(FREE_READ_BYTES + text.len() * MAX_READS_PER_BYTE);
-        Self { text: text.as_bytes(), bytes_left, is_spent: Cell::new(false), is_at_end: Cell::new(false) }
+        Self {
+            text: text.as_bytes(),
+            bytes_left,
+            is_spent: Cell::new(false),
+            is_at_end: Cell::new(false),
+        }
     }
 
     fn read(&self, at: usize) -> &'a [u8] {

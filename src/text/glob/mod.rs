@@ -43,23 +43,30 @@ const SLASH: Symbol = Symbol::Literal('/');
 impl Glob {
     /// `None` if `text` holds no wildcard.
     pub fn parse(text: &str) -> Option<Result<Self, TooComplex>> {
-        if !text.contains(['*', '?']) {
-            return None;
-        }
+        if text.contains(['*', '?']) { Some(Self::new(text)) } else { None }
+    }
+
+    /// `None` unless `text` holds a choice in braces, and no wildcard.
+    pub fn parse_choice(text: &str) -> Option<Self> {
+        let may_be = text.contains('{') && !text.contains(['*', '?']);
+        if may_be && symbols_of(text).contains(&Symbol::Open) { Self::new(text).ok() } else { None }
+    }
+
+    fn new(text: &str) -> Result<Self, TooComplex> {
         let stars = text.matches('*').count();
         if text.chars().count() > limits::GLOB_CHARS || stars > limits::GLOB_STARS {
-            return Some(Err(TooComplex));
+            return Err(TooComplex);
         }
         let symbols = symbols_of(text);
         let segments = segments(&symbols);
         let directories = &segments[..segments.len() - 1];
         let literals: Vec<String> = directories.iter().map_while(|s| literal(s)).collect();
         let rest = segments[literals.len()..].join(&SLASH);
-        Some(Ok(Self {
+        Ok(Self {
             prefix: literals.iter().map(|name| format!("{name}/")).collect(),
             gates: gates(&rest),
             whole: Pattern::new(rest),
-        }))
+        })
     }
 
     /// The literal directories before the first wildcard, where the sweep starts.

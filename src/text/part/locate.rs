@@ -103,7 +103,7 @@ impl PartIndex {
     }
 
     /// The result may run past the last line.
-    pub fn widened<R: Read + Seek>(
+    pub(super) fn widened<R: Read + Seek>(
         &mut self,
         asked: &[Lines],
         source: &mut PartSource<'_, R>,
@@ -186,7 +186,7 @@ impl PartIndex {
     }
 
     /// The lines of the definitions called `written`.
-    pub fn definition<R: Read + Seek>(
+    pub(super) fn definition<R: Read + Seek>(
         &mut self,
         written: &str,
         source: &mut PartSource<'_, R>,

@@ -4,10 +4,12 @@
 mod counter;
 mod locate;
 mod missing;
+mod spots;
 
 pub use counter::Extent;
 pub use locate::{Context, PartError, PartIndex, PartSource, has_named_parts, outline};
 pub use missing::MissingPart;
+pub use spots::Spots;
 
 use crate::text::definitions::Name;
 

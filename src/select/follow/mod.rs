@@ -1,0 +1,218 @@
+//! Following turns the places that a text points at into derived candidates, one for each file.
+//! The text may be a stranger's, so whatever cannot be followed is only skipped.
+
+mod finder;
+
+use std::collections::HashMap;
+use std::ffi::OsStr;
+use std::sync::Arc;
+
+use self::finder::{Finder, Search, Target};
+use super::SelectOptions;
+use crate::access::filter::{Filter, RuleError};
+use crate::access::jail::{Jail, Opened};
+use crate::base::label::Label;
+use crate::base::paths;
+use crate::model::advice::PartAdvice;
+use crate::model::candidate::{BaseId, Candidate, Kind, Origin, SourceInfo, Tier};
+use crate::model::problem::Problem;
+use crate::text::diff::{FileDiff, FileLines};
+use crate::text::lines::{Lines, Runs};
+use crate::text::part::{Context, PartSource, Spots};
+use crate::text::places::{self, At, Mention};
+
+/// A file is read whole to find a diff's hunks in it.
+const MOST_COMPARED_BYTES: u64 = 64 << 20;
+
+#[derive(Clone, Copy, Debug)]
+pub struct FollowOptions {
+    pub context: Context,
+    /// A named file of more bytes will be cut or refused, so it cannot be relied on to show a place.
+    pub most_shown_whole: u64,
+}
+
+/// All that the texts say of one file.
+struct Pointed<'t> {
+    target: Target,
+    is_whole: bool,
+    lines: Vec<Lines>,
+    names: Vec<String>,
+    diffs: Vec<FileDiff<'t>>,
+}
+
+pub struct Follower<'a> {
+    jail: &'a Jail,
+    encoding: &'static encoding_rs::Encoding,
+    options: FollowOptions,
+    finder: Finder<'a>,
+    /// In order of first mention.
+    files: Vec<Pointed<'a>>,
+    file_of_path: HashMap<Arc<OsStr>, usize>,
+    skipped: Vec<Candidate>,
+}
+
+impl<'a> Follower<'a> {
+    pub fn new(
+        jail: &'a Jail,
+        filter: &'a Filter<'a>,
+        select: &SelectOptions,
+        options: FollowOptions,
+    ) -> Self {
+        let (finder, encoding) = (Finder::new(jail, filter), select.encoding);
+        Self {
+            jail,
+            encoding,
+            options,
+            finder,
+            files: Vec::new(),
+            file_of_path: HashMap::new(),
+            skipped: Vec::new(),
+        }
+    }
+
+    /// Notes the places in `text`, which the ledger calls `name`.
+    pub fn read(&mut self, name: &str, text: &'a str) -> Result<(), RuleError> {
+        let found = places::find(text);
+        for mention in found.mentions {
+            match mention {
+                Mention::Place(place) => {
+                    let search = if place.is_guess { Search::Direct } else { Search::Thorough };
+                    let Some(file) = self.file(&place.paths, search)? else { continue };
+                    match place.at {
+                        At::Line(line) => file.lines.push(Lines::one(line)),
+                        At::Name(name) => file.names.push(name),
+                        At::Whole => file.is_whole = true,
+                    }
+                }
+                // A deleted file has no new side, and a plain rename changes no line.
+                Mention::Diff(diff) if diff.new_paths.is_empty() || diff.hunks.is_empty() => {}
+                Mention::Diff(diff) => {
+                    if let Some(file) = self.file(&diff.new_paths, Search::FromRoot)? {
+                        file.diffs.push(diff);
+                    }
+                }
+            }
+        }
+        if found.is_cut_short {
+            self.skipped.push(skip(Label::new(name), Problem::TooManyPlaces));
+        }
+        Ok(())
+    }
+
+    fn file(
+        &mut self,
+        paths: &[String],
+        search: Search,
+    ) -> Result<Option<&mut Pointed<'a>>, RuleError> {
+        let target = match self.finder.find(paths, search)? {
+            Ok(target) => target,
+            Err(problem) => {
+                if search != Search::Direct || matches!(problem, Problem::Filtered(_)) {
+                    self.skipped.extend(paths.first().map(|path| skip(Label::new(path), problem)));
+                }
+                return Ok(None);
+            }
+        };
+        let index = *self.file_of_path.entry(target.place.key()).or_insert(self.files.len());
+        if index == self.files.len() {
+            self.files.push(Pointed {
+                target,
+                is_whole: false,
+                lines: Vec::new(),
+                names: Vec::new(),
+                diffs: Vec::new(),
+            });
+        }
+        Ok(self.files.get_mut(index))
+    }
+
+    /// What to add to the `earlier` candidates.
+    pub fn finish<'c>(mut self, earlier: impl Iterator<Item = &'c Candidate>) -> Vec<Candidate> {
+        let mut shown = self.shown_by(earlier);
+        let mut candidates = Vec::new();
+        for mut file in std::mem::take(&mut self.files) {
+            let (Target { place, base }, shown) =
+                (file.target.clone(), shown.remove(&file.target.place.key()).unwrap_or_default());
+            let label =
+                Label::of_bytes(&paths::relative(&self.jail.bases()[base].path, place.path()));
+            let info = SourceInfo { base: BaseId::new(base), ..followed(label) };
+            if let Err(problem) = self.add_changed_lines(&mut file) {
+                self.skipped.push(Candidate { info: info.clone(), origin: Err(problem) });
+            }
+            let everything = Runs::from(Lines { first: 1, last: u64::MAX });
+            let lines =
+                if file.is_whole { everything.clone() } else { file.lines.into_iter().collect() };
+            let origin = if file.is_whole && shown.is_empty() {
+                Origin::File(place)
+            } else if shown == everything
+                || (lines.without(&shown).is_empty() && file.names.is_empty())
+            {
+                continue;
+            } else {
+                Origin::Spots(
+                    place,
+                    Spots { lines, names: file.names, context: self.options.context, shown }.into(),
+                )
+            };
+            candidates.push(Candidate { info, origin: Ok(origin) });
+        }
+        candidates.append(&mut self.skipped);
+        candidates
+    }
+
+    /// The lines that the named sources show of each file that is pointed at.
+    fn shown_by<'c>(
+        &self,
+        candidates: impl Iterator<Item = &'c Candidate>,
+    ) -> HashMap<Arc<OsStr>, Runs> {
+        let mut shown = HashMap::<_, Runs>::new();
+        for candidate in candidates.filter(|candidate| candidate.info.tier == Tier::Named) {
+            match &candidate.origin {
+                Ok(Origin::File(path)) if self.file_of_path.contains_key(&path.key()) => {
+                    if self.jail.open(path).is_ok_and(|it| it.size <= self.options.most_shown_whole)
+                    {
+                        shown
+                            .entry(path.key())
+                            .or_default()
+                            .insert(Lines { first: 1, last: u64::MAX });
+                    }
+                }
+                Ok(Origin::Part(path, extents)) => {
+                    for extent in extents {
+                        shown.entry(path.key()).or_default().insert(extent.lines);
+                    }
+                }
+                _ => {}
+            }
+        }
+        shown
+    }
+
+    /// Adds the lines of the hunks that can still be found, and fails if any cannot.
+    fn add_changed_lines(&self, file: &mut Pointed<'_>) -> Result<(), Problem> {
+        if file.diffs.is_empty() {
+            return Ok(());
+        }
+        let Opened { file: reader, size } = self.jail.open(&file.target.place)?;
+        if size > MOST_COMPARED_BYTES {
+            return Err(Problem::TooLargeToCompare);
+        }
+        let text = PartSource { reader, size, path: "", fallback: self.encoding }.text();
+        let text = text.map_err(|error| Problem::of_part(error, size, &PartAdvice::default()))?;
+        let (present, mut hunks) = (FileLines::new(&text), 0);
+        for diff in &file.diffs {
+            let located = diff.locate(&present);
+            file.lines.extend(located.lines.iter());
+            hunks += located.stale_hunks;
+        }
+        if hunks == 0 { Ok(()) } else { Err(Problem::Changed { hunks }) }
+    }
+}
+
+fn followed(label: Label) -> SourceInfo {
+    SourceInfo { label, tier: Tier::Derived, ..SourceInfo::named("", Kind::File) }
+}
+
+fn skip(label: Label, problem: Problem) -> Candidate {
+    Candidate { info: followed(label), origin: Err(problem) }
+}

@@ -1,0 +1,99 @@
+//! `--follow`: the code that a diff, an error or a search points at.
+
+use crate::definitions::CART;
+use crate::project::{MARKERS, Project, lines};
+
+const FOLLOW: [&str; 2] = ["--follow", "why?"];
+const DIFF: &str = "--- a/shop/cart.py\n+++ b/shop/cart.py\n@@ -3,2 +3,2 @@\n def helper():\n-    return 0\n+    return 1\n";
+
+fn shop() -> Project {
+    Project::with(&[("shop/cart.py", CART), ("notes", &lines(100)), (".git/HEAD", "")])
+}
+
+#[test]
+fn a_line_brings_the_definition_that_holds_it() {
+    let project = shop();
+    let expected = project.run("@shop/cart.py#total", &["--no-prompt"]).out;
+    for place in [
+        "shop/cart.py:14:9: oops",
+        "cart.py:14",
+        "File \"/home/ci/app/shop/cart.py\", line 14",
+        "FAILED shop/cart.py::Cart::total - assert",
+        "```\n./shop/cart.py(14,1): error\n```",
+    ] {
+        assert_eq!(project.run(place, &["--follow", "--no-prompt"]).out, expected, "{place}");
+    }
+    assert_eq!(project.run("shop/cart.py:14", &["--follow", MARKERS]).code, 2);
+}
+
+#[test]
+fn a_file_s_places_merge_and_files_keep_the_order_of_first_mention() {
+    let run = shop().run(
+        "notes:50:x\nshop/cart.py\nnotes:53:x\nnotes:999:x\n",
+        &["--context=1", FOLLOW[0], FOLLOW[1]],
+    );
+    assert_eq!(
+        (run.files(), run.line_numbers()),
+        (vec!["notes", "shop/cart.py"], Vec::from_iter(49..=54))
+    );
+}
+
+#[test]
+fn what_a_named_source_shows_is_not_repeated() {
+    let project = shop();
+    assert_eq!(project.run("notes:50:x", &["--follow", "@notes"]).files(), ["notes"]);
+    assert_eq!(project.run("notes:50:x", &["--follow", "@notes:50"]).line_numbers(), [50]);
+    let run = project.run("notes:50:x", &["--follow", "@notes:1-40"]);
+    assert_eq!(run.line_numbers(), Vec::from_iter(1..=70));
+}
+
+#[test]
+fn a_place_is_followed_into_a_named_file_that_is_cut() {
+    let project = Project::with(&[("big", &lines(1000))]);
+    assert!(project.run("big:500:x", &["--follow", "-b4k", "@big"]).line_numbers().contains(&500));
+}
+
+#[test]
+fn a_hunk_is_found_where_it_has_moved_and_never_guessed() {
+    let mut project = shop();
+    project.cd("shop");
+    assert!(project.run(DIFF, &FOLLOW).out.contains("<file path=\"shop/cart.py\" lines=\"3-4\">"));
+    project.write("shop/cart.py", "\n".repeat(100) + CART);
+    assert!(project.run(DIFF, &FOLLOW).out.contains("lines=\"103-104\""));
+    project.write("shop/cart.py", CART.replace("return 1", "return 7"));
+    assert_eq!(
+        project.audit(DIFF, &FOLLOW).rows(),
+        ["stdin injected", "shop/cart.py skipped changed"]
+    );
+}
+
+#[test]
+fn a_stranger_s_places_reach_nothing_and_fail_nothing() {
+    let project = Project::of(&["../up.py", ".env", "s.py", "a/util.py", "b/util.py", "dist/x.js"]);
+    project.link("out.py", project.top.join("up.py"));
+    let text =
+        "../up.py:1\nout.py:1\n.env:1\ns.py:1\nutil.py:1\ndist/x.js:1\n12:30 db:5432 v1.2:3\n";
+    let run = project.audit(text, &["--strict", "--exclude=s.py", FOLLOW[0], FOLLOW[1]]);
+    let reasons = ["outside-root", "outside-root", "secret", "excluded", "not-found", "ignored"];
+    assert_eq!((run.code, run.files().len()), (0, 0));
+    assert_eq!(run.table("sources", &["reason"])[1..], reasons);
+}
+
+#[test]
+fn very_many_misses_are_one_line() {
+    let log = String::from_iter((0..3000).map(|n| format!("lost{n}.py:3\n")));
+    let run = shop().run(log, &FOLLOW);
+    assert_eq!(run.entries()[1..], ["- --follow  skipped 3000 not-found; --verbose lists them"]);
+}
+
+#[test]
+fn followed_places_outlast_swept_files_and_are_not_ranked_again() {
+    let project = shop();
+    for name in ["a", "b", "c"] {
+        project.write(name, lines(35));
+    }
+    let run = project.run("shop/cart.py:14", &["--follow", "-b1k", "@{a,b,c}"]);
+    assert_eq!(run.files(), ["a", "shop/cart.py"]);
+    let run = project.run("shop/cart.py:14", &["--follow", "--fit", "-b1k", "@. cart total"]);
+    assert_eq!((run.files()[0], run.out.matches("return 2").count()), ("shop/cart.py", 1));
+}
