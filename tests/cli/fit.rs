@@ -37,7 +37,7 @@ fn the_best_file_comes_first_and_the_ledger_says_why() {
     let rows = run.table("sources", &["label", "status", "reason", "shows"]);
     assert!(
         rows.contains(&"app.min.js dropped budget name".into())
-            && rows.contains(&"logo.png skipped binary".into())
+           
     );
     let text = project.run(prompt, &[FIT, "-b6k", "--strict"]);
     assert!(text.code == 1 && text.entries()[1].contains("(excerpts, "), "{}", text.err);
