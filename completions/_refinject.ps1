@@ -40,6 +40,7 @@ Register-ArgumentCompleter -Native -CommandName 'refinject' -ScriptBlock {
             [CompletionResult]::new('--ledger', '--ledger', [CompletionResultType]::ParameterName, 'How to write the ledger on stderr')
             [CompletionResult]::new('--tokens', '--tokens', [CompletionResultType]::ParameterName, 'How to estimate tokens')
             [CompletionResult]::new('--generate', '--generate', [CompletionResultType]::ParameterName, 'Print the manual or a completion script')
+            [CompletionResult]::new('--complete', '--complete', [CompletionResultType]::ParameterName, 'Print the references that start like WORD, for the completion scripts')
             [CompletionResult]::new('--fit', '--fit', [CompletionResultType]::ParameterName, 'Choose what goes in by the prompt''s words, and shorten rather than refuse')
             [CompletionResult]::new('--follow', '--follow', [CompletionResultType]::ParameterName, 'Add the code that a diff, an error or a list of hits points at')
             [CompletionResult]::new('--no-prompt', '--no-prompt', [CompletionResultType]::ParameterName, 'Write only the injection, for a system prompt or a fragment file')

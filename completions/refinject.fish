@@ -27,6 +27,7 @@ bash\t''
 zsh\t''
 fish\t''
 powershell\t''"
+complete -c refinject -l complete -d 'Print the references that start like WORD, for the completion scripts' -r -f
 complete -c refinject -l fit -d 'Choose what goes in by the prompt\'s words, and shorten rather than refuse'
 complete -c refinject -l follow -d 'Add the code that a diff, an error or a list of hits points at'
 complete -c refinject -l no-prompt -d 'Write only the injection, for a system prompt or a fragment file'

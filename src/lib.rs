@@ -36,6 +36,7 @@ mod report;
 mod select;
 mod text;
 
+use std::ffi::OsStr;
 use std::process::ExitCode;
 
 use crate::access::filter::Filter;
@@ -50,7 +51,7 @@ use crate::cli::settings::Settings;
 use crate::load::Loader;
 use crate::model::outcome::Outcome;
 use crate::report::{Ledger, rejection};
-use crate::select::NearMisses;
+use crate::select::{Completer, NearMisses};
 use crate::text::scan;
 
 /// Runs the command on this process's arguments and standard streams.
@@ -59,7 +60,10 @@ pub fn run() -> ExitCode {
         Ok(Flags { generate: Some(document), .. }) => {
             output::to_stdout(&[document.text().into()]).map(|_| Exit::Done)
         }
-        Ok(flags) => Settings::new(flags).and_then(|settings| expand(&settings)),
+        Ok(mut flags) => match flags.complete.take() {
+            Some(word) => Settings::new(flags).and_then(|settings| complete(&word, &settings)),
+            None => Settings::new(flags).and_then(|settings| expand(&settings)),
+        },
         Err(usage) => usage.exit(),
     };
     let exit = result.unwrap_or_else(|fatal| {
@@ -118,6 +122,18 @@ fn expand(settings: &Settings) -> Result<Exit, Fatal> {
         output::to_stderr(|stderr| ledger.write(stderr, is_shortfall));
     }
     Ok(if is_shortfall { Exit::Incomplete } else { Exit::Done })
+}
+
+/// A shell is waiting at a prompt, so trouble with the project only means nothing to offer.
+fn complete(word: &OsStr, settings: &Settings) -> Result<Exit, Fatal> {
+    if let Ok(jail) = &Jail::new(&settings.roots)
+        && let Ok(filter) = &Filter::new(jail, &settings.filter)
+    {
+        let completer = Completer { jail, filter, encoding: settings.select.encoding };
+        let references = completer.complete(&word.to_string_lossy()).into_iter();
+        output::to_stdout(&Vec::from_iter(references.map(|reference| (reference + "\n").into())))?;
+    }
+    Ok(Exit::Done)
 }
 
 /// Property tests run the same cases every time, and leave no files behind.

@@ -192,6 +192,10 @@ pub struct Flags {
     /// Print the manual or a completion script
     #[arg(long, value_enum, value_name = "WHAT", hide_short_help = true)]
     pub generate: Option<Document>,
+
+    /// Print the references that start like WORD, for the completion scripts
+    #[arg(long, value_name = "WORD", allow_hyphen_values = true, value_hint = ValueHint::Other, hide_short_help = true)]
+    pub complete: Option<OsString>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]

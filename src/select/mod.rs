@@ -1,11 +1,13 @@
 //! From a prompt to its candidates. [`resolve`] checks every reference against the jail, and
 //! only then does [`gather`] look at what they name.
 
+mod complete;
 mod follow;
 mod gather;
 mod resolve;
 mod suggest;
 
+pub use complete::Completer;
 pub use follow::FollowOptions;
 pub use gather::{Piped, gather};
 pub use resolve::{NearMisses, Rejections, resolve};

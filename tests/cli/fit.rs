@@ -35,10 +35,7 @@ fn the_best_file_comes_first_and_the_ledger_says_why() {
     assert_eq!((&best["status"], &best["shows"]), (&"truncated".into(), &"excerpts".into()));
     assert!(best["matched"].as_array().unwrap().contains(&"vouchers".into()));
     let rows = run.table("sources", &["label", "status", "reason", "shows"]);
-    assert!(
-        rows.contains(&"app.min.js dropped budget name".into())
-           
-    );
+    assert!(rows.contains(&"app.min.js dropped budget name".into()));
     let text = project.run(prompt, &[FIT, "-b6k", "--strict"]);
     assert!(text.code == 1 && text.entries()[1].contains("(excerpts, "), "{}", text.err);
 }

@@ -93,7 +93,7 @@ fn followed_places_outlast_swept_files_and_are_not_ranked_again() {
         project.write(name, lines(35));
     }
     let run = project.run("shop/cart.py:14", &["--follow", "-b1k", "@{a,b,c}"]);
-    assert_eq!(run.files(), ["a", "shop/cart.py"]);
+    assert_eq!(run.files(), ["a", "b", "shop/cart.py"]);
     let run = project.run("shop/cart.py:14", &["--follow", "--fit", "-b1k", "@. cart total"]);
     assert_eq!((run.files()[0], run.out.matches("return 2").count()), ("shop/cart.py", 1));
 }

@@ -5,6 +5,7 @@
 
 mod budget;
 mod command;
+mod complete;
 mod definitions;
 mod everyday;
 mod fit;

@@ -6,7 +6,7 @@ use std::slice;
 use encoding_rs::Encoding;
 
 use super::counter::{Counter, Extent, Mark};
-use super::{MissingPart, Span};
+use super::{MissingPart, Span, missing};
 use crate::base::decode::{self, Binary};
 use crate::base::limits;
 use crate::text::definitions::{Case, Definitions, Language, Name, ParseError};
@@ -172,17 +172,35 @@ impl PartIndex {
         heading: &str,
         source: &mut PartSource<'_, R>,
     ) -> Result<Lines, PartError> {
-        if source.size > limits::MARKDOWN_BYTES {
-            return Err(MissingPart::MarkdownTooLarge.into());
-        }
-        let sections = match &mut self.sections {
-            Some(known) => known,
-            unknown => unknown.insert(Sections::of(&source.text()?)),
-        };
+        let sections = self.sections(source)?;
         sections.find(heading).ok_or_else(|| {
             let some = sections.slugs().iter().take(MOST_OFFERED).cloned().collect();
             MissingPart::Heading { some, total: sections.count() }.into()
         })
+    }
+
+    fn sections<R: Read + Seek>(
+        &mut self,
+        source: &mut PartSource<'_, R>,
+    ) -> Result<&Sections, PartError> {
+        if source.size > limits::MARKDOWN_BYTES {
+            return Err(MissingPart::MarkdownTooLarge.into());
+        }
+        Ok(match &mut self.sections {
+            Some(known) => known,
+            unknown => unknown.insert(Sections::of(&source.text()?)),
+        })
+    }
+
+    /// What may follow a `#`.
+    pub fn names<R: Read + Seek>(
+        &mut self,
+        source: &mut PartSource<'_, R>,
+    ) -> Result<Vec<String>, PartError> {
+        if sections::is_markdown(source.path) {
+            return Ok(self.sections(source)?.slugs().to_vec());
+        }
+        Ok(missing::offerable(self.definitions(source)?.names()))
     }
 
     /// The lines of the definitions called `written`.

@@ -25,13 +25,16 @@ pub enum MissingPart {
     MarkdownTooLarge,
 }
 
+/// Those of `names` that would not show a credential which the definition itself has redacted.
+pub(super) fn offerable(mut names: Vec<String>) -> Vec<String> {
+    names.retain(|name| redact::find_between("", name, "").is_empty());
+    names
+}
+
 impl MissingPart {
     /// None of `files` defines `name`.
     pub fn definition(name: &Name, files: &[Definitions]) -> Self {
-        let mut nearest = Definitions::nearest(files, name);
-        // A name would show a credential that the definition itself has redacted.
-        nearest.retain(|name| redact::find_between("", name, "").is_empty());
-        Self::Definition(nearest)
+        Self::Definition(offerable(Definitions::nearest(files, name)))
     }
 
     /// A part that the file does have.

@@ -7,7 +7,7 @@ mod verbatim;
 use std::collections::HashSet;
 use std::ops::Range;
 
-pub use target::{NARROW_SPACE, Spelling, Target, pasteable};
+pub use target::{NARROW_SPACE, Spelling, Target, bare_reference, pasteable};
 
 use crate::base::cjk;
 use crate::base::limits;

@@ -146,6 +146,14 @@ fn peel(word: &str) -> &str {
     &word[..stem.len() + kept.max().unwrap_or(0)]
 }
 
+/// `target` as a reference without quotes, or `None` if it cannot be written so.
+pub fn bare_reference(target: &str) -> Option<String> {
+    let escaped = target.replace(' ', "\\ ");
+    let is_misread = target.starts_with(['~', '"', '\'']) || target.contains("\\ ");
+    let is_whole = bare_word(&escaped) == escaped && !target.chars().any(is_unprintable);
+    Some(format!("@{escaped}")).filter(|_| is_whole && !is_misread)
+}
+
 /// A reference to `path` and `part` that works when pasted into a sentence, or `None` for a
 /// name that cannot be typed.
 pub fn pasteable(path: &str, part: &str) -> Option<String> {

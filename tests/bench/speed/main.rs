@@ -5,76 +5,17 @@
 
 #![allow(clippy::print_stdout)]
 
+mod contests;
 mod fixtures;
 mod timing;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
+use contests::{CONTESTS, Contest};
 use timing::Job;
 
 const REFINJECT: &str = env!("CARGO_BIN_EXE_refinject");
-
-struct Contest {
-    name: &'static str,
-    /// Where it runs, below the tree.
-    folder: &'static str,
-    prompt: &'static str,
-    flags: &'static [&'static str],
-    floor: &'static [&'static str],
-    pairs: usize,
-    rivals: &'static [&'static [&'static str]],
-}
-
-const CONTESTS: [Contest; 4] = [
-    Contest {
-        name: "one file",
-        folder: ".",
-        prompt: "@kernel/kthread.c explain",
-        flags: &[],
-        floor: &["cat", "kernel/kthread.c"],
-        pairs: 301,
-        rivals: &[
-            &["yek", "kernel/kthread.c"],
-            &["files-to-prompt", "-n", "kernel/kthread.c"],
-            &["code2prompt", "kernel", "--include=kthread.c", "--line-numbers", "--output-file=-"],
-            &["repomix", "kernel", "--include=kthread.c", "--output-show-line-numbers", "--stdout"],
-        ],
-    },
-    Contest {
-        name: "whole folder",
-        folder: "fs",
-        prompt: "@. explain",
-        flags: &["--dirs=contents", "--budget=1000M"],
-        floor: &["sh", "-c", "find . -type f -print0 | xargs -0 cat"],
-        pairs: 21,
-        rivals: &[
-            &["yek", "--max-size=1000MB", "."],
-            &["files-to-prompt", "-n", "."],
-            &["code2prompt", ".", "--line-numbers", "--output-file=-"],
-            &["repomix", ".", "--output-show-line-numbers", "--stdout"],
-        ],
-    },
-    Contest {
-        name: "whole tree, 2 MiB budget",
-        folder: ".",
-        prompt: "@. explain",
-        flags: &["--format=markers"],
-        floor: &["find", ".", "-type", "f"],
-        pairs: 21,
-        // The others have no budget.
-        rivals: &[&["yek", "--max-size=2MB", "."]],
-    },
-    Contest {
-        name: "narrow glob",
-        folder: ".",
-        prompt: "@kernel/sched/*.h explain",
-        flags: &[],
-        floor: &["sh", "-c", "cat kernel/sched/*.h"],
-        pairs: 101,
-        rivals: &[&["yek", "kernel/sched/*.h"]],
-    },
-];
 
 fn main() -> io::Result<()> {
     let scratch = tempfile::tempdir()?;
@@ -85,6 +26,7 @@ fn main() -> io::Result<()> {
     for contest in &CONTESTS {
         contest.run(&tree)?;
     }
+    follow(&tree)?;
     slices(scratch.path())?;
     growth(scratch.path())
 }
@@ -105,6 +47,16 @@ impl Contest {
         }
         Ok(())
     }
+}
+
+fn follow(tree: &Path) -> io::Result<()> {
+    let (diff, files) = fixtures::diff(tree)?;
+    let floor = ["ctags", "-f", "-"].into_iter().chain(files.iter().map(String::as_str));
+    let floor = Job::new(tree, &Vec::from_iter(floor), "")?;
+    println!("following a diff of {} lines, against `ctags` on its files", diff.lines().count());
+    let ours = Job::new(tree, &[REFINJECT, "--follow", "--budget=1M", "review"], &diff)?;
+    println!("  {:16} {}", "refinject", ours.against(&floor, 21)?);
+    Ok(())
 }
 
 fn slices(scratch: &Path) -> io::Result<()> {

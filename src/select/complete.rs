@@ -1,0 +1,107 @@
+//! Completion: the references that start like a word. It offers what a listing would show, and
+//! whatever goes wrong, it offers less rather than complaining.
+
+use std::path::Path;
+
+use encoding_rs::Encoding;
+
+use crate::access::filter::{self, Filter, SkipReason};
+use crate::access::jail::{EntryKind, Found, Jail, JailedPath, Lookup, Opened};
+use crate::text::part::{PartIndex, PartSource};
+use crate::text::scan;
+
+pub struct Completer<'a> {
+    pub jail: &'a Jail,
+    pub filter: &'a Filter<'a>,
+    pub encoding: &'static Encoding,
+}
+
+impl Completer<'_> {
+    /// They come from the first base that has any, in order.
+    pub fn complete(&self, word: &str) -> Vec<String> {
+        let Some(typed) = word.strip_prefix('@').filter(|typed| !typed.starts_with('~')) else {
+            return Vec::new();
+        };
+        let typed = typed.replace("\\ ", " ");
+        for base in self.jail.bases() {
+            let mut targets = self.entries(&base.path, &typed).unwrap_or_default();
+            targets.extend(self.parts(&base.path, &typed).unwrap_or_default());
+            targets.sort_unstable();
+            if !targets.is_empty() {
+                return targets.iter().filter_map(|target| scan::bare_reference(target)).collect();
+            }
+        }
+        Vec::new()
+    }
+
+    fn entries(&self, base: &Path, typed: &str) -> Option<Vec<String>> {
+        let (written, start) = typed.split_at(typed.rfind('/').map_or(0, |slash| slash + 1));
+        let directory = self.allowed(base, written, EntryKind::Directory)?;
+        let mut targets = Vec::new();
+        for (place, kind) in self.jail.list(&directory).ok()? {
+            if let Some(name) = place.path().file_name().and_then(|name| name.to_str())
+                && name.starts_with(start)
+                && let Some(kind) = self.listed_kind(&directory, &place, kind)
+            {
+                let slash = if kind == EntryKind::Directory { "/" } else { "" };
+                targets.push(format!("{written}{name}{slash}"));
+            }
+        }
+        Some(targets)
+    }
+
+    /// What an entry is, or links to, unless a listing would leave it out.
+    fn listed_kind(
+        &self,
+        directory: &JailedPath,
+        place: &JailedPath,
+        kind: EntryKind,
+    ) -> Option<EntryKind> {
+        let is_listed = |found: &Found| {
+            matches!(
+                self.filter.judge_link(directory, found),
+                Ok(None | Some(SkipReason::LockFile))
+            )
+        };
+        if !is_listed(&Found { place: place.clone(), kind, alias: None }) {
+            return None;
+        }
+        match kind {
+            EntryKind::File | EntryKind::Directory => Some(kind),
+            EntryKind::Special => None,
+            EntryKind::Symlink => match self.jail.locate(directory.path(), place.path()) {
+                Lookup::Found(target)
+                    if target.kind != EntryKind::Special && is_listed(&target) =>
+                {
+                    Some(target.kind)
+                }
+                _ => None,
+            },
+        }
+    }
+
+    fn parts(&self, base: &Path, typed: &str) -> Option<Vec<String>> {
+        let (written, start) = typed.rsplit_once('#')?;
+        let file = self.allowed(base, written, EntryKind::File)?;
+        if filter::is_secret_path(self.jail.root().path(), file.path()) {
+            return None;
+        }
+        let (Opened { file: reader, size }, path) =
+            (self.jail.open(&file).ok()?, file.path().to_string_lossy());
+        let source = &mut PartSource { reader, size, path: &path, fallback: self.encoding };
+        let names = PartIndex::default().names(source).ok()?.into_iter();
+        Some(
+            names
+                .filter(|name| name.starts_with(start))
+                .map(|name| format!("{written}#{name}"))
+                .collect(),
+        )
+    }
+
+    /// What `written` names, if that is of this `kind` and may be named.
+    fn allowed(&self, base: &Path, written: &str, kind: EntryKind) -> Option<JailedPath> {
+        let Lookup::Found(found) = self.jail.locate(base, Path::new(written)) else { return None };
+        let is_allowed = found.kind == kind && matches!(self.filter.judge_named(&found), Ok(None));
+        Some(found.place).filter(|_| is_allowed)
+    }
+}
