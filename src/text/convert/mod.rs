@@ -1,0 +1,96 @@
+//! To convert is to take the text out of a notebook, a PDF or an Office file.
+//!
+//! A format is known by its content. Only the bytes given are read: no font, entity or
+//! relationship in them leads to another file or to a URL.
+
+mod converted;
+mod error;
+mod notebook;
+mod office;
+mod panics;
+mod pdf;
+#[cfg(test)]
+mod tests;
+mod writer;
+
+pub use converted::{Converted, NoSuchPart};
+pub use error::ConvertError;
+
+/// The most that is converted, and the most text that may come of it.
+pub const MOST_BYTES: u64 = 100 << 20;
+/// The most that the compressed pieces of one file may inflate to.
+const MOST_UNPACKED_BYTES: u64 = 256 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Notebook,
+    Pdf,
+    Word,
+    Slides,
+    Sheets,
+}
+
+impl Format {
+    pub fn of_extension(path: &str) -> Option<Self> {
+        let (_, extension) = path.rsplit_once('.')?;
+        let formats = [
+            ("ipynb", Self::Notebook),
+            ("pdf", Self::Pdf),
+            ("docx", Self::Word),
+            ("docm", Self::Word),
+            ("pptx", Self::Slides),
+            ("pptm", Self::Slides),
+            ("xlsx", Self::Sheets),
+            ("xlsm", Self::Sheets),
+        ];
+        let known = formats.into_iter().find(|(known, _)| extension.eq_ignore_ascii_case(known));
+        known.map(|(_, format)| format)
+    }
+
+    /// The word in the line that opens each part, as in `[page 3]`. Word has headings instead.
+    fn part_noun(self) -> &'static str {
+        match self {
+            Self::Notebook => "cell",
+            Self::Pdf => "page",
+            Self::Word => "heading",
+            Self::Slides => "slide",
+            Self::Sheets => "sheet",
+        }
+    }
+}
+
+/// Whether a file that starts with `head` is worth reading to its end for [`convert`]. A notebook
+/// has no signature.
+pub fn may_be_convertible(head: &[u8]) -> bool {
+    head.starts_with(pdf::SIGNATURE) || office::has_signature(head)
+}
+
+/// The text of `bytes`, or `None` if they are of no [`Format`]. A damaged notebook is of none.
+pub fn convert(bytes: &[u8], may_be_notebook: bool) -> Result<Option<Converted>, ConvertError> {
+    let converted = panics::contain(|| {
+        if bytes.starts_with(pdf::SIGNATURE) {
+            pdf::convert(bytes).map(Some)
+        } else if office::has_signature(bytes) {
+            office::convert(bytes)
+        } else if may_be_notebook {
+            notebook::convert(bytes)
+        } else {
+            Ok(None)
+        }
+    });
+    converted.unwrap_or(Err(ConvertError::READER_PANICKED))
+}
+
+fn check_size(bytes: &[u8]) -> Result<(), ConvertError> {
+    if bytes.len() as u64 > MOST_BYTES { Err(ConvertError::TooLarge) } else { Ok(()) }
+}
+
+/// What is left of a limit in bytes.
+struct Allowance(u64);
+
+impl Allowance {
+    fn spend(&mut self, bytes: u64) -> Result<(), ConvertError> {
+        self.0 = self.0.checked_sub(bytes).ok_or(ConvertError::TooLarge)?;
+        Ok(())
+    }
+}

@@ -1,0 +1,75 @@
+use super::*;
+
+/// From each sheet's name and rows. Style 1 is a date, 2 a time and 3 a duration.
+pub fn entries(sheets: &[(&str, &str)]) -> Vec<(String, String)> {
+    let styles = r#"<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="21"/>
+        <xf numFmtId="46"/></cellXfs></styleSheet>"#;
+    let (mut list, mut stored) = (String::new(), Vec::new());
+    for (index, (name, rows)) in sheets.iter().enumerate() {
+        let entry = format!("worksheets/sheet{index}.xml");
+        list += &format!(r#"<sheet name="{name}" r:id="{entry}"/>"#);
+        stored.push((entry, format!("<worksheet><sheetData>{rows}</sheetData></worksheet>")));
+    }
+    let mut others = vec![("styles", "styles.xml", styles)];
+    others.extend(stored.iter().map(|(entry, xml)| ("worksheet", entry.as_str(), xml.as_str())));
+    package("xl/workbook.xml", &format!("<workbook><sheets>{list}</sheets></workbook>"), &others)
+}
+
+fn shown(rows: &str) -> String {
+    text(&archive(&entries(&[("A", rows)]))).strip_prefix("[sheet A]\n").unwrap().into()
+}
+
+fn ones(places: &[&str]) -> String {
+    places.iter().map(|place| format!(r#"<row><c r="{place}"><v>1</v></c></row>"#)).collect()
+}
+
+#[test]
+fn values_are_written_as_a_reader_sees_them() {
+    for (cell, expected) in [
+        ("<c><v>0.30000000000000004</v></c>", "0.3"),
+        ("<c><v>4111111111111111</v></c>", "4111111111111111"),
+        ("<c><v>1.5e300</v></c>", "1.5e300"),
+        (r#"<c s="1"><v>45352</v></c>"#, "2024-03-01"),
+        (r#"<c s="1"><v>45352.99999999999</v></c>"#, "2024-03-02"),
+        (r#"<c s="1"><v>1e18</v></c>"#, "1000000000000000000"),
+        (r#"<c s="2"><v>0.75</v></c>"#, "18:00:00"),
+        (r#"<c s="3"><v>1.5</v></c>"#, "36:00:00"),
+        ("<c><f>SUM(A2,A3)</f></c>", "\"=SUM(A2,A3)\""),
+        ("<c t=\"inlineStr\"><is><t>a\n[sheet B]</t></is></c>", "\"a\n\\[sheet B]\""),
+    ] {
+        assert_eq!(shown(&format!("<row>{cell}</row>")), format!("{expected}\n"), "{cell}");
+    }
+}
+
+#[test]
+fn cells_keep_their_places() {
+    assert_eq!(shown(&ones(&["B2", "A3", "C3", "A4"])), ",,\n,1,\n1,,1\n1,,\n");
+}
+
+#[test]
+fn one_far_away_cell_costs_one_row() {
+    let expected = format!("1\n[rows 2-1048575 are empty]\n{}1\n", ",".repeat(16_383));
+    assert_eq!(shown(&ones(&["A1", "XFD1048576"])), expected);
+}
+
+#[test]
+fn a_sheet_is_named_exactly_or_loosely() {
+    let one = ones(&["A1"]);
+    let converted =
+        converted(&archive(&entries(&[("Q1 Sales", &one), ("Empty", ""), ("売上 (2)", &one)])));
+    for name in ["Q1 Sales", "Q1%20Sales", "q1-sales"] {
+        assert_eq!(part(&converted, name), "[sheet Q1 Sales]\n1\n", "{name}");
+    }
+    let advice =
+        "has no such part, but 3 sheets. Name one, as in #Q1%20Sales, #Empty, #売上%20(2%29";
+    assert_eq!(part(&converted, "Q2"), advice);
+}
+
+#[test]
+fn one_entry_is_not_read_for_many_sheets() {
+    let mut shared = entries(&[("A", &ones(&["A1"])), ("B", "")]);
+    shared[2].1 = shared[2].1.replace("sheet1", "sheet0");
+    for entries in [shared, entries(&[("A", &ones(&["A1"])), ("A", "")])] {
+        assert!(matches!(refusal(&archive(&entries)), ConvertError::Damaged(_)));
+    }
+}

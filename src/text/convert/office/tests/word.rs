@@ -1,0 +1,137 @@
+use super::*;
+
+fn document(body: &str, others: &[(&str, &str, &str)]) -> Vec<u8> {
+    archive(&package(
+        "word/document.xml",
+        &format!("<document><body>{body}</body></document>"),
+        others,
+    ))
+}
+
+fn shown(body: &str) -> String {
+    text(&document(body, &[]))
+}
+
+fn run(text: &str) -> String {
+    format!("<r><t>{text}</t></r>")
+}
+
+fn paragraph(properties: &str, text: &str) -> String {
+    format!("<p><pPr>{properties}</pPr>{}</p>", run(text))
+}
+
+#[test]
+fn a_document_without_words_has_no_text() {
+    assert_eq!(refusal(&document("<p/>", &[])), ConvertError::NoText);
+}
+
+#[test]
+fn changes_are_accepted_and_hidden_text_is_left_out() {
+    let (old, new) = (run("old"), run("new"));
+    let body = format!(
+        "<p><pPr><rPr><del/></rPr></pPr><del>{old}</del><ins>{new}</ins></p>\
+         <p><moveFrom>{old}</moveFrom><r><rPr><vanish/></rPr><t>hidden</t></r>{}</p>\
+         <tbl><tr><trPr><del/></trPr><tc><p>{old}</p></tc></tr></tbl>",
+        run("er")
+    );
+    assert_eq!(shown(&body), "newer\n");
+}
+
+#[test]
+fn a_field_gives_its_result_and_symbols_their_letters() {
+    let body = r#"<p><r><instrText>PAGEREF a</instrText><t>3</t><tab/><sym font="Symbol" char="F06D"/>
+        <noBreakHyphen/><checkBox><checked/></checkBox><br/><docPr descr="A kiln"/></r></p>"#;
+    assert_eq!(shown(body), "3\tμ-[x]\n[picture: A kiln]\n");
+}
+
+#[test]
+fn a_text_box_is_read_once() {
+    let form = format!("<txbxContent>{}</txbxContent>", paragraph("", "boxed"));
+    let forms = format!(
+        "<AlternateContent><Choice>{form}</Choice><Fallback>{form}</Fallback></AlternateContent>"
+    );
+    assert_eq!(shown(&format!("<p><r>{forms}</r>{}</p>", run("anchor"))), "anchor\n\nboxed\n");
+}
+
+#[test]
+fn merged_cells_keep_the_columns() {
+    let cell = |span, text| {
+        format!(r#"<tc><tcPr><gridSpan val="{span}"/></tcPr>{}</tc>"#, paragraph("", text))
+    };
+    let rows = [cell(2, "wide") + &cell(1, "c"), cell(1, "a|b") + &cell(1, "") + &cell(1, "c")];
+    assert_eq!(
+        shown(&format!("<tbl><tr>{}</tr></tbl>", rows.join("</tr><tr>"))),
+        "wide | | c\na\\|b | | c\n"
+    );
+}
+
+#[test]
+fn a_heading_is_known_by_its_styles_name_or_its_ancestors() {
+    let styles = r#"<styles><style styleId="berschrift2"><name val="heading 2"/></style>
+        <style styleId="Mine"><basedOn val="berschrift2"/></style>
+        <style styleId="Loop"><basedOn val="Loop"/></style></styles>"#;
+    let body = paragraph(r#"<pStyle val="Mine"/>"#, "Real")
+        + &paragraph(r#"<pStyle val="Loop"/>"#, "# Not");
+    let converted = converted(&document(&body, &[("styles", "styles.xml", styles)]));
+    assert_eq!(
+        (converted.text.as_str(), converted.part_names()),
+        ("## Real\n\n\\# Not\n", vec!["real".into()])
+    );
+}
+
+#[test]
+fn numbers_are_counted_as_word_counts_them() {
+    let numbering = r#"<numbering><abstractNum abstractNumId="0">
+        <lvl ilvl="0"><start val="4"/><numFmt val="upperRoman"/><lvlText val="%1."/></lvl>
+        <lvl ilvl="1"><numFmt val="lowerLetter"/><lvlText val="%1.%2)"/></lvl></abstractNum>
+        <num numId="1"><abstractNumId val="0"/></num>
+        <num numId="2"><abstractNumId val="0"/><lvlOverride ilvl="0"><startOverride val="1"/></lvlOverride></num>
+        </numbering>"#;
+    let list = |id, depth| format!(r#"<numPr><ilvl val="{depth}"/><numId val="{id}"/></numPr>"#);
+    let items = [(1, 0), (1, 1), (1, 1), (1, 0), (1, 1)]
+        .map(|(id, depth)| paragraph(&list(id, depth), "x"));
+    let body = items.concat() + &paragraph(&(list(2, 0) + r#"<outlineLvl val="0"/>"#), "Terms");
+    let converted = converted(&document(&body, &[("numbering", "numbering.xml", numbering)]));
+    assert_eq!(converted.text, "IV. x\n  IV.a) x\n  IV.b) x\nV. x\n  V.a) x\n\n# I. Terms\n");
+    assert_eq!([part(&converted, "terms"), part(&converted, "i-terms")], ["# I. Terms\n"; 2]);
+}
+
+#[test]
+fn a_note_that_cites_itself_is_written_once() {
+    let cite = r#"<r><footnoteReference w:id="7"/></r>"#;
+    let notes = format!(
+        r#"<footnotes><footnote w:id="7"><p>{}{cite}</p></footnote></footnotes>"#,
+        run("See")
+    );
+    let bytes =
+        document(&format!("<p>{}{cite}</p>", run("Hot")), &[("footnotes", "notes.xml", &notes)]);
+    assert_eq!(text(&bytes), "Hot[^1]\n\n[^1]: See[^1]\n");
+}
+
+#[test]
+fn formulas_keep_their_structure() {
+    let (n, x) = (run("n"), run("x"));
+    let math = format!(
+        r#"<nary><naryPr><chr val="∑"/></naryPr><sub>{n}</sub><sup/><e><d><e><rad><deg/><e>{x}</e></rad></e></d></e></nary>"#
+    );
+    assert_eq!(shown(&format!("<p><oMath>{math}</oMath></p>")), "$∑_{n}(\\sqrt{x})$\n");
+}
+
+#[test]
+fn a_chart_gives_its_figures_and_a_diagram_its_words() {
+    let chart = r#"<chartSpace><chart><title><tx><rich><p><r><t>Sales</t></r></p></rich></tx></title>
+        <ser><tx><v>Bowls</v></tx><cat><pt idx="0"><v>May</v></pt><pt idx="1"><v>June</v></pt></cat>
+        <val><pt idx="1"><v>8</v></pt></val></ser></chart></chartSpace>"#;
+    let diagram =
+        "<dataModel><ptLst><pt/><pt><t><p><r><t>Dry</t></r></p></t></pt></ptLst></dataModel>";
+    let body = r#"<p><graphicData><chart r:id="c.xml"/></graphicData><graphicData><relIds r:dm="d.xml"/></graphicData></p>"#;
+    let bytes = document(body, &[("chart", "c.xml", chart), ("diagramData", "d.xml", diagram)]);
+    assert_eq!(text(&bytes), "[chart: Sales]\n| May | June\nBowls | | 8\n\n- Dry\n");
+}
+
+#[test]
+fn the_deepest_tables_fit_the_stack() {
+    let body =
+        "<tbl><tr><tc/><tc>".repeat(41) + &paragraph("", "x") + &"</tc></tr></tbl>".repeat(41);
+    assert!(shown(&body).ends_with("| x\n"));
+}

@@ -1,0 +1,259 @@
+//! The collector is what a page is drawn on. It strings glyphs into lines as they come.
+
+use hayro_interpret::font::{Glyph, GlyphRun, PositionedGlyph};
+use hayro_interpret::hayro_cmap::{BfString, WritingMode};
+use hayro_interpret::hayro_syntax::object::{self, Dict};
+use hayro_interpret::kurbo::{Affine, BezPath, Point, Rect, Vec2};
+use hayro_interpret::{
+    BlendMode, ClipPath, Device, DrawMode, DrawProps, Image, ImageDrawProps, SoftMask,
+};
+
+use super::spelling;
+
+/// A glyph's own space has this many units to the em.
+const UNITS: f64 = 1000.0;
+// Distances in ems.
+/// A baseline that moves further starts a new line. Scripts move less.
+const NEW_LINE_SHIFT: f64 = 0.6;
+/// A wider gap is a space. Kerning is narrower.
+const SPACE_GAP: f64 = 0.13;
+/// A wider gap parts the columns of a table, and is written as two spaces.
+const COLUMN_GAP: f64 = 1.5;
+/// Text drawn again this close to itself is there to look bold or shadowed.
+const OVERPRINT_SHIFT: f64 = 0.1;
+/// No real page has as much text, in bytes, while a font can map one glyph to any amount.
+const MOST_TEXT: usize = 4 << 20;
+
+/// Glyphs on one baseline. Its coordinates are turned with it: x runs along it, y across and down.
+pub struct Line {
+    pub text: String,
+    /// A unit vector on the page.
+    pub direction: Vec2,
+    pub left: f64,
+    pub right: f64,
+    pub baseline: f64,
+    pub em: f64,
+}
+
+/// Where a glyph stands on the page.
+#[derive(Clone, Copy)]
+struct Place {
+    origin: Point,
+    direction: Vec2,
+    width: f64,
+    em: f64,
+}
+
+impl Place {
+    fn new(glyph: &PositionedGlyph, to_page: Affine, mode: WritingMode) -> Self {
+        let transform = to_page * glyph.transform();
+        let [a, b, c, d, x, y] = transform.as_coeffs();
+        let (along, up) = (Vec2::new(a, b), Vec2::new(c, d));
+        let (origin, em) = (Point::new(x, y), up.length() * UNITS);
+        if mode == WritingMode::Vertical {
+            return Self { origin, direction: -up.normalize(), width: em, em };
+        }
+        let advance = match &**glyph {
+            Glyph::Outline(glyph) => glyph.advance_width(),
+            Glyph::Type3(glyph) => glyph.advance_width(),
+        };
+        let scale = along.length();
+        let width = advance.map_or(UNITS / 2.0, f64::from) * scale;
+        // The size of a Type 3 font can be anything, as its glyphs bring a scale of their own.
+        let is_scaled = matches!(**glyph, Glyph::Type3(_)) && width > 0.0;
+        let em = if is_scaled && !(0.1..2.0).contains(&(width / em)) { width * 2.0 } else { em };
+        Self { origin, direction: along / scale, width, em }
+    }
+
+    /// Its origin in the coordinates of a line that runs in `direction`.
+    fn turned(self, direction: Vec2) -> Point {
+        Point::new(direction.dot(self.origin.to_vec2()), direction.cross(self.origin.to_vec2()))
+    }
+}
+
+/// A stretch of content that gives its text itself, as for a ligature or an emoji.
+struct ActualText {
+    depth: usize,
+    /// Goes to the first glyph.
+    text: String,
+}
+
+pub enum Drawn {
+    Line(Line),
+    /// A call to draw the form or the picture of this name.
+    Call {
+        name: Vec<u8>,
+        to_page: Affine,
+    },
+}
+
+pub struct Collector {
+    area: Rect,
+    to_page: Affine,
+    drawn: Vec<Drawn>,
+    text_bytes: usize,
+    last_glyph: Option<Place>,
+    /// The first glyph and the character codes of the last run.
+    last_run: Option<(Place, Vec<u32>)>,
+    last_tag: Vec<u8>,
+    marked_depth: usize,
+    actual_text: Option<ActualText>,
+}
+
+impl Collector {
+    pub fn new(area: Rect) -> Self {
+        Self {
+            area,
+            to_page: Affine::IDENTITY,
+            drawn: Vec::new(),
+            text_bytes: 0,
+            last_glyph: None,
+            last_run: None,
+            last_tag: Vec::new(),
+            marked_depth: 0,
+            actual_text: None,
+        }
+    }
+
+    /// What `run` draws, in coordinates that `to_page` maps.
+    pub fn collect(&mut self, to_page: Affine, run: impl FnOnce(&mut Self)) -> Vec<Drawn> {
+        self.to_page = to_page;
+        run(self);
+        std::mem::take(&mut self.drawn)
+    }
+
+    /// Whether the page has more text than can be real, and the rest was dropped.
+    pub fn is_flooded(&self) -> bool {
+        self.text_bytes > MOST_TEXT
+    }
+
+    fn is_overprint(&mut self, first: Place, glyphs: &[PositionedGlyph]) -> bool {
+        let codes: Vec<u32> = glyphs.iter().map(|glyph| glyph.char_code()).collect();
+        let is_same = self.last_run.as_ref().is_some_and(|(last, last_codes)| {
+            *last_codes == codes && last.origin.distance(first.origin) < OVERPRINT_SHIFT * first.em
+        });
+        self.last_run = Some((first, codes));
+        is_same
+    }
+
+    fn add(&mut self, place: Place, text: &str) {
+        self.text_bytes += text.len() + 1;
+        if self.is_flooded() {
+            return;
+        }
+        let last = self.last_glyph.replace(place);
+        if let (Some(Drawn::Line(line)), Some(last)) = (self.drawn.last_mut(), last)
+            && line.continue_with(last, place, text)
+        {
+            return;
+        }
+        let Place { direction, width, em, .. } = place;
+        let Point { x: left, y: baseline } = place.turned(direction);
+        let mut line =
+            Line { text: String::new(), direction, left, right: left + width, baseline, em };
+        spelling::push_glyph(&mut line.text, text);
+        self.drawn.push(Drawn::Line(line));
+    }
+}
+
+impl Line {
+    /// Adds a glyph that was drawn after `last`, unless it belongs to another line.
+    fn continue_with(&mut self, last: Place, place: Place, text: &str) -> bool {
+        let (from, to) = (last.turned(self.direction), place.turned(self.direction));
+        let em = last.em.max(place.em);
+        // From a raised glyph to a lowered one is further than from the line to either.
+        let shift = (to.y - from.y).abs().min((to.y - self.baseline).abs());
+        if place.direction.dot(last.direction) < 0.9 || shift > NEW_LINE_SHIFT * em {
+            return false;
+        }
+        let gap = (to.x - from.x - last.width) / em;
+        let gap_behind = (from.x - to.x - place.width) / em;
+        let overlaps = gap.max(gap_behind) * em < -0.5 * last.width.min(place.width);
+        if overlaps && spelling::combine_accent(&mut self.text, text) {
+            self.right = self.right.max(to.x + place.width);
+            return true;
+        }
+        if gap_behind > COLUMN_GAP {
+            return false;
+        }
+        if gap > COLUMN_GAP {
+            self.text.truncate(self.text.trim_end().len());
+            self.text += "  ";
+        } else if gap.max(gap_behind) > SPACE_GAP
+            && !spelling::needs_no_space(&self.text, text, gap)
+        {
+            spelling::push_glyph(&mut self.text, " ");
+        }
+        spelling::push_glyph(&mut self.text, text);
+        (self.left, self.right) = (self.left.min(to.x), self.right.max(to.x + place.width));
+        if place.em > self.em {
+            (self.em, self.baseline) = (place.em, to.y);
+        }
+        true
+    }
+}
+
+/// A font that does not name its characters most often has them where ASCII does, unless it is
+/// an embedded TrueType or composite font, whose codes are arbitrary.
+fn guess(glyph: &Glyph) -> char {
+    let is_arbitrary = matches!(glyph, Glyph::Outline(outline) if outline.font_data().is_some());
+    match u8::try_from(glyph.char_code()) {
+        _ if is_arbitrary => char::REPLACEMENT_CHARACTER,
+        Ok(code) => spelling::in_tex_font(code),
+        Err(_) => char::REPLACEMENT_CHARACTER,
+    }
+}
+
+impl<'a> Device<'a> for Collector {
+    /// Invisible text counts too: it is how a scan holds what OCR has read.
+    fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, _: &DrawMode) {
+        let mut buffer = [0; 4];
+        for (index, glyph) in run.glyphs().iter().enumerate() {
+            let place = Place::new(glyph, self.to_page * props.transform, run.writing_mode());
+            if index == 0 && self.is_overprint(place, run.glyphs()) {
+                return;
+            }
+            let is_on_page = self.area.inflate(place.em, place.em).contains(place.origin);
+            if !is_on_page || !place.direction.is_finite() {
+                continue;
+            }
+            let text = match &mut self.actual_text {
+                Some(actual) => Some(BfString::String(std::mem::take(&mut actual.text))),
+                None => glyph.as_unicode(),
+            };
+            match text {
+                Some(BfString::String(text)) => self.add(place, &text),
+                Some(BfString::Char(c)) => self.add(place, c.encode_utf8(&mut buffer)),
+                None => self.add(place, guess(glyph).encode_utf8(&mut buffer)),
+            }
+        }
+    }
+
+    fn begin_marked_content(&mut self, tag: &[u8], properties: Option<&Dict<'_>>) {
+        tag.clone_into(&mut self.last_tag);
+        self.marked_depth += 1;
+        if self.actual_text.is_none()
+            && let Some(text) = properties.and_then(|all| all.get::<object::String>("ActualText"))
+        {
+            let text = encoding_rs::WINDOWS_1252.decode(text.as_bytes()).0.into_owned();
+            self.actual_text = Some(ActualText { depth: self.marked_depth, text });
+        }
+    }
+
+    fn end_marked_content(&mut self) {
+        self.actual_text.take_if(|actual| actual.depth == self.marked_depth);
+        self.marked_depth = self.marked_depth.saturating_sub(1);
+    }
+
+    /// The only paths in a [`Program`](super::program::Program) stand for its calls.
+    fn draw_path(&mut self, _: &BezPath, props: DrawProps<'a>, _: &DrawMode) {
+        let name = std::mem::take(&mut self.last_tag);
+        self.drawn.push(Drawn::Call { name, to_page: self.to_page * props.transform });
+    }
+
+    fn draw_image(&mut self, _: Image<'a, '_>, _: ImageDrawProps<'a>) {}
+    fn push_clip_path(&mut self, _: &ClipPath) {}
+    fn pop_clip(&mut self) {}
+    fn push_transparency_group(&mut self, _: f32, _: Option<SoftMask<'a>>, _: BlendMode) {}
+    fn pop_transparency_group(&mut self) {}
+}

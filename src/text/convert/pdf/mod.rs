@@ -1,0 +1,81 @@
+//! A PDF is a list of pages, each a program that draws glyphs at positions. The interpreter runs
+//! the programs. Finding the words, the lines and their order is left to us.
+
+mod glyphs;
+mod layout;
+mod limits;
+mod page;
+mod program;
+mod spelling;
+#[cfg(test)]
+mod tests;
+
+use std::thread;
+
+use hayro_interpret::hayro_syntax::{LoadPdfError, Pdf};
+
+use self::limits::Limits;
+use self::page::{PageReader, Reading};
+use super::writer::{Note, Writer};
+use super::{ConvertError, Converted, Format, check_size, panics};
+
+pub const SIGNATURE: &[u8] = b"%PDF-";
+/// Holds the deepest recursion that [`Limits`] lets through. Only what is used takes memory.
+const STACK_BYTES: usize = 32 << 20;
+
+pub fn convert(bytes: &[u8]) -> Result<Converted, ConvertError> {
+    check_size(bytes)?;
+    let work = || panics::contain(|| read(bytes));
+    let result = thread::scope(|scope| {
+        match thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work) {
+            Ok(reader) => reader.join().ok()?,
+            // The system has no thread to spare, and a sound file needs little stack.
+            Err(_) => work(),
+        }
+    });
+    result.unwrap_or(Err(ConvertError::READER_PANICKED))
+}
+
+fn read(bytes: &[u8]) -> Result<Converted, ConvertError> {
+    let limits = Limits::new(bytes)?;
+    let pdf = Pdf::new(bytes.to_vec()).map_err(|error| match error {
+        LoadPdfError::Decryption(_) => ConvertError::Encrypted,
+        LoadPdfError::Invalid => ConvertError::Damaged("its pages cannot be found"),
+    })?;
+    let mut reader = PageReader::new(limits);
+    let mut writer = Writer::new(Format::Pdf);
+    let mut is_damaged = pdf.pages().is_empty();
+    for (index, page) in pdf.pages().iter().enumerate() {
+        // What the reader keeps between pages is added to only once it is whole.
+        let reading = match panics::contain(|| reader.read(page)) {
+            Some(reading) => reading?,
+            None => Reading { is_damaged: true, ..Reading::default() },
+        };
+        is_damaged |= reading.is_damaged;
+        writer.open_part(index + 1, None);
+        write_page(&mut writer, reading)?;
+    }
+    if writer.has_content() {
+        Ok(writer.finish())
+    } else if is_damaged {
+        Err(ConvertError::Damaged("its pages cannot be read"))
+    } else {
+        Err(ConvertError::NoText)
+    }
+}
+
+fn write_page(writer: &mut Writer, reading: Reading) -> Result<(), ConvertError> {
+    let text = layout::text(reading.lines);
+    let unknown = text.matches(char::REPLACEMENT_CHARACTER).count();
+    if unknown > 0 && unknown > 4 * text.chars().filter(|c| c.is_alphanumeric()).count() {
+        writer.note(Note::Undecodable);
+    } else {
+        writer.lines(&text)?;
+    }
+    if reading.is_damaged {
+        writer.note(Note::Unreadable);
+    } else if text.is_empty() && reading.has_picture {
+        writer.note(Note::Scanned);
+    }
+    Ok(())
+}
