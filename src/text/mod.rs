@@ -1,6 +1,7 @@
 //! Pure functions of text, which can be tested without a disk.
 
 pub mod colour;
+pub mod convert;
 pub mod cut;
 pub mod definitions;
 pub mod diff;
