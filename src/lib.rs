@@ -48,7 +48,7 @@ use crate::cli::flags::Flags;
 use crate::cli::input::{self, Input};
 use crate::cli::output::{self, Delivery};
 use crate::cli::settings::Settings;
-use crate::load::Loader;
+use crate::load::{Conversions, Loader};
 use crate::model::outcome::Outcome;
 use crate::report::{Ledger, rejection};
 use crate::select::{Completer, NearMisses};
@@ -95,8 +95,8 @@ fn expand(settings: &Settings) -> Result<Exit, Fatal> {
     let (candidates, references) = (&gathered.candidates, &gathered.references);
     warnings.extend(gathered.warnings);
 
-    let (loader, renderer) = (&Loader { jail, options: settings.load }, settings.renderer);
-    let budget = settings.ledger.budget.limit;
+    let loader = &Loader { jail, conversions: &Conversions::default(), options: settings.load };
+    let (renderer, budget) = (settings.renderer, settings.ledger.budget.limit);
     let planner = Planner { prompt: &prompt, candidates, references, loader, renderer, budget };
     let plan = &planner.plan(settings.policy);
     drop(progress);

@@ -11,6 +11,7 @@ use crate::cli::exit::Fatal;
 use crate::cli::settings::Settings;
 use crate::model::warning::{Warning, WarningKind};
 use crate::select::Piped;
+use crate::text::convert;
 
 pub struct Input {
     pub prompt: String,
@@ -35,7 +36,10 @@ fn read_prompt(settings: &Settings) -> Result<Decoded, Fatal> {
         let end = platform::END_OF_INPUT;
         let _ = writeln!(io::stderr(), "Type the prompt, then press {end} on a line of its own.");
     }
-    let bytes = read_stdin(limits::PROMPT_BYTES as u64)?.ok_or(Fatal::PromptTooLong)?;
+    let mut bytes = Vec::new();
+    if !read_stdin(&mut bytes, limits::PROMPT_BYTES as u64)? {
+        return Err(Fatal::PromptTooLong);
+    }
     Ok(decode::decode_owned(bytes, UTF_8))
 }
 
@@ -44,7 +48,22 @@ fn read_piped(settings: &Settings) -> Result<Piped, Fatal> {
         return Ok(Piped::Nothing);
     }
     let cap = settings.load.file_cap;
-    let bytes = read_stdin(cap.bytes)?.ok_or(Fatal::PipedTooLarge(cap))?;
+    let mut bytes = Vec::new();
+    let is_within_cap = read_stdin(&mut bytes, cap.bytes)?;
+    if settings.select.converts && may_be_converted(&bytes) {
+        // The cap is on the text, which may be much smaller.
+        read_stdin(&mut bytes, convert::MOST_BYTES)?;
+        match convert::convert(&bytes, true).transpose() {
+            Some(Ok(converted)) if converted.text.len() as u64 > cap.bytes => {
+                return Err(Fatal::PipedTooLarge(cap));
+            }
+            Some(converted) => return Ok(Piped::Converted(converted)),
+            None => {}
+        }
+    }
+    if !is_within_cap {
+        return Err(Fatal::PipedTooLarge(cap));
+    }
     let piped = decode::text(bytes, settings.load.encoding).map_err(|_| Fatal::PipedBinary)?;
     Ok(match piped.text.is_empty() {
         false => Piped::Text(piped),
@@ -53,19 +72,25 @@ fn read_piped(settings: &Settings) -> Result<Piped, Fatal> {
     })
 }
 
-/// All of stdin, or `None` as soon as it proves longer than `limit`.
-fn read_stdin(limit: u64) -> Result<Option<Vec<u8>>, Fatal> {
-    let mut bytes = Vec::new();
+/// A notebook has no signature, but it is JSON that speaks of cells.
+fn may_be_converted(start: &[u8]) -> bool {
+    let is_json = start.iter().take(8).any(|&byte| byte == b'{');
+    convert::may_be_convertible(start)
+        || (is_json && memchr::memmem::find(start, b"\"cell_type\"").is_some())
+}
+
+/// Adds the rest of stdin to `bytes`. It gives up, with `false`, as soon as they pass `limit`.
+fn read_stdin(bytes: &mut Vec<u8>, limit: u64) -> Result<bool, Fatal> {
     // The buffer grows by hand: doubling past the limit could break a memory cap that the limit
     // itself fits in, and turn a clear refusal into "out of memory".
     while bytes.len() as u64 <= limit {
         let step =
             (bytes.len() as u64).max(4096).min((limit - bytes.len() as u64).saturating_add(1));
         bytes.try_reserve_exact(step as usize).map_err(|full| Fatal::Stdin(full.into()))?;
-        let read = io::stdin().take(step).read_to_end(&mut bytes).map_err(Fatal::Stdin)?;
+        let read = io::stdin().take(step).read_to_end(bytes).map_err(Fatal::Stdin)?;
         if (read as u64) < step {
-            return Ok(Some(bytes));
+            return Ok(true);
         }
     }
-    Ok(None)
+    Ok(false)
 }

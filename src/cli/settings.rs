@@ -102,6 +102,7 @@ fn select_options(flags: &Flags, budget: Budget, is_relay: bool) -> SelectOption
         dirs: flags.dirs.unwrap_or(if is_relay || flags.fit { Dirs::Contents } else { Dirs::Tree }),
         naming_wins: !is_relay,
         labels_parts: is_relay,
+        converts: !is_relay,
         attaches_images: flags.format == Format::Json,
         context: flags.context.unwrap_or(Context::Lines(0)),
         encoding: flags.encoding.unwrap_or(encoding_rs::UTF_8),

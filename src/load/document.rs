@@ -20,6 +20,8 @@ pub struct Document {
     /// A page's.
     pub title: Option<Label>,
     pub shows: Shows,
+    /// Whether it is the text of a notebook, a PDF or an Office file.
+    pub is_converted: bool,
     /// Which lines it is, if it is a part.
     pub lines: Runs,
     pub capped: Option<Capped>,
@@ -63,6 +65,7 @@ impl Document {
             body,
             title: None,
             shows: Shows::Whole,
+            is_converted: false,
             lines: Runs::default(),
             capped: None,
             advice: PartAdvice::default(),

@@ -235,7 +235,7 @@ impl Loader<'_> {
         Ok(url)
     }
 
-    fn window(&self, path: &JailedPath) -> Result<Window, Problem> {
+    pub(super) fn window(&self, path: &JailedPath) -> Result<Window, Problem> {
         progress::FILES.add(1);
         Ok(Window::new(self.jail.open(path)?, self.options.encoding))
     }

@@ -1,6 +1,7 @@
 //! Loading turns a candidate into a [`Document`], by one road: open, sniff, decode, take the
 //! part, redact. The budget calls for it, so that a file which cannot go in is never opened.
 
+mod converted;
 mod document;
 mod file;
 mod text;
@@ -8,6 +9,7 @@ mod window;
 
 use encoding_rs::Encoding;
 
+pub use converted::Conversions;
 pub use document::{Body, Capped, Document};
 pub use text::{LineEnds, Run, Text};
 
@@ -75,6 +77,7 @@ pub enum Redaction {
 
 pub struct Loader<'a> {
     pub jail: &'a Jail,
+    pub conversions: &'a Conversions,
     pub options: LoadOptions,
 }
 
@@ -83,6 +86,7 @@ pub struct Loader<'a> {
 struct Read {
     raw: Vec<RawText>,
     shows: Shows,
+    is_converted: bool,
     lines: Runs,
     capped: Option<Capped>,
     /// Set if some bytes did not decode.
@@ -101,6 +105,14 @@ impl Load for Loader<'_> {
             }
             Origin::Spots(path, spots) => {
                 self.load_file(info, path, |advice| self.read_spots(path, spots, advice))
+            }
+            Origin::Convertible(path, fragment) => self.load_file(info, path, |advice| {
+                self.read_converted(path, fragment.as_deref(), advice)
+            }),
+            Origin::Converted(converted, fragment) => {
+                let read =
+                    self.take_converted(converted, fragment.as_deref(), &PartAdvice::default())?;
+                Ok(self.document(info, read))
             }
             Origin::Page(page) => self.load_page(info, page),
             // It was held to the file cap as it came in.
@@ -150,7 +162,10 @@ impl Loader<'_> {
     ) -> Result<Document, Problem> {
         let advice = PartAdvice::new(info, self.jail, path).under(self.options.context);
         let mut document = self.document(info, read(&advice)?);
-        document.advice = advice;
+        // A converted text's lines are not the file's, so no reference can ask for them.
+        if !document.is_converted {
+            document.advice = advice;
+        }
         let is_warned = document.warnings.iter().any(WarningKind::is_about_credentials);
         if info.tier == Tier::Named
             && !is_warned
@@ -193,7 +208,7 @@ impl Loader<'_> {
     fn document(
         &self,
         info: &SourceInfo,
-        Read { raw, shows, lines, capped, loss }: Read,
+        Read { raw, shows, is_converted, lines, capped, loss }: Read,
     ) -> Document {
         let is_own_choice = info.tier == Tier::Named && info.kind != Kind::Stdin;
         let credentials = match self.options.redaction {
@@ -218,7 +233,15 @@ impl Loader<'_> {
             _ if lines.is_empty() => Vec::new(),
             _ => vec![LedgerNote::Lines(lines.clone())],
         };
-        Document { shows, lines, capped, notes, warnings, ..Document::new(info, Body::Text(text)) }
+        Document {
+            shows,
+            is_converted,
+            lines,
+            capped,
+            notes,
+            warnings,
+            ..Document::new(info, Body::Text(text))
+        }
     }
 }
 

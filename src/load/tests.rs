@@ -14,7 +14,7 @@ fn load(bytes: &[u8], tier: Tier, oversize: Oversize) -> Result<Document, Proble
     };
     let info = SourceInfo { tier, ..SourceInfo::named("f", Kind::File) };
     let candidate = Candidate { info, origin: Ok(Origin::File(fixture.path("f"))) };
-    Loader { jail: &fixture.jail, options }.load(&candidate)
+    Loader { jail: &fixture.jail, conversions: &Conversions::default(), options }.load(&candidate)
 }
 
 #[test]

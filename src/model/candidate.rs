@@ -11,6 +11,7 @@ use crate::access::jail::JailedPath;
 use crate::access::web::Page;
 use crate::base::decode::{Decoded, ImageType};
 use crate::base::label::Label;
+use crate::text::convert::Converted;
 use crate::text::listing::Listing;
 use crate::text::part::{Extent, Spots};
 use crate::text::rank::Mark;
@@ -29,6 +30,10 @@ pub enum Origin {
     Part(JailedPath, Box<[Extent]>),
     Outline(JailedPath),
     Spots(JailedPath, Box<Spots>),
+    /// A file that may be a notebook, a PDF or an Office file, and the fragment that names a part.
+    Convertible(JailedPath, Option<Box<str>>),
+    /// One of those that was piped or fetched.
+    Converted(Box<Converted>, Option<Box<str>>),
     Image(JailedPath, ImageType),
     Listing(JailedPath, Arc<Listing>),
     Page(Box<Page>),
@@ -43,9 +48,10 @@ impl Candidate {
             | Origin::Part(path, _)
             | Origin::Outline(path)
             | Origin::Spots(path, _)
+            | Origin::Convertible(path, _)
             | Origin::Image(path, _)
             | Origin::Listing(path, _) => Some(path),
-            Origin::Page(_) | Origin::Piped(_) => None,
+            Origin::Converted(..) | Origin::Page(_) | Origin::Piped(_) => None,
         }
     }
 }

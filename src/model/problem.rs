@@ -13,6 +13,7 @@ use crate::base::decode::Binary;
 use crate::base::limits;
 use crate::base::size::FileCap;
 use crate::base::wording::{Count, Kilobytes};
+use crate::text::convert::ConvertError;
 use crate::text::part::{MissingPart, PartError};
 
 /// The larger ones are boxed, since every file of a large tree has room for a problem.
@@ -51,6 +52,7 @@ pub enum Problem {
     Open(OpenError),
     Filtered(Refusal),
     Fetch(Box<FetchError>),
+    Convert(Box<ConvertError>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -117,6 +119,12 @@ impl Problem {
                 SkipReason::Ignored | SkipReason::GitIgnored | SkipReason::LockFile => {
                     Reason::Ignored
                 }
+            },
+            Self::Convert(error) => match **error {
+                ConvertError::Encrypted => Reason::Encrypted,
+                ConvertError::NoText => Reason::NoText,
+                ConvertError::Damaged(_) => Reason::Unreadable,
+                ConvertError::TooLarge => Reason::TooLarge,
             },
             Self::Fetch(error) => match **error {
                 FetchError::Off => Reason::UrlsOff,
@@ -219,6 +227,7 @@ impl fmt::Display for Problem {
                 "a symlink to a secret or into .git, not injected. Name the file itself if you mean it",
             ),
             Self::Fetch(error) => error.fmt(f),
+            Self::Convert(error) => error.fmt(f),
         }
     }
 }
@@ -227,7 +236,7 @@ fn write_binary(f: &mut fmt::Formatter<'_>, size: u64, kind: Binary) -> fmt::Res
     write!(f, "looks like a binary file ({}), not injected", Count(size, "byte"))?;
     match kind {
         Binary::Image => f.write_str(". Name it with --format=json to attach it as an image"),
-        Binary::Pdf => f.write_str(". Turn it into text with pdftotext first"),
+        Binary::Pdf => f.write_str(". Name all of it, in the text or json format, to get its text"),
         Binary::Wide => write!(f, ". {}", Problem::UTF16_ADVICE),
         Binary::Other => Ok(()),
     }

@@ -21,6 +21,7 @@ pub enum Reason {
     ContentType,
     NoText,
     Limit,
+    Encrypted,
     Changed,
 }
 
@@ -46,6 +47,7 @@ impl Reason {
             Self::ContentType => "content-type",
             Self::NoText => "no-text",
             Self::Limit => "limit",
+            Self::Encrypted => "encrypted",
             Self::Changed => "changed",
         }
     }

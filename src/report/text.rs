@@ -12,6 +12,7 @@ use crate::model::candidate::Tier;
 use crate::model::outcome::{Outcome, Shown};
 use crate::model::problem::Problem;
 use crate::model::reason::Reason;
+use crate::text::convert::Format;
 
 /// How many lines of one sort show without `--verbose`.
 const MOST_LINES: usize = 20;
@@ -265,6 +266,12 @@ fn summary(skips: &[Source<'_>]) -> String {
             advice = ", and --no-ignore adds what git ignores";
         }
     }
+    let mut binaries = by_reason.get(Reason::Binary.word()).into_iter().flatten();
+    let convertible = binaries.find(|label| Format::of_extension(label.as_str()).is_some());
+    let extension = convertible.and_then(|label| label.as_str().rsplit('.').next());
+    let converting = extension.map(|it| {
+        format!(". A glob that ends in .{it} gives the text of such files, in text or json")
+    });
     let mut counts = Vec::new();
     for (reason, labels) in by_reason {
         let mut count = format!("{} {reason}", labels.len());
@@ -274,5 +281,5 @@ fn summary(skips: &[Source<'_>]) -> String {
         }
         counts.push(count);
     }
-    format!("{}; --verbose lists them{advice}", counts.join(", "))
+    format!("{}; --verbose lists them{advice}{}", counts.join(", "), converting.unwrap_or_default())
 }

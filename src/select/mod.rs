@@ -29,6 +29,8 @@ pub struct SelectOptions {
     /// Whether a part's label includes the part.
     pub labels_parts: bool,
     pub attaches_images: bool,
+    /// Whether notebooks, PDFs and Office files go in as their text.
+    pub converts: bool,
     pub context: Context,
     pub encoding: &'static encoding_rs::Encoding,
     pub web: WebOptions,

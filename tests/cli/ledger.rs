@@ -9,21 +9,19 @@ fn the_text_ledger() {
         ("src/.env", "x"),
         ("src/dist/x", "x"),
         ("logo.png", "\u{89}P\0"),
-        ("doc.pdf", "%PDF-1.7"),
     ]);
     project.write("huge.txt", "x".repeat(260_000));
     let run = project.run(
-        "@alice @src/ @src/nope.js @logo.png @doc.pdf @huge.txt @src/*.rs @src/a.js",
+        "@alice @src/ @src/nope.js @logo.png @huge.txt @src/*.rs @src/a.js",
         &["--tokens=simple"],
     );
     let expected = format!(
         "\
-Injected 2 sources, 156 characters total (about 40 tokens, 1% of the reference budget)
+Injected 2 sources, 147 characters total (about 37 tokens, 1% of the reference budget)
   v src/  62 chars - about 16 tokens (listing only; @src/** gives the contents)
   v src/a.js  36 chars - about 9 tokens
   x src/nope.js  not found (no such path under {})
   x logo.png  looks like a binary file (4 bytes), not injected
-  x doc.pdf  looks like a binary file (8 bytes), not injected. Turn it into text with pdftotext first
   x huge.txt  too large (254 KB, cap 195 KB), not injected. Raise --budget
   x src/*.rs  this wildcard matched no files
   x alice  not found, so taken for a mention

@@ -7,6 +7,7 @@ mod budget;
 mod command;
 mod complete;
 mod definitions;
+mod documents;
 mod everyday;
 mod fit;
 mod follow;

@@ -111,6 +111,7 @@ fn within(planner: Planner<'_>, document: Document, query: &Query, limit: u64) -
 
 fn sort_of(document: &Document) -> Sort<'_> {
     match document.kind {
+        _ if document.is_converted => Sort::of_converted(document.text()),
         Kind::Stdin => Sort::of_piped(document.text()),
         // A page's text has Markdown's headings.
         Kind::Url if document.title.is_some() => Sort::Passages("page.md"),

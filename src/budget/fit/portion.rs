@@ -6,6 +6,7 @@ use crate::render::tagged::{self, Detail};
 use crate::render::{Block, Renderer};
 use crate::text::lines::{Lines, Runs};
 use crate::text::rank::Kind;
+use crate::text::shorten;
 
 /// No unit of the budget stands for more bytes, short of a text of blanks.
 const MOST_BYTES_A_UNIT: u64 = 16;
@@ -17,6 +18,8 @@ pub struct Portion {
     grants: Vec<(Runs, Kind)>,
     granted: Runs,
     has_excerpts: bool,
+    /// An excerpt of a converted text comes with the last of these before it.
+    openings: Vec<Lines>,
     /// The sizes of its tags, and of one gap.
     frame: u64,
     gap: u64,
@@ -38,7 +41,18 @@ impl Portion {
             // The attribute is as long as a few gaps, and both ends may need one.
             frame = renderer.size(&empty) + 5 * gap.min(8) + 2 * gap;
         }
-        Self { document, renderer, grants: Vec::new(), granted, has_excerpts: false, frame, gap }
+        let openings =
+            if document.is_converted { shorten::openings(document.text()) } else { Vec::new() };
+        Self {
+            document,
+            renderer,
+            openings,
+            grants: Vec::new(),
+            granted,
+            has_excerpts: false,
+            frame,
+            gap,
+        }
     }
 
     /// Grants `lines` if they add no more than `room`, and returns about what they add. The block
@@ -46,7 +60,7 @@ impl Portion {
     pub fn grant(&mut self, lines: &Runs, kind: Kind, room: u64) -> Option<u64> {
         let Body::Text(text) = &self.document.body else { return None };
         let past_end = Lines { first: text.index().line_count() + 1, last: u64::MAX };
-        let new = lines.without(&self.granted).without(&past_end.into());
+        let new = self.with_openings(lines).without(&self.granted).without(&past_end.into());
         let bytes = new.iter().map(|lines| text.index().bytes(lines).len()).sum();
         if new.is_empty() || cannot_fit(bytes, room) {
             return None;
@@ -67,6 +81,15 @@ impl Portion {
         self.grants.push((new, kind));
         self.has_excerpts = has_excerpts;
         Some(cost)
+    }
+
+    fn with_openings(&self, lines: &Runs) -> Runs {
+        let before = |run: Lines| {
+            self.openings[..self.openings.partition_point(|it| it.first <= run.first)]
+                .last()
+                .copied()
+        };
+        lines.iter().chain(lines.iter().filter_map(before)).collect()
     }
 
     fn overhead(&self, runs: u64, has_excerpts: bool) -> u64 {

@@ -16,6 +16,7 @@ use crate::base::paths;
 use crate::model::advice::PartAdvice;
 use crate::model::candidate::{BaseId, Candidate, Kind, Origin, SourceInfo, Tier};
 use crate::model::problem::Problem;
+use crate::text::convert::Format;
 use crate::text::diff::{FileDiff, FileLines};
 use crate::text::lines::{Lines, Runs};
 use crate::text::part::{Context, PartSource, Spots};
@@ -143,7 +144,10 @@ impl<'a> Follower<'a> {
             let lines =
                 if file.is_whole { everything.clone() } else { file.lines.into_iter().collect() };
             let origin = if file.is_whole && shown.is_empty() {
-                Origin::File(place)
+                match Format::of_extension(info.label.as_str()) {
+                    Some(Format::Notebook) => Origin::Convertible(place, None),
+                    _ => Origin::File(place),
+                }
             } else if shown == everything
                 || (lines.without(&shown).is_empty() && file.names.is_empty())
             {
@@ -168,7 +172,9 @@ impl<'a> Follower<'a> {
         let mut shown = HashMap::<_, Runs>::new();
         for candidate in candidates.filter(|candidate| candidate.info.tier == Tier::Named) {
             match &candidate.origin {
-                Ok(Origin::File(path)) if self.file_of_path.contains_key(&path.key()) => {
+                Ok(Origin::File(path) | Origin::Convertible(path, None))
+                    if self.file_of_path.contains_key(&path.key()) =>
+                {
                     if self.jail.open(path).is_ok_and(|it| it.size <= self.options.most_shown_whole)
                     {
                         shown

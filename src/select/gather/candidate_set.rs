@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::access::jail::JailedPath;
 use crate::base::label::Label;
-use crate::model::candidate::{Candidate, Tier};
+use crate::model::candidate::{Candidate, Origin, Tier};
 use crate::text::lines::Runs;
 use crate::text::part::Extent;
 
@@ -24,6 +24,7 @@ pub enum Identity {
     Piped,
     Part(Arc<OsStr>, Runs),
     Outline(Arc<OsStr>),
+    Fragment(Arc<OsStr>, String),
     /// Whether it can go in tells the hunks of a file that were found from those that were not.
     Followed(Label, bool),
     /// A URL, a miss or a refusal is known only by how it was written.
@@ -41,6 +42,8 @@ impl Identity {
 enum Claim {
     Skipped,
     Wanted,
+    /// A glob that ends in `.pdf` asks for what an earlier sweep would skip as binary.
+    Converted,
     Followed,
     Named,
 }
@@ -104,6 +107,7 @@ fn claim(candidate: &Candidate, naming_wins: bool) -> Claim {
         Tier::Named if naming_wins => Claim::Named,
         Tier::Derived if candidate.origin.is_err() => Claim::Skipped,
         _ if candidate.info.is_followed() => Claim::Followed,
+        _ if matches!(candidate.origin, Ok(Origin::Convertible(..))) => Claim::Converted,
         _ => Claim::Wanted,
     }
 }

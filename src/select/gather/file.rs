@@ -13,9 +13,10 @@ use crate::model::advice::PartAdvice;
 use crate::model::candidate::{Candidate, Kind, Origin, SourceInfo};
 use crate::model::problem::Problem;
 use crate::select::resolve::{Hit, Meaning};
+use crate::text::convert::{self, Format};
 use crate::text::part::{MissingPart, Part, PartSource};
 
-/// The longest signature of an image.
+/// The longest signature of an image or of a format that is converted.
 const SIGNATURE_BYTES: u64 = 12;
 
 impl Gatherer<'_> {
@@ -31,6 +32,9 @@ impl Gatherer<'_> {
                 Some((image_type, size)) => {
                     info.kind = Kind::Image;
                     self.image(found.place.clone(), image_type, size)
+                }
+                None if self.is_convertible(&found.place) => {
+                    Ok(Origin::Convertible(found.place.clone(), None))
                 }
                 None => Ok(Origin::File(found.place.clone())),
             },
@@ -79,6 +83,12 @@ impl Gatherer<'_> {
         place: &JailedPath,
         part: &Part,
     ) -> Result<(Identity, Origin), Problem> {
+        if let Part::Named(name) = part
+            && self.is_convertible(place)
+        {
+            let origin = Origin::Convertible(place.clone(), Some(name.as_str().into()));
+            return Ok((Identity::Fragment(place.key(), name.clone()), origin));
+        }
         let Opened { file, size } = self.jail.open(place)?;
         let path = place.path().to_string_lossy();
         let source =
@@ -101,6 +111,13 @@ impl Gatherer<'_> {
                 Err(Problem::of_part(error, size, &PartAdvice::new(info, self.jail, place)))
             }
         }
+    }
+
+    fn is_convertible(&self, place: &JailedPath) -> bool {
+        let mut head = [0; SIGNATURE_BYTES as usize];
+        self.options.converts
+            && (Format::of_extension(&place.path().to_string_lossy()) == Some(Format::Notebook)
+                || self.jail.peek(place, &mut head).is_ok_and(convert::may_be_convertible))
     }
 
     /// Its type and size, if it is an image to attach. If the file cannot be read, loading it as

@@ -193,7 +193,9 @@ impl Gatherer<'_> {
         }
         for candidate in follower.finish(self.candidates.iter()) {
             match &candidate.origin {
-                Ok(Origin::File(path)) => self.candidates.add_path(path.key(), candidate),
+                Ok(Origin::File(path) | Origin::Convertible(path, _)) => {
+                    self.candidates.add_path(path.key(), candidate)
+                }
                 _ => self.candidates.add(
                     Identity::Followed(candidate.info.label.clone(), candidate.origin.is_ok()),
                     candidate,

@@ -12,6 +12,7 @@ use crate::model::problem::Problem;
 use crate::model::reference::ReferenceId;
 use crate::select::Dirs;
 use crate::select::resolve::Hit;
+use crate::text::convert::Format;
 use crate::text::glob::Glob;
 use crate::text::listing::Listing;
 
@@ -76,6 +77,19 @@ impl Gatherer<'_> {
         self.add_derived(start, skipped);
     }
 
+    /// Converting is slow, so but for notebooks it takes a glob that ends in the file's extension.
+    fn converts_swept(&self, label: &Label) -> bool {
+        let Some(format) = Format::of_extension(label.as_str()).filter(|_| self.options.converts)
+        else {
+            return false;
+        };
+        let glob = self.references.last().map_or("", |reference| &reference.text);
+        let endings = glob.rsplit_once('.').map_or("", |(_, endings)| endings);
+        let mut endings = endings.split(['{', ',', '}']);
+        format == Format::Notebook
+            || endings.any(|it| Format::of_extension(&format!(".{it}")) == Some(format))
+    }
+
     /// Describes a file that the latest reference has swept in.
     pub(super) fn derived_file(&self, start: &Hit, label: Label) -> SourceInfo {
         let (reference, base) =
@@ -96,6 +110,7 @@ impl Gatherer<'_> {
             let key = place.key();
             let origin = match obstacle {
                 Some(obstacle) => Err(obstacle.into()),
+                None if self.converts_swept(&info.label) => Ok(Origin::Convertible(place, None)),
                 None => Ok(Origin::File(place)),
             };
             self.candidates.add_path(key, Candidate { info, origin });

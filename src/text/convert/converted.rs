@@ -7,6 +7,7 @@ use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_enco
 use super::Format;
 use crate::base::label::Label;
 use crate::text::lines::Lines;
+use crate::text::redact;
 use crate::text::sections::Sections;
 
 /// How many names a refusal offers.
@@ -70,7 +71,11 @@ impl Converted {
         lines.ok_or_else(|| NoSuchPart {
             format: self.format,
             count: self.parts.len() + self.headings.len(),
-            offered: self.part_names().iter().take(MOST_OFFERED).map(|n| Label::new(n)).collect(),
+            offered: redact::harmless(self.part_names())
+                .iter()
+                .take(MOST_OFFERED)
+                .map(|n| Label::new(n))
+                .collect(),
         })
     }
 

@@ -6,11 +6,12 @@ use std::slice;
 use encoding_rs::Encoding;
 
 use super::counter::{Counter, Extent, Mark};
-use super::{MissingPart, Span, missing};
+use super::{MissingPart, Span};
 use crate::base::decode::{self, Binary};
 use crate::base::limits;
 use crate::text::definitions::{Case, Definitions, Language, Name, ParseError};
 use crate::text::lines::{Lines, Runs};
+use crate::text::redact;
 use crate::text::sections::{self, Sections};
 
 /// How many headings a refusal offers.
@@ -200,7 +201,7 @@ impl PartIndex {
         if sections::is_markdown(source.path) {
             return Ok(self.sections(source)?.slugs().to_vec());
         }
-        Ok(missing::offerable(self.definitions(source)?.names()))
+        Ok(redact::harmless(self.definitions(source)?.names()))
     }
 
     /// The lines of the definitions called `written`.

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::base::limits;
 use crate::base::wording::{Count, name_list};
 use crate::text::definitions::{Definitions, Name, ParseError};
-use crate::text::redact;
+use crate::text::{convert, redact};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum MissingPart {
@@ -18,6 +18,7 @@ pub enum MissingPart {
     },
     /// The nearest names that it does define.
     Definition(Vec<String>),
+    InConverted(convert::NoSuchPart),
     EmptyOutline,
     Malformed,
     UnknownLanguage,
@@ -25,22 +26,16 @@ pub enum MissingPart {
     MarkdownTooLarge,
 }
 
-/// Those of `names` that would not show a credential which the definition itself has redacted.
-pub(super) fn offerable(mut names: Vec<String>) -> Vec<String> {
-    names.retain(|name| redact::find_between("", name, "").is_empty());
-    names
-}
-
 impl MissingPart {
     /// None of `files` defines `name`.
     pub fn definition(name: &Name, files: &[Definitions]) -> Self {
-        Self::Definition(offerable(Definitions::nearest(files, name)))
+        Self::Definition(redact::harmless(Definitions::nearest(files, name)))
     }
 
     /// A part that the file does have.
     pub fn example(&self) -> String {
         match self {
-            Self::Lines(0) | Self::EmptyOutline => String::new(),
+            Self::Lines(0) | Self::EmptyOutline | Self::InConverted(_) => String::new(),
             Self::Lines(count) => format!(":1-{}", count.min(&20)),
             Self::Heading { some, .. } | Self::Definition(some) if !some.is_empty() => {
                 format!("#{}", some[0])
@@ -73,6 +68,7 @@ impl fmt::Display for MissingPart {
             Self::UnknownLanguage => f.write_str(
                 "only Markdown and code in a known language have named parts, so give line numbers",
             ),
+            Self::InConverted(missing) => missing.fmt(f),
             Self::Unparsed(error) => error.fmt(f),
             Self::MarkdownTooLarge => write!(
                 f,

@@ -75,5 +75,11 @@ pub fn apply(text: &str, credentials: &[Credential]) -> String {
     redacted + &text[copied..]
 }
 
+/// Those of `names` that can be offered without showing a credential which the text has redacted.
+pub fn harmless(mut names: Vec<String>) -> Vec<String> {
+    names.retain(|name| find_between("", name, "").is_empty());
+    names
+}
+
 #[cfg(test)]
 mod tests;

@@ -34,6 +34,10 @@ impl<'a> Sort<'a> {
         }
     }
 
+    pub fn of_converted(text: &str) -> Self {
+        if text.starts_with("[sheet ") { Self::Table } else { Self::Passages("text.md") }
+    }
+
     pub fn of_piped(text: &str) -> Self {
         if diff::is_most_of(text) { Self::Diff } else { Self::Log }
     }
@@ -48,6 +52,24 @@ pub fn wishes(sort: Sort<'_>, query: &Query, text: &str, room: u64) -> Vec<(Runs
         Sort::Diff => diff::wishes(query, &Page::new(text, room)),
     };
     lines.into_iter().map(|lines| (lines.into(), Kind::Excerpt)).collect()
+}
+
+/// The lines of a converted text that say which page, slide, cell or sheet follows. A sheet's first
+/// row comes with its line.
+pub fn openings(text: &str) -> Vec<Lines> {
+    let mut openings = Vec::new();
+    for (number, line) in (1..).zip(text.lines()) {
+        let noun = line
+            .strip_prefix('[')
+            .filter(|_| line.ends_with(']'))
+            .and_then(|it| it.split(' ').next());
+        match noun {
+            Some("page" | "slide" | "cell") => openings.push(Lines::one(number)),
+            Some("sheet") => openings.push(Lines { first: number, last: number + 1 }),
+            _ => {}
+        }
+    }
+    openings
 }
 
 /// A text, its lines, and the room that there is for it.

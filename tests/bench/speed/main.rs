@@ -23,7 +23,7 @@ fn main() -> io::Result<()> {
         Some(tree) => PathBuf::from(tree),
         None => fixtures::large_tree(scratch.path())?,
     };
-    for contest in &CONTESTS {
+    for contest in CONTESTS {
         contest.run(&tree)?;
     }
     follow(&tree)?;
