@@ -1,28 +1,28 @@
 //! Times HTML reduction against tokenizing alone, and on hostile pages of two sizes.
 //!
 //! `cargo bench --bench html` uses a generated 1 MB manual; `cargo bench --bench html -- FILE...`
-//! uses those pages. The ratio should stay under 3, and ten times the hostile input should take
-//! about ten times as long.
+//! uses those pages. Ten times the hostile input should take about ten times as long.
 
 #![allow(clippy::print_stdout)]
 
 // Only `reduce` is timed, and a bench is built with `cfg(test)` but without its tests.
 #[allow(dead_code, unused_imports)]
-#[path = "../../src/text/html/mod.rs"]
-mod html;
+#[path = "../../src/text"]
+mod text {
+    pub mod html;
+}
 
-use std::convert::Infallible;
 use std::hint::black_box;
 use std::time::Instant;
 use std::{env, fs, io};
 
-use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
-use html5gum::{Span, Tokenizer};
+use html5ever::tokenizer::{BufferQueue, Token, TokenSink, TokenSinkResult, Tokenizer};
+use text::html;
 
 const MIB: usize = 1 << 20;
 
 /// A name, then what fills the first half of the page and what fills the second.
-const HOSTILE: [(&str, &str, &str); 14] = [
+const HOSTILE: [(&str, &str, &str); 19] = [
     ("deep blocks", "<div>", "a</div>"),
     ("stray end tags", "<div><b>", "</i></p></li>"),
     ("deep lists", "<ul><li>a", "<li>b"),
@@ -37,6 +37,11 @@ const HOSTILE: [(&str, &str, &str); 14] = [
     ("backticks", "<pre>`", "`"),
     ("entities", "&amp;", "&notin"),
     ("unknown tags", "<x-a><x-b>", "</x-c>"),
+    ("reopened styles", "<p><b id=a><i id=b><u id=c><s id=d>", "<p>a"),
+    ("misnested styles", "<b><div><i>a", "</b><p></i>"),
+    ("leaked markers", "<table><td><object></table>", "<b></b>"),
+    ("merged cells", "<table><tr>", "<td rowspan=0 colspan=999>a<tr>"),
+    ("deep formulas", "<math><mfrac>", "<mi>a</mi>"),
 ];
 
 fn main() -> io::Result<()> {
@@ -80,11 +85,21 @@ fn best_milliseconds(runs: usize, work: impl Fn()) -> f64 {
     (0..runs).map(time).fold(f64::INFINITY, f64::min)
 }
 
+struct Discard;
+
+impl TokenSink for Discard {
+    type Handle = ();
+
+    fn process_token(&self, token: Token, _: u64) -> TokenSinkResult<()> {
+        black_box(token);
+        TokenSinkResult::Continue
+    }
+}
+
 fn tokenize(page: &str) {
-    let ignore = |_: CallbackEvent<'_>, _: Span<()>| None::<Infallible>;
-    let mut emitter = CallbackEmitter::new(ignore);
-    emitter.naively_switch_states(true);
-    let Ok(()) = Tokenizer::new_with_emitter(black_box(page), emitter).finish();
+    let queue = BufferQueue::default();
+    queue.push_back(page.into());
+    let _ = Tokenizer::new(Discard, Default::default()).feed(&queue);
 }
 
 fn manual(size: usize) -> String {

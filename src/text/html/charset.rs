@@ -1,9 +1,13 @@
 //! A declared charset is the encoding that a page names in one of its own `<meta>` tags.
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252, X_USER_DEFINED};
-use memchr::memmem;
+use std::cell::Cell;
 
-use super::tokens::{Attribute, Sink, StartTag, tokenize};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252, X_USER_DEFINED};
+use html5ever::tokenizer::states::RawKind;
+use html5ever::tokenizer::{TagKind, Token, TokenSink, TokenSinkResult};
+
+use super::attributes::Attributes;
+use super::parse::tokenize;
 
 /// Nearly every declaration lies in this many bytes, so most pages need no second full pass.
 const USUAL_REACH: usize = 4096;
@@ -11,11 +15,8 @@ const USUAL_REACH: usize = 4096;
 /// The charset of the first `<meta charset>` or `<meta http-equiv>` that names a known one,
 /// wherever on the page it stands.
 pub fn declared_charset(bytes: &[u8]) -> Option<&'static Encoding> {
-    let search = |bytes| {
-        let mut first = FirstDeclaration(None);
-        tokenize(bytes, &mut first);
-        first.0
-    };
+    let search =
+        |bytes| tokenize(&String::from_utf8_lossy(bytes), FirstDeclaration::default()).0.get();
     let declared = bytes.get(..USUAL_REACH).and_then(search);
     let declared = declared.or_else(|| search(bytes))?;
     // The HTML standard's two corrections: a tag that could be read as ASCII is not in UTF-16.
@@ -26,30 +27,39 @@ pub fn declared_charset(bytes: &[u8]) -> Option<&'static Encoding> {
     })
 }
 
-struct FirstDeclaration(Option<&'static Encoding>);
+#[derive(Default)]
+struct FirstDeclaration(Cell<Option<&'static Encoding>>);
 
-impl Sink for FirstDeclaration {
-    fn start_tag(&mut self, tag: &StartTag) {
-        if self.0.is_none() && tag.name == b"meta" {
-            self.0 = charset_of_meta(tag);
+impl TokenSink for FirstDeclaration {
+    type Handle = ();
+
+    fn process_token(&self, token: Token, _: u64) -> TokenSinkResult<()> {
+        if let Token::TagToken(tag) = token
+            && tag.kind == TagKind::StartTag
+        {
+            match &*tag.name {
+                "meta" if self.0.get().is_none() => {
+                    self.0.set(charset_of_meta(Attributes(&tag.attrs)));
+                }
+                "script" | "style" | "textarea" if !tag.self_closing => {
+                    return TokenSinkResult::RawData(RawKind::Rawtext);
+                }
+                _ => {}
+            }
         }
+        TokenSinkResult::Continue
     }
-
-    fn text(&mut self, _: &[u8]) {}
-    fn end_tag(&mut self, _: &[u8]) {}
 }
 
-fn charset_of_meta(meta: &StartTag) -> Option<&'static Encoding> {
-    if let Some(label) = meta.get(Attribute::Charset) {
-        return Encoding::for_label_no_replacement(label);
+fn charset_of_meta(meta: Attributes) -> Option<&'static Encoding> {
+    if let Some(label) = meta.get("charset") {
+        return Encoding::for_label_no_replacement(label.as_bytes());
     }
-    let header = meta.get(Attribute::HttpEquiv)?;
-    if !header.eq_ignore_ascii_case(b"content-type") {
+    if !meta.get("http-equiv")?.eq_ignore_ascii_case("content-type") {
         return None;
     }
-    let content = meta.get(Attribute::Content)?.to_ascii_lowercase();
-    let after_key = &content[memmem::find(&content, b"charset")? + b"charset".len()..];
-    let value = after_key.trim_ascii_start().strip_prefix(b"=")?;
-    let mut words = value.split(|byte| byte.is_ascii_whitespace() || b"\"';".contains(byte));
-    Encoding::for_label_no_replacement(words.find(|word| !word.is_empty())?)
+    let content = meta.get("content")?.to_ascii_lowercase();
+    let value = content.split_once("charset")?.1.trim_start().strip_prefix('=')?;
+    let mut words = value.split(|c: char| c.is_whitespace() || matches!(c, '"' | '\'' | ';'));
+    Encoding::for_label_no_replacement(words.find(|word| !word.is_empty())?.as_bytes())
 }

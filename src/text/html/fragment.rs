@@ -6,19 +6,52 @@
 use std::ops::Range;
 
 use super::marks::Marks;
+use super::nearest::Fragment;
 use super::tag::Tag;
-use super::tree::ROOT;
+use super::tree::{ROOT, Tree};
 use super::view::{Holds, View};
 
 /// A short line of text, in bytes.
 const LONGEST_LABEL: u32 = 80;
 
+/// Sites put this before the ids that their users write, and a script takes it off again.
+const USER_PREFIX: &str = "user-content-";
+
+/// The element that `fragment` names: exactly, or else but for a prefix, or else in any case.
+pub fn target(tree: &Tree, fragment: &str) -> Option<usize> {
+    let first = |matches: &dyn Fn(&str) -> bool| {
+        tree.ids.iter().find(|(_, id)| matches(id)).map(|&(node, _)| node)
+    };
+    first(&|id| id == fragment)
+        .or_else(|| first(&|id| unprefixed(id) == fragment))
+        .or_else(|| first(&|id| unprefixed(id).eq_ignore_ascii_case(fragment)))
+}
+
+/// The fragments that name something visible.
+pub fn all<'a>(view: &'a View) -> impl Iterator<Item = Fragment<'a>> {
+    let tree = view.tree;
+    tree.ids.iter().filter(|(node, _)| is_reachable(view, *node)).map(|(node, id)| {
+        let is_section = matches!(tree.tag(*node), Tag::Heading(_) | Tag::Section)
+            || tree.tag(tree.parent(*node)).is_heading();
+        Fragment { name: unprefixed(id), is_section }
+    })
+}
+
+fn unprefixed(id: &str) -> &str {
+    id.strip_prefix(USER_PREFIX).unwrap_or(id)
+}
+
+/// A permalink is dropped, but may carry its heading's id.
+fn is_reachable(view: &View, target: usize) -> bool {
+    let tree = view.tree;
+    !view.is_dropped(target)
+        || (tree.has(target, Marks::LOCAL_LINK) && !view.is_dropped(tree.parent(target)))
+}
+
 /// The run of sibling subtrees that `target` stands for, unless it is hidden.
 pub fn part(view: &View, target: usize) -> Option<Range<usize>> {
     let tree = view.tree;
-    // A permalink is dropped, but may carry its heading's id.
-    let is_permalink = tree.has(target, Marks::LOCAL_LINK) && !view.is_dropped(tree.parent(target));
-    if view.is_dropped(target) && !is_permalink {
+    if !is_reachable(view, target) {
         return None;
     }
     let label = enclosing_label(view, target).or_else(|| adjoining_label(view, target));

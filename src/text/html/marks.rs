@@ -2,11 +2,12 @@
 
 use std::ops::{BitOr, BitOrAssign};
 
+use super::attributes::Attributes;
+use super::names::of_names;
 use super::tag::Tag;
-use super::tokens::{Attribute, StartTag};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Marks(u16);
+pub struct Marks(u32);
 
 impl Marks {
     pub const NONE: Self = Self(0);
@@ -34,11 +35,28 @@ impl Marks {
     pub const SECTION: Self = Self(1 << 11);
     /// Named as the body of an article.
     pub const BODY: Self = Self(1 << 12);
-
     /// Named as a table of contents.
     pub const CONTENTS: Self = Self(1 << 13);
     /// Meant for the eye alone or for a screen reader alone, and so no part of the sentence.
     pub const DECORATION: Self = Self(1 << 14);
+    /// Named as a picture, or as the box around one.
+    pub const PICTURE: Self = Self(1 << 15);
+    /// Named as a pointer to another page.
+    pub const TEASER: Self = Self(1 << 16);
+    /// Named as a formula.
+    pub const FORMULA: Self = Self(1 << 17);
+    /// Named as a part of a set of tabs.
+    pub const TAB: Self = Self(1 << 18);
+    pub const STRUCK: Self = Self(1 << 19);
+    /// Its text has no size, though its children may have one of their own.
+    pub const ZERO_FONT: Self = Self(1 << 20);
+    /// Sets a font size, or has a class that may.
+    pub const OWN_FONT: Self = Self(1 << 21);
+    /// Text inside a table's cell.
+    pub const IN_CELL: Self = Self(1 << 22);
+
+    /// All that roles and names say: the marks from `MAIN` to `TAB`.
+    pub const PURPOSES: Self = Self((Self::TAB.0 << 1) - Self::MAIN.0);
 
     /// Whether any of `marks` is set.
     pub fn has(self, marks: Self) -> bool {
@@ -49,148 +67,82 @@ impl Marks {
         if condition { self } else { Self::NONE }
     }
 
-    /// Whether the element is shown, and whether as a link.
-    pub fn of_visibility(start: &StartTag, tag: Tag) -> Self {
+    pub fn without(self, marks: Self) -> Self {
+        Self(self.0 & !marks.0)
+    }
+
+    pub fn of(name: &str, tag: Tag, attributes: Attributes) -> Self {
+        let href = attributes.get("href").filter(|_| tag == Tag::Anchor);
         // Content that is hidden "until-found" is only folded, as in a closed `details`.
-        let hidden = start.get(Attribute::Hidden).is_some_and(|how| how != b"until-found")
-            || start.get(Attribute::Style).is_some_and(style_hides)
-            || (start.name == b"dialog" && start.get(Attribute::Open).is_none());
-        let href = start.get(Attribute::Href).filter(|_| tag == Tag::Anchor);
-        Self::HIDDEN.when(hidden)
+        let is_hidden = attributes.get("hidden").is_some_and(|how| how != "until-found")
+            || (name == "dialog" && !attributes.has("open"));
+        let marks = Self::HIDDEN.when(is_hidden)
             | Self::LINK.when(href.is_some())
-            | Self::LOCAL_LINK.when(href.is_some_and(|href| href.contains(&b'#')))
+            | Self::LOCAL_LINK.when(href.is_some_and(|href| href.contains('#')))
+            | Self::STRUCK.when(matches!(name, "del" | "s" | "strike"))
+            | Self::PICTURE.when(name == "figure")
+            | Self::OWN_FONT.when(attributes.has("class"))
+            | Self::of_style(attributes.get("style").unwrap_or_default())
+            | Self::of_purpose(tag, attributes);
+        // The other tabs are a click away.
+        let is_tab = marks.has(Self::TAB) && tag.is_block();
+        marks.without((Self::HIDDEN | Self::DECORATION).when(is_tab))
+    }
+
+    /// Of two declarations of a property, the later one counts.
+    fn of_style(style: &str) -> Self {
+        let [mut display, mut visibility, mut font, mut decoration] = [Self::NONE; 4];
+        for declaration in style.to_ascii_lowercase().split(';') {
+            let mut parts = declaration.split([':', '!']).map(str::trim);
+            let (Some(property), Some(value)) = (parts.next(), parts.next()) else { continue };
+            match property {
+                "display" => display = Self::HIDDEN.when(value == "none"),
+                "visibility" => {
+                    visibility = Self::HIDDEN.when(matches!(value, "hidden" | "collapse"));
+                }
+                "font-size" | "font" if is_zero(value) => font = Self::ZERO_FONT,
+                "font-size" | "font" => font = Self::OWN_FONT,
+                "text-decoration" | "text-decoration-line" => {
+                    decoration = Self::STRUCK.when(value.contains("line-through"));
+                }
+                _ => {}
+            }
+        }
+        display | visibility | font | decoration
     }
 
     /// What the element is for, going by its role and names.
-    pub fn of_purpose(start: &StartTag, tag: Tag) -> Self {
-        let read =
-            |attribute, read: fn(&[u8]) -> Self| start.get(attribute).map_or(Self::NONE, read);
-        let mut marks =
-            read(Attribute::Class, Self::of_names) | read(Attribute::Role, Self::of_role);
-        marks |= Self::BODY.when(start.get(Attribute::Itemprop) == Some(b"articleBody"));
-        marks |= Self::DECORATION.when(start.get(Attribute::AriaHidden) == Some(b"true"));
-        if let Some(id) = start.get(Attribute::Id) {
-            marks |= Self::ADDRESSABLE;
-            // Elsewhere an id is made from a heading or a symbol, and so names a topic.
-            let names_layout = matches!(tag, Tag::Div | Tag::List | Tag::Table | Tag::Cell)
-                && !marks.has(Self::SECTION)
-                && !id.contains(&b'.');
-            if names_layout {
-                marks |= Self::of_names(id);
-            }
+    fn of_purpose(tag: Tag, attributes: Attributes) -> Self {
+        let mut marks = attributes.get("class").map_or(Self::NONE, of_names)
+            | attributes.get("role").map_or(Self::NONE, Self::of_role)
+            | Self::BODY.when(attributes.get("itemprop") == Some("articleBody"))
+            | Self::SUSPECT.when(matches!(attributes.get("itemprop"), Some("author" | "keywords")))
+            | Self::DECORATION.when(attributes.get("aria-hidden") == Some("true"));
+        // Elsewhere an id is made from a heading or a symbol, and so names a topic.
+        let names_layout = matches!(tag, Tag::Div | Tag::List | Tag::Table | Tag::Cell)
+            && !marks.has(Self::SECTION);
+        if let Some(id) = attributes.get("id").filter(|id| names_layout && !id.contains('.')) {
+            marks |= of_names(id);
         }
         marks
     }
 
-    fn of_role(role: &[u8]) -> Self {
+    fn of_role(role: &str) -> Self {
         match role {
-            b"main" => Self::MAIN,
-            b"navigation" | b"banner" | b"contentinfo" | b"complementary" | b"search"
-            | b"dialog" | b"alertdialog" | b"menu" | b"menubar" | b"toolbar" => Self::LANDMARK,
-            b"note" | b"doc-footnote" | b"doc-endnotes" => Self::NOTE,
-            _ => Self::NONE,
-        }
-    }
-
-    /// Reads a `class` or an `id`.
-    fn of_names(names: &[u8]) -> Self {
-        names
-            .split(u8::is_ascii_whitespace)
-            .fold(Self::NONE, |marks, name| marks | Self::of_name(name))
-    }
-
-    fn of_name(name: &[u8]) -> Self {
-        match name {
-            b"sr-only"
-            | b"visually-hidden"
-            | b"screen-reader-text"
-            | b"headerlink"
-            | b"copybutton" => return Self::DECORATION,
-            b"entry-content" | b"post-content" | b"post-body" | b"article-body"
-            | b"article-content" | b"articleBody" => return Self::BODY,
-            // A utility class such as `lg:pl-sidebar` sets a style, and names nothing.
-            _ if name.contains(&b':') || name.contains(&b'[') => return Self::NONE,
-            _ => {}
-        }
-        let mut marks = Self::NONE;
-        let mut buffer = [0; LONGEST_WORD];
-        let mut rest = name;
-        while let Some(word) = next_word(&mut rest, &mut buffer) {
-            // What follows describes the element and does not name it: `has-sidebar`, `tag-social`.
-            if matches!(word, b"has" | b"no" | b"with" | b"tag" | b"category") {
-                break;
-            }
-            marks |= Self::of_word(word);
-        }
-        marks
-    }
-
-    fn of_word(word: &[u8]) -> Self {
-        match word {
-            b"nav" | b"navbar" | b"navi" | b"navigation" | b"navheader" | b"menu" | b"pager"
-            | b"pagination" | b"skip" | b"share" | b"sharing" | b"sharedaddy" | b"social"
-            | b"ad" | b"ads" | b"consent" | b"gdpr" | b"subscribe" | b"masthead" | b"noprint"
-            | b"crumbs" | b"crumb" => Self::FURNITURE,
-            b"editsection" => Self::DECORATION,
-            b"toc" => Self::CONTENTS,
-            b"comment" | b"widget" | b"widgets" | b"meta" | b"metadata" | b"byline" | b"author"
-            | b"bio" | b"tags" | b"categories" | b"promo" | b"banner" | b"modal" | b"popup"
-            | b"overlay" | b"login" | b"signup" | b"search" | b"cta" | b"caption" | b"credit"
-            | b"credits" | b"copyright" | b"print" | b"rating" | b"button" | b"btn" | b"aside"
-            | b"popular" | b"trending" | b"recommended" | b"more" | b"prev" | b"previous"
-            | b"next" | b"contact" | b"disclaimer" | b"paywall" | b"toolbar" | b"feedback"
-            | b"cookie" | b"cookies" | b"related" | b"dropdown" | b"subscription"
-            | b"recommendations" | b"sponsor" | b"sponsored" | b"donate" | b"follow"
-            | b"postmetadata" | b"tagcloud" | b"reply" => Self::SUSPECT,
-            b"comments" | b"commentlist" | b"respond" | b"disqus" => Self::COMMENTS,
-            b"note" | b"footnote" | b"footnotes" | b"admonition" | b"callout" | b"warning"
-            | b"tip" | b"caution" | b"danger" | b"important" | b"sidebarblock" => Self::NOTE,
-            b"section" | b"sect" | b"refsect" | b"chapter" => Self::SECTION,
-            _ if word.len() > 5 && FURNITURE_STEMS.iter().any(|stem| holds(word, stem)) => {
-                Self::FURNITURE
-            }
+            "main" => Self::MAIN,
+            "navigation" | "banner" | "contentinfo" | "complementary" | "search" | "dialog"
+            | "alertdialog" | "menu" | "menubar" | "toolbar" => Self::LANDMARK,
+            "note" | "doc-footnote" | "doc-endnotes" => Self::NOTE,
+            "tabpanel" => Self::TAB,
             _ => Self::NONE,
         }
     }
 }
 
-/// Words that keep their meaning in a compound such as `sitefooter`.
-const FURNITURE_STEMS: [&[u8]; 6] =
-    [b"footer", b"sidebar", b"breadcrumb", b"newsletter", b"advert", b"relatedpost"];
-
-const LONGEST_WORD: usize = 24;
-
-fn style_hides(style: &[u8]) -> bool {
-    style.split(|&byte| byte == b';').any(|declaration| {
-        let mut parts = declaration.split(|&byte| byte == b':' || byte == b'!');
-        let mut next = || parts.next().unwrap_or_default().trim_ascii();
-        let (property, value) = (next(), next());
-        let is = |name: &[u8], setting: &[u8]| {
-            property.eq_ignore_ascii_case(name) && value.eq_ignore_ascii_case(setting)
-        };
-        is(b"display", b"none") || is(b"visibility", b"hidden")
-    })
-}
-
-fn holds(word: &[u8], stem: &[u8]) -> bool {
-    word.starts_with(stem) || word.ends_with(stem)
-}
-
-/// Takes the first word off `kebab-case`, `snake_case` or `camelCase`, and gives it in lower case.
-fn next_word<'a>(rest: &mut &[u8], buffer: &'a mut [u8; LONGEST_WORD]) -> Option<&'a [u8]> {
-    let letters = &rest[rest.iter().position(u8::is_ascii_alphabetic)?..];
-    let mut length = 0;
-    let mut after_lower = false;
-    for (&byte, slot) in letters.iter().zip(buffer.iter_mut()) {
-        if !byte.is_ascii_lowercase() && (after_lower || !byte.is_ascii_uppercase()) {
-            break;
-        }
-        after_lower = byte.is_ascii_lowercase();
-        *slot = byte.to_ascii_lowercase();
-        length += 1;
-    }
-    *rest = &letters[length..];
-    Some(&buffer[..length])
+/// Whether a CSS value starts with a length of nothing: `0`, `0.0px`, or the `0/0` of `font`.
+fn is_zero(value: &str) -> bool {
+    let unit = value.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(value.len());
+    value[..unit].parse() == Ok(0.0)
 }
 
 impl BitOr for Marks {

@@ -1,27 +1,30 @@
 //! A page is an HTML document reduced to its title and the text that a reader came for.
 //!
 //! ```text
-//! html ─tokens, parse→ tree ─view→ what is visible ─content or fragment→ a range ─render→ text
+//! html ─parse→ tree ─view→ what is visible ─content or fragment→ a range ─render→ text
 //! ```
 //!
 //! Every stage is pure, takes linear time on any input, and does not recurse.
 
+mod attributes;
 mod charset;
 mod content;
 mod fragment;
 mod marks;
+mod names;
+mod nearest;
 mod parse;
 mod render;
 mod shell;
+mod stand_ins;
 mod tag;
 #[cfg(test)]
 mod tests;
-mod tokens;
 mod tree;
 mod view;
-mod writer;
 
 pub use charset::declared_charset;
+pub use nearest::{Fragment, nearest_fragments};
 
 use tree::Tree;
 use view::View;
@@ -39,12 +42,14 @@ pub struct Page {
 }
 
 /// How much of the page the text covers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Scope {
     Whole,
     Fragment,
     /// The fragment names nothing that has text, so the text is the whole page.
-    FragmentNotFound,
+    FragmentNotFound {
+        nearest: Vec<String>,
+    },
 }
 
 /// Reduces `html` to text, or to `None` if it has next to none, as when scripts render it.
@@ -52,32 +57,37 @@ pub enum Scope {
 /// `fragment` is percent-decoded and has no `#`.
 pub fn reduce(html: &str, fragment: Option<&str>) -> Option<Page> {
     let fragment = fragment.filter(|fragment| !fragment.is_empty());
-    let tree = parse::parse(html, fragment);
-    let (text, scope) = match (fragment, fragment_text(&tree)) {
-        (None, _) => (whole_text(&tree)?, Scope::Whole),
-        (Some(_), None) => (whole_text(&tree)?, Scope::FragmentNotFound),
-        (Some(_), Some(text)) => (text, Scope::Fragment),
+    let tree = parse::parse(html);
+    let (text, scope) = match fragment {
+        None => (whole_text(View::visible(&tree))?, Scope::Whole),
+        Some(fragment) => match fragment_text(&tree, fragment) {
+            Some(text) => (text, Scope::Fragment),
+            None => {
+                let view = View::visible(&tree);
+                let nearest = nearest_fragments(fragment, fragment::all(&view));
+                (whole_text(view)?, Scope::FragmentNotFound { nearest })
+            }
+        },
     };
     let title = title(&tree);
     Some(Page { title, text, scope })
 }
 
 fn title(tree: &Tree) -> Option<String> {
-    let words = tree.title.split_whitespace();
+    let words = tree.title.as_ref()?.split_whitespace();
     let spaced = words.flat_map(|word| [' '].into_iter().chain(word.chars()));
     let title: String = spaced.skip(1).take(LONGEST_TITLE).collect();
     (!title.is_empty()).then_some(title)
 }
 
-fn whole_text(tree: &Tree) -> Option<String> {
-    let mut view = View::visible(tree);
+fn whole_text(mut view: View) -> Option<String> {
     let content = content::of_page(&mut view);
     let text = render::render(&view, content);
-    (!shell::is_shell(&text, tree.has_script)).then_some(text)
+    (!shell::is_shell(&text, view.tree.has_script)).then_some(text)
 }
 
-fn fragment_text(tree: &Tree) -> Option<String> {
-    let target = tree.target?;
+fn fragment_text(tree: &Tree, fragment: &str) -> Option<String> {
+    let target = fragment::target(tree, fragment)?;
     let mut view = View::visible(tree);
     let part = fragment::part(&view, target)?;
     content::of_part(&mut view, part.start);

@@ -10,18 +10,24 @@ pub enum Tag {
     Code,
     Sup,
     Button,
-    /// An element whose content is not for reading: `svg`, `select`, `template`.
+    /// An element whose content is not for reading: `script`, `select`, `template`.
     Opaque,
     /// A form control that takes typing or a choice.
     Field,
-    Script,
-    /// Like a script, its content is neither markup nor for reading: `style`, `iframe`.
-    Raw,
+    Checkbox,
+    /// `img` or `svg`.
+    Image,
+    /// Not an element: the words that stand in for an image or an icon.
+    Label,
+    /// `math`, or a script or an image that stands for a formula.
+    Formula,
+    /// The source of the formula that it lies in.
+    Tex,
+    Notation(Notation),
     Title,
-    /// An element that has no content, such as `img`.
-    Void,
-    /// `html`, `head` and `body`, which pages omit and misplace too often to mean anything.
-    Frame,
+    /// The comments that React puts around a part that may come later.
+    BoundaryStart,
+    BoundaryEnd,
     Noscript,
     Break,
     Rule,
@@ -53,52 +59,62 @@ pub enum Tag {
     Cell,
 }
 
+/// How a MathML element arranges its children.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Notation {
+    Plain,
+    Fraction,
+    SquareRoot,
+    Root,
+    Above,
+    Below,
+    BelowAndAbove,
+    Matrix,
+    MatrixRow,
+}
+
 impl Tag {
-    /// `name` is in lower case, as the tokenizer gives it.
-    pub fn named(name: &[u8]) -> Self {
+    /// `name` is that of an HTML element, in lower case.
+    pub fn named(name: &str) -> Self {
         match name {
-            b"a" => Self::Anchor,
-            b"code" | b"tt" | b"kbd" | b"samp" | b"var" => Self::Code,
-            b"sup" => Self::Sup,
-            b"button" => Self::Button,
-            b"svg" | b"template" | b"select" | b"datalist" | b"video" | b"audio" | b"canvas"
-            | b"annotation" | b"rp" => Self::Opaque,
-            b"input" => Self::Field,
-            b"script" => Self::Script,
-            b"style" | b"iframe" | b"noembed" | b"noframes" | b"textarea" => Self::Raw,
-            b"title" => Self::Title,
-            b"img" | b"meta" | b"link" | b"wbr" | b"source" | b"track" | b"area" | b"base"
-            | b"col" | b"embed" | b"param" | b"frame" => Self::Void,
-            b"html" | b"head" | b"body" => Self::Frame,
-            b"noscript" => Self::Noscript,
-            b"br" => Self::Break,
-            b"hr" => Self::Rule,
-            b"blockquote" | b"figure" | b"address" | b"center" | b"fieldset" | b"legend"
-            | b"hgroup" | b"dialog" | b"caption" => Self::Block,
-            b"div" => Self::Div,
-            b"section" => Self::Section,
-            b"article" => Self::Article,
-            b"main" => Self::Main,
-            b"header" => Self::Header,
-            b"footer" => Self::Footer,
-            b"nav" => Self::Nav,
-            b"aside" => Self::Aside,
-            b"form" => Self::Form,
-            b"details" => Self::Details,
-            b"summary" => Self::Summary,
-            b"figcaption" => Self::Caption,
-            b"p" => Self::Paragraph,
-            &[b'h', digit @ b'1'..=b'6'] => Self::Heading(digit - b'0'),
-            b"pre" | b"listing" | b"xmp" | b"plaintext" => Self::Pre,
-            b"ul" | b"ol" | b"menu" | b"dir" => Self::List,
-            b"li" => Self::Item,
-            b"dl" => Self::Definitions,
-            b"dt" => Self::Term,
-            b"dd" => Self::Definition,
-            b"table" => Self::Table,
-            b"thead" | b"tbody" | b"tfoot" => Self::RowGroup,
-            b"tr" => Self::Row,
-            b"td" | b"th" => Self::Cell,
+            "a" => Self::Anchor,
+            "code" | "tt" | "kbd" | "samp" | "var" => Self::Code,
+            "sup" => Self::Sup,
+            "button" => Self::Button,
+            "script" | "style" | "template" | "iframe" | "noembed" | "noframes" | "select"
+            | "datalist" | "video" | "audio" | "canvas" | "rp" => Self::Opaque,
+            "input" | "textarea" => Self::Field,
+            "img" => Self::Image,
+            "title" => Self::Title,
+            "noscript" => Self::Noscript,
+            "br" => Self::Break,
+            "hr" => Self::Rule,
+            "blockquote" | "figure" | "address" | "center" | "fieldset" | "legend" | "hgroup"
+            | "dialog" | "caption" => Self::Block,
+            "div" => Self::Div,
+            "section" => Self::Section,
+            "article" => Self::Article,
+            "main" => Self::Main,
+            "header" => Self::Header,
+            "footer" => Self::Footer,
+            "nav" => Self::Nav,
+            "aside" => Self::Aside,
+            "form" => Self::Form,
+            "details" => Self::Details,
+            "summary" => Self::Summary,
+            "figcaption" => Self::Caption,
+            "p" => Self::Paragraph,
+            "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => Self::Heading(name.as_bytes()[1] - b'0'),
+            "pre" | "listing" | "xmp" | "plaintext" => Self::Pre,
+            "ul" | "ol" | "menu" | "dir" => Self::List,
+            "li" => Self::Item,
+            "dl" => Self::Definitions,
+            "dt" => Self::Term,
+            "dd" => Self::Definition,
+            "table" => Self::Table,
+            "thead" | "tbody" | "tfoot" => Self::RowGroup,
+            "tr" => Self::Row,
+            "td" | "th" => Self::Cell,
             _ => Self::Inline,
         }
     }
@@ -115,11 +131,12 @@ impl Tag {
                 | Self::Button
                 | Self::Opaque
                 | Self::Field
-                | Self::Script
-                | Self::Raw
-                | Self::Title
-                | Self::Void
-                | Self::Frame
+                | Self::Checkbox
+                | Self::Image
+                | Self::Label
+                | Self::Formula
+                | Self::Tex
+                | Self::Notation(_)
                 | Self::Noscript
                 | Self::Break
         )

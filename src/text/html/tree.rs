@@ -16,6 +16,7 @@ pub const ROOT: usize = 0;
 pub struct Node {
     pub tag: Tag,
     pub marks: Marks,
+    pub detail: Detail,
     pub parent: u32,
     /// The index after the last descendant.
     pub end: u32,
@@ -23,13 +24,39 @@ pub struct Node {
     pub text: Range<u32>,
 }
 
+/// The numbers in an element's attributes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    None,
+    /// Of an ordered list.
+    CountsUpFrom(i32),
+    CountsDownFrom(i32),
+    CountsDownToOne,
+    /// Of an item in one.
+    Number(i32),
+    /// Of a cell.
+    Span {
+        columns: u16,
+        rows: u16,
+    },
+}
+
+/// Grows `nodes` by a quarter, since doubling them could waste 100 MB on a dense page.
+pub fn push_sparingly<T>(nodes: &mut Vec<T>, node: T) {
+    if nodes.len() == nodes.capacity() {
+        nodes.reserve_exact(nodes.len() / 4 + 256);
+    }
+    nodes.push(node);
+}
+
+#[derive(Default)]
 pub struct Tree {
     pub nodes: Vec<Node>,
     pub text: String,
-    pub title: String,
+    pub title: Option<String>,
     pub has_script: bool,
-    /// The element that the URL's fragment names.
-    pub target: Option<usize>,
+    /// The elements that a fragment can name, in order.
+    pub ids: Vec<(usize, Box<str>)>,
 }
 
 impl Tree {
@@ -39,6 +66,10 @@ impl Tree {
 
     pub fn has(&self, node: usize, marks: Marks) -> bool {
         self.nodes[node].marks.has(marks)
+    }
+
+    pub fn detail(&self, node: usize) -> Detail {
+        self.nodes[node].detail
     }
 
     pub fn parent(&self, node: usize) -> usize {

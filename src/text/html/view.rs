@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::marks::Marks;
+use super::stand_ins;
 use super::tag::Tag;
 use super::tree::{Node, ROOT, Tree};
 
@@ -19,7 +20,7 @@ pub struct Weight {
     pub prose: u32,
     /// Unlinked text that no block has claimed yet.
     loose: u32,
-    holds: u8,
+    holds: u16,
 }
 
 /// What a subtree may hold, counting its top node.
@@ -32,11 +33,16 @@ pub enum Holds {
     Main = 16,
     Field = 32,
     Body = 64,
+    Image = 128,
+    /// A link to another page.
+    OutwardLink = 256,
+    /// A heading that is all such a link.
+    Headline = 512,
 }
 
 impl Weight {
     pub fn holds(&self, what: Holds) -> bool {
-        self.holds & what as u8 != 0
+        self.holds & what as u16 != 0
     }
 
     pub fn unlinked(&self) -> u32 {
@@ -60,6 +66,11 @@ impl Weight {
             linked,
             code: if marks.has(Marks::CODE) { length } else { 0 },
             loose: length - linked,
+            holds: if linked > 0 && !marks.has(Marks::LOCAL_LINK) {
+                Holds::OutwardLink as u16
+            } else {
+                0
+            },
             ..Self::default()
         }
     }
@@ -72,15 +83,19 @@ impl Weight {
             }
             self.loose = 0;
         }
+        if tag.is_heading() && self.unlinked() == 0 && self.holds(Holds::OutwardLink) {
+            self.holds |= Holds::Headline as u16;
+        }
         self.holds |= match tag {
-            Tag::Field => Holds::Field as u8,
+            Tag::Image => Holds::Image as u16,
+            Tag::Field | Tag::Checkbox => Holds::Field as u16,
             _ if self.text == 0 => 0,
-            Tag::Pre => Holds::Pre as u8,
-            Tag::Table => Holds::Table as u8,
-            Tag::Heading(1) => Holds::Heading as u8 | Holds::TopHeading as u8,
-            Tag::Heading(_) => Holds::Heading as u8,
-            _ if tag == Tag::Main || marks.has(Marks::MAIN) => Holds::Main as u8,
-            _ if marks.has(Marks::BODY) => Holds::Body as u8,
+            Tag::Pre => Holds::Pre as u16,
+            Tag::Table => Holds::Table as u16,
+            Tag::Heading(1) => Holds::Heading as u16 | Holds::TopHeading as u16,
+            Tag::Heading(_) => Holds::Heading as u16,
+            _ if tag == Tag::Main || marks.has(Marks::MAIN) => Holds::Main as u16,
+            _ if marks.has(Marks::BODY) => Holds::Body as u16,
             _ => 0,
         };
     }
@@ -106,6 +121,7 @@ impl<'a> View<'a> {
         };
         view.mark_dropped(&view.outermost(tree.descendants(ROOT), |node| is_unread(&view, node)));
         view.reweigh();
+        view.drop(&stand_ins::idle(&view));
         view
     }
 
@@ -172,10 +188,13 @@ fn is_unread(view: &View, node: usize) -> bool {
     let tree = view.tree;
     tree.has(node, Marks::HIDDEN)
         || match tree.tag(node) {
-            Tag::Title => true,
             Tag::Button => !is_whole_heading(view, node),
             Tag::Anchor => {
-                tree.has(node, Marks::LOCAL_LINK) && is_permalink_mark(tree.text_of(node))
+                let is_code =
+                    tree.descendants(node).take(1).any(|text| tree.has(text, Marks::CODE));
+                tree.has(node, Marks::LOCAL_LINK)
+                    && is_permalink_mark(tree.text_of(node))
+                    && !is_code
             }
             _ => false,
         }

@@ -12,6 +12,23 @@ fn the_site_is_dropped() {
         ("<div role=navigation>x</div><div id=leftSidebar>x</div><p>PROSE", "PROSE"),
         ("<p class=byline>x<p>PROSE</p><form>x<input></form>", "PROSE"),
         ("<p>PROSE<h2>More</h2><ul><li><a href=x>x</a></ul>", "PROSE"),
+        ("<p>PROSE</p><h2>Discussion</h2><div id=thread></div>", "PROSE"),
+        ("<figure><img src=a><p>x</figure><p>© x<p>PROSE<p>- Advertisement -", "PROSE"),
+        ("<p>PROSE</p><div><h3><a href=/x>x</a></h3><p>A summary of another page.</div>", "PROSE"),
+        (
+            "<div><h1>a</h1><div><p>PROSE<p>PROSE</div></div><div>NOTICE</div>"
+                .replace("NOTICE", &"We use cookies. ".repeat(6))
+                .as_str(),
+            "# a\n\nPROSE\n\nPROSE",
+        ),
+        (
+            "<title>Kilns | Site</title><h1><a href=/>x</a></h1><h2>Kilns</h2><div><p>PROSE</div>",
+            "## Kilns\n\nPROSE",
+        ),
+        (
+            "<div class=post-body><p>PROSE<pre>a</pre><p class=meta>b</div><p class=byline>x",
+            "PROSE\n\n```\na\n```\n\nb",
+        ),
         ("<p>PROSE<div id=comments><p>PROSE<p>PROSE</div>", "PROSE"),
         ("<div><a href=x>x</a></div><h1>a</h1><p>PROSE<pre>b</pre>", "# a\n\nPROSE\n\n```\nb\n```"),
     ]);
@@ -31,6 +48,15 @@ fn a_misleading_name_or_tag_loses_no_content() {
         ("<p>PROSE</p><aside class=footnote>a</aside>", "PROSE\n\na"),
         ("<p>PROSE<section id=comments>a</section>", "PROSE\n\na"),
         ("<p>PROSE<table><tr><td class=author>a<td>b</table>", "PROSE\n\na | b"),
+        (
+            "<p>PROSE<h2>Status</h2><h3>Do not use v1</h3><footer>x</footer>",
+            "PROSE\n\n## Status\n\n### Do not use v1",
+        ),
+        ("<p>PROSE<h2>Results</h2><p><img src=chart.png>", "PROSE\n\n## Results"),
+        (
+            "<p>PROSE<div><h3><a href=/a>a</a></h3><p>In the running.</div><p>PROSE",
+            "PROSE\n\n### a\n\nIn the running.\n\nPROSE",
+        ),
         ("<div><p>PROSE</div><h2>a</h2><p>b", "PROSE\n\n## a\n\nb"),
     ]);
 }

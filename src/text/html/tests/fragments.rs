@@ -6,7 +6,7 @@ use super::super::{Scope, reduce};
 fn check(scope: Scope, cases: &[(&str, &str)]) {
     for (html, expected) in cases {
         let page = reduce(html, Some("t")).unwrap();
-        assert_eq!((page.text.as_str(), page.scope), (*expected, scope), "{html}");
+        assert_eq!((page.text.as_str(), &page.scope), (*expected, &scope), "{html}");
     }
 }
 
@@ -67,6 +67,7 @@ fn an_anchor_in_text_gives_its_passage() {
             ("<p>x<p>a <a name=t></a>b<p>x", "a b"),
             ("<table><tr><td>x<tr><td id=t>a<td>b</table>", "a | b"),
             ("<p>x</p><a name=t></a><p>a<p>b<h2>x</h2>", "a\n\nb"),
+            ("<p>x<p>a <a id=u name=t></a>b<p>x", "a b"),
             ("<p id=user-content-t>x<p id=t>a<p id=t>x", "a"),
         ],
     );
@@ -75,7 +76,7 @@ fn an_anchor_in_text_gives_its_passage() {
 #[test]
 fn a_missing_hidden_or_empty_target_gives_the_whole_page() {
     check(
-        Scope::FragmentNotFound,
+        Scope::FragmentNotFound { nearest: Vec::new() },
         &[
             ("<p id=u>a<input name=t>", "a"),
             ("<p>a<p id=t hidden>x", "a"),
@@ -83,4 +84,21 @@ fn a_missing_hidden_or_empty_target_gives_the_whole_page() {
         ],
     );
     assert_eq!(reduce("<p id>a", Some("")).unwrap().scope, Scope::Whole);
+}
+
+#[test]
+fn a_miss_names_the_nearest_fragments() {
+    let html = "<h1 id=top>a</h1><p id=retain-hidden hidden>x<h2 id=method.retain_mut>b</h2>\
+                <h2 id=method.retain>c</h2><p id=user-content-install>d<p id=other>e";
+    for (fragment, expected) in [
+        ("retain", &["method.retain", "method.retain_mut"][..]),
+        ("instal1", &["install"]),
+        ("zzz", &["top", "method.retain_mut", "method.retain"]),
+    ] {
+        let nearest = expected.iter().map(|name| name.to_string()).collect();
+        assert_eq!(
+            reduce(html, Some(fragment)).unwrap().scope,
+            Scope::FragmentNotFound { nearest }
+        );
+    }
 }

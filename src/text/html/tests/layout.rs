@@ -1,4 +1,4 @@
-//! How markup is repaired and laid out.
+//! How markup is laid out.
 
 use super::super::{Page, Scope, reduce};
 use super::check;
@@ -30,8 +30,6 @@ fn running_text() {
         ("<p> a \n\t b&nbsp; «c» <i> d </i>e\0", "a b «c» d e"),
         ("a<br>b<br><br><br>c<hr>d", "a\nb\n\nc\n\nd"),
         ("<div>a</div><div><div>b</div></div><p></p>", "a\nb"),
-        ("O(n<sup>2</sup>), as said<sup>1</sup>", "O(n^2), as said1"),
-        ("2<sup>32</sup> on the 4<sup>th</sup>", "2^32 on the 4th"),
         ("<h1></h1><h3>a<br><div>b</div></h3>c", "### a b\n\nc"),
     ]);
 }
@@ -40,23 +38,11 @@ fn running_text() {
 fn lists() {
     check(&[
         ("a<ul><li>one<li><li>two</ul>b", "a\n\n- one\n- two\n\nb"),
-        ("<ol><li><p>a<p>b<li><p>c</ol>", "- a\n  b\n- c"),
+        ("<ol><li><p>a<p>b<li><p>c</ol>", "1. a\n  b\n2. c"),
         ("<ul><li>a<ul><li>b</ul><li>c</ul>", "- a\n  - b\n- c"),
         (
             "<dl><dt>-a<dt>--all<dd><p>All.<dt>-b<dd>Some.</dl>c",
             "-a\n--all\nAll.\n\n-b\nSome.\n\nc",
-        ),
-    ]);
-}
-
-#[test]
-fn tables() {
-    check(&[
-        ("<table><tr><th>a<th>b<tr><td><p>c<p>d</td>\n<td>e<br>f</table>", "a | b\nc d | e f"),
-        ("<table><tr><td><td>b<td><td>d<td></table>", "| b | | d"),
-        (
-            "<table><tr><td><h1>a</h1>b<td><table><tr><td>c<td>d</table></table>",
-            "# a\n\nb\n\nc | d",
         ),
     ]);
 }
@@ -68,8 +54,9 @@ fn code_blocks_are_exact_wherever_they_stand() {
         ("<pre>a ```` b `</pre>", "`````\na ```` b `\n`````"),
         ("<pre>a<br>b<div>c</div>d<button>Copy</button></pre>", "```\na\nb\nc\nd\n```"),
         ("<ul><li>a<pre> b\n c</pre><li>d</ul>", "- a\n```\n b\n c\n```\n- d"),
+        ("<ol><li><pre>a</pre><li>b</ol>", "1.\n```\na\n```\n2. b"),
+        ("<pre><del>a</del><sup>2</sup> <a href=#b>#</a>|</pre>", "```\na2 #|\n```"),
         ("<dl><dt>a<dd><pre> b</pre></dl>", "a\n```\n b\n```"),
-        ("<table><tr><td>a<td><pre> b\n c</pre><tr><td>d</table>", "a\n\n```\n b\n c\n```\n\nd"),
     ]);
 }
 
@@ -80,19 +67,13 @@ fn what_is_not_shown_is_dropped() {
         ("<div style=visibility:hidden><p>PROSE</div>a", "a"),
         ("a<template><p>x</template><select><option>x</select><dialog>x</dialog>", "a"),
         ("<p hidden=until-found>a<p style='--display:none'>b", "a\n\nb"),
+        (
+            "a<p style='font-size:0'>x<b>x</b><p style='FONT: 0/0 a'>x<p style=font-size:0.0em>x",
+            "a",
+        ),
+        ("<div style=font-size:0>x<p style=font-size:.9em>a<p class=column>b</div>", "a\n\nb"),
+        ("<body hidden><p style='display:none;display:block'>a", "a"),
         ("<h2>a<a href=#a>¶</a><button>Copy</button></h2>", "## a"),
         ("<h2> <button>Why?</button> </h2>", "## Why?"),
-    ]);
-}
-
-#[test]
-fn broken_markup_loses_no_text() {
-    check(&[
-        ("<script src='a.js'/><p>Still here.", "Still here."),
-        ("<h2>a</h3>b</p>c</div></span>d", "## a\n\nb\n\ncd"),
-        ("<div><span hidden>x</div>a", "a"),
-        ("<b><p>a</b>b</p>", "ab"),
-        ("<div><table><tr><td>a</div><td>b</table></div>", "a | b"),
-        ("<body>a</body></html>b", "ab"),
     ]);
 }

@@ -5,6 +5,9 @@ mod content;
 mod fragments;
 mod hostile;
 mod layout;
+mod meaning;
+mod parsing;
+mod tables;
 
 use super::reduce;
 

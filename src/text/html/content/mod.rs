@@ -3,8 +3,13 @@
 //! Losing content is worse than keeping noise, so every rule that drops something has a guard,
 //! and a manual, where a short linked line may be a signature, is spared the rules that guess.
 
+mod blurbs;
+mod links;
+mod outskirts;
+
 use std::ops::Range;
 
+use super::LONGEST_TITLE;
 use super::marks::Marks;
 use super::tag::Tag;
 use super::tree::ROOT;
@@ -13,26 +18,46 @@ use super::view::{Holds, View, Weight};
 /// Prose enough to be the point of a page: a paragraph or two.
 const SUBSTANTIAL: u32 = 400;
 
-/// More prose than a caption, a byline or a notice has.
-const LONGEST_BLURB: u32 = 300;
-
 /// A cell with this much linked text is a column of the page's layout, and not data.
 const LINKS_OF_A_MENU: u32 = 100;
+
+/// More nodes than an icon and its label take.
+const NODES_OF_A_TICK: usize = 16;
 
 /// A rule picks the subtrees to drop from under a node.
 type Rule = fn(&View, usize) -> Vec<usize>;
 
-const MANUAL_RULES: &[Rule] = &[menus_before_title];
-const ARTICLE_RULES: &[Rule] = &[suspects, outskirts, link_blocks, trailing_headings];
+const ARTICLE_RULES: &[Rule] = &[
+    blurbs::suspects,
+    blurbs::captions,
+    blurbs::credits,
+    outskirts::around_core,
+    outskirts::before_title,
+    links::teasers,
+    links::link_blocks,
+    outskirts::emptied_headings,
+];
 
 /// Drops the site from `view`, and gives the nodes that hold what is left.
 pub fn of_page(view: &mut View) -> Range<usize> {
     view.drop(&furniture(view, ROOT));
     view.drop(&comments(view));
     let main = declared_main(view);
-    let rules = if is_manual(view.weight(main)) { MANUAL_RULES } else { ARTICLE_RULES };
-    for rule in rules {
-        view.drop(&rule(view, main));
+    if !is_manual(view.weight(main)) {
+        for rule in ARTICLE_RULES {
+            view.drop(&rule(view, main));
+        }
+    } else if let Some(body) = declared_body(view, main) {
+        // A post about code: only what is around it is guessed at.
+        for rule in ARTICLE_RULES {
+            let mut found = rule(view, main);
+            found.retain(|&node| {
+                view.weight(node).code == 0 && !view.tree.subtree(body).contains(&node)
+            });
+            view.drop(&found);
+        }
+    } else {
+        view.drop(&links::menus_before_title(view, main));
     }
     view.tree.descendants(main)
 }
@@ -95,8 +120,21 @@ fn is_named_furniture(view: &View, node: usize, whole: Weight) -> bool {
     let is_index_page =
         is(Marks::CONTENTS) && whole.prose < SUBSTANTIAL && weight.text > whole.text / 2;
     !is_index_page
+        && !is_cells_only_text(view, node)
         && !may_be_content(weight, whole)
         && (is(Marks::DECORATION) || !(is_digression(view, node, whole) || is_in_line(view, node)))
+}
+
+/// A tick in a table is often an icon for the eye, or a word for a screen reader.
+fn is_cells_only_text(view: &View, node: usize) -> bool {
+    let tree = view.tree;
+    let mut around =
+        tree.lineage(node).take_while(|&outer| tree.subtree(outer).len() <= NODES_OF_A_TICK);
+    let Some(cell) = around.find(|&outer| tree.tag(outer) == Tag::Cell) else { return false };
+    let is_decoration = |inner| tree.has(inner, Marks::DECORATION);
+    let decorations = view.outermost(tree.descendants(cell), is_decoration);
+    let decorated: u32 = decorations.into_iter().map(|inner| view.weight(inner).text).sum();
+    is_decoration(node) && decorated == view.weight(cell).text
 }
 
 /// Whether a box beside the text is the author's own: an example, or a manual's sidebar.
@@ -157,54 +195,38 @@ fn is_sole_article(article: Weight, outer: Weight) -> bool {
     has_title && has_code && article.prose > outer.prose / 2
 }
 
-/// What is probably furniture: forms, captions, and blocks with names such as `byline`.
-fn suspects(view: &View, main: usize) -> Vec<usize> {
-    let (tree, whole) = (view.tree, view.weight(main));
-    let found = view.outermost(tree.descendants(main), |node| {
-        let weight = view.weight(node);
-        let is_suspect = match tree.tag(node) {
-            Tag::Form => weight.holds(Holds::Field),
-            Tag::Caption => true,
-            Tag::Aside if tree.has(node, Marks::NOTE) => false,
-            _ => tree.has(node, Marks::SUSPECT | Marks::COMMENTS),
-        };
-        is_suspect
-            && (weight.linked > 0 || weight.prose <= LONGEST_BLURB)
-            && !weight.holds(Holds::TopHeading)
-            && !may_be_content(weight, whole)
-            && !is_in_line(view, node)
-    });
-    unless_they_are_the_page(view, found, whole)
+/// The one box that is named as the body of an article, if it has a fair share of the prose.
+fn declared_body(view: &View, main: usize) -> Option<usize> {
+    let tree = view.tree;
+    let bodies = view.outermost(tree.descendants(main), |node| tree.has(node, Marks::BODY));
+    let prose = |node: &usize| view.weight(*node).prose;
+    let body = bodies.iter().copied().max_by_key(prose)?;
+    let others = bodies.iter().map(prose).sum::<u32>() - prose(&body);
+    let least = SUBSTANTIAL.max(view.weight(main).prose / 2).max(others * 4);
+    (prose(&body) >= least).then_some(body)
 }
 
-/// What stands before the title, or after the core: the innermost box with nearly all the prose.
-fn outskirts(view: &View, main: usize) -> Vec<usize> {
-    let (tree, whole) = (view.tree, view.weight(main));
-    let is_core = |&node: &usize| {
-        tree.tag(node).is_container() && view.weight(node).prose >= whole.prose / 5 * 4
+/// The heading that the page's `<title>` repeats, or else the first `h1` with text.
+fn title(view: &View, main: usize) -> Option<usize> {
+    let tree = view.tree;
+    let letters = |text: &str| -> String {
+        text.chars().take(LONGEST_TITLE).filter(|c| c.is_alphanumeric()).collect()
     };
-    let core = tree.descendants(main).rev().find(is_core);
-    let Some(core) = core.filter(|_| whole.prose >= SUBSTANTIAL) else {
-        return Vec::new();
-    };
-    let start = title(view, main).map_or(core, |title| title.min(core));
-    let mut outside = view.outermost(tree.descendants(main), |node| {
-        tree.end(node) <= start || node >= tree.end(core)
+    // The shorter parts are the names of the site and of its section.
+    let parts = tree.title.as_deref().unwrap_or_default().split(['|', '·', '–', '—']);
+    let parts = parts.flat_map(|part| part.split(" - ")).map(letters);
+    let page_title = parts.max_by_key(String::len).unwrap_or_default();
+    let headings = view.outermost(tree.descendants(main), |node| {
+        tree.tag(node).is_heading() && view.weight(node).text > 0
     });
-    outside.retain(|&node| !continues_article(view, node, core));
-    outside
-}
-
-/// Whether `node`, though outside the `core`, reads as more of the same article.
-fn continues_article(view: &View, node: usize, core: usize) -> bool {
-    let (tree, weight) = (view.tree, view.weight(node));
-    let is_box = tree.tag(node).is_container() || tree.tag(node) == Tag::Header;
-    let is_next_to_core = tree.parent(node) == tree.parent(core);
-    let has_structure = weight.holds(Holds::Table) || weight.holds(Holds::Heading);
-    (is_next_to_core && !is_box)
-        || is_written_section(view, node)
-        || (has_structure && weight.linked == 0)
-        || weight.prose > weight.text - weight.text / 5
+    let repeats = |&heading: &usize| {
+        let text = letters(tree.text_of(heading));
+        let (short, long) =
+            if text.len() < page_title.len() { (&text, &page_title) } else { (&page_title, &text) };
+        short.len() > long.len() / 3 && long.contains(short)
+    };
+    let first = || headings.iter().copied().find(|&node| tree.tag(node) == Tag::Heading(1));
+    headings.iter().copied().find(repeats).or_else(first)
 }
 
 fn is_written_section(view: &View, node: usize) -> bool {
@@ -212,47 +234,8 @@ fn is_written_section(view: &View, node: usize) -> bool {
     is_section && view.weight(node).prose > 0
 }
 
-/// The first `h1` with text.
-fn title(view: &View, main: usize) -> Option<usize> {
-    let is_title =
-        |&node: &usize| view.tree.tag(node) == Tag::Heading(1) && view.weight(node).text > 0;
-    view.tree.descendants(main).find(is_title)
-}
-
-fn is_link_block(view: &View, node: usize, whole: Weight) -> bool {
-    let (tag, weight) = (view.tree.tag(node), view.weight(node));
-    (tag.is_container() || matches!(tag, Tag::List | Tag::Paragraph | Tag::Header))
-        && weight.linked > weight.unlinked() + weight.unlinked() / 2
-        // Without an article, the links are what the page is for.
-        && whole.prose >= SUBSTANTIAL
-        && !may_be_content(weight, whole)
-        && !weight.holds(Holds::TopHeading)
-        && !weight.holds(Holds::Table)
-        && !is_written_section(view, node)
-        && view.tree.tag(view.tree.parent(node)) != Tag::Cell
-}
-
-fn link_blocks(view: &View, main: usize) -> Vec<usize> {
-    let whole = view.weight(main);
-    view.outermost(view.tree.descendants(main), |node| is_link_block(view, node, whole))
-}
-
-fn menus_before_title(view: &View, main: usize) -> Vec<usize> {
-    let whole = view.weight(main);
-    view.outermost(main + 1..title(view, main).unwrap_or(main), |node| {
-        view.weight(node).code == 0 && is_link_block(view, node, whole)
-    })
-}
-
-/// The headings that end an article, whose sections the other rules have emptied.
-fn trailing_headings(view: &View, main: usize) -> Vec<usize> {
-    let tree = view.tree;
-    let mut pieces = view.outermost(tree.descendants(main), |node| {
-        view.weight(node).text > 0 && matches!(tree.tag(node), Tag::Text | Tag::Heading(_))
-    });
-    let is_body = |&node: &usize| tree.tag(node) == Tag::Text || view.weight(node).prose > 0;
-    match pieces.iter().rposition(is_body) {
-        Some(last) if view.weight(main).prose >= SUBSTANTIAL => pieces.split_off(last + 1),
-        _ => Vec::new(),
-    }
+/// The prose of the subtrees under `main` that end before `node` starts.
+fn prose_before(view: &View, main: usize, node: usize) -> u32 {
+    let before = view.outermost(main + 1..node, |earlier| view.tree.end(earlier) <= node);
+    before.into_iter().map(|earlier| view.weight(earlier).prose).sum()
 }

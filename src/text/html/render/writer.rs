@@ -1,6 +1,8 @@
 //! The writer builds the output text. Spaces, line ends and markers are only owed until a word
 //! follows, so that empty elements leave no trace.
 
+use super::code;
+
 /// Deeper items line up with this level, which keeps the output linear in the input.
 const DEEPEST_INDENT: usize = 6;
 
@@ -14,16 +16,26 @@ pub enum Gap {
     Paragraph,
 }
 
+#[derive(Clone, Copy)]
+pub enum Marker {
+    Bullet,
+    Number(i32),
+}
+
 #[derive(Default)]
 pub struct Writer {
     out: String,
     gap: Gap,
     /// The widest gap allowed before the next word, if it must stay close to the last.
     limit: Option<Gap>,
-    open_items: usize,
-    owes_bullet: bool,
+    /// For each open item, the marker that it still owes.
+    items: Vec<Option<Marker>>,
     owed_hashes: u8,
     owed_bars: usize,
+    /// How many open elements strike their text out.
+    strikes: usize,
+    /// Whether the last word is after a `~~` that is still open.
+    is_struck: bool,
 }
 
 impl Writer {
@@ -47,17 +59,26 @@ impl Writer {
     }
 
     pub fn in_item(&self) -> bool {
-        self.open_items > 0
+        !self.items.is_empty()
     }
 
-    pub fn open_item(&mut self) {
-        self.open_items += 1;
-        self.owes_bullet = true;
+    pub fn open_item(&mut self, marker: Marker) {
+        self.items.push(Some(marker));
     }
 
     pub fn close_item(&mut self) {
-        self.open_items -= 1;
-        self.owes_bullet = false;
+        self.items.pop();
+    }
+
+    pub fn open_strike(&mut self) {
+        self.strikes += 1;
+    }
+
+    pub fn close_strike(&mut self) {
+        self.strikes -= 1;
+        if self.strikes == 0 {
+            self.end_struck_run();
+        }
     }
 
     /// Level 0 ends a heading.
@@ -65,23 +86,35 @@ impl Writer {
         self.owed_hashes = level;
     }
 
-    pub fn next_cell(&mut self) {
-        self.owed_bars += 1;
+    pub fn skip_cells(&mut self, count: usize) {
+        self.owed_bars += count;
     }
 
+    /// Writes the bars of the empty cells that end a row, unless the whole row is empty.
     pub fn end_row(&mut self) {
-        self.owed_bars = 0;
+        let bars = std::mem::take(&mut self.owed_bars);
+        if self.gap < Gap::Line && !self.out.is_empty() {
+            self.end_struck_run();
+            self.out.extend((0..bars).map(|_| " |"));
+        }
     }
 
-    /// Whether the text so far ends in a number, a bracket or a one-letter variable.
-    pub fn follows_operand(&self) -> bool {
-        let mut before = self.out.chars().rev();
-        let is_operand = match before.next() {
-            Some('0'..='9' | ')') => true,
-            Some(last) => last.is_alphabetic() && !before.next().is_some_and(char::is_alphabetic),
-            None => false,
-        };
-        self.gap == Gap::None && is_operand
+    /// The last character, if the next word would touch it.
+    pub fn touching(&self) -> Option<char> {
+        self.out.chars().next_back().filter(|_| self.gap == Gap::None)
+    }
+
+    /// Writes `text` right after the last word, ahead of any space that is owed.
+    pub fn attach(&mut self, text: &str) {
+        self.out.push_str(text);
+    }
+
+    /// Writes one line of `code` as it is, within the running text.
+    pub fn inline_code(&mut self, code: &str) {
+        let fence = code::fence(code, 1);
+        let space = if fence.len() > 1 { " " } else { "" };
+        self.settle();
+        self.out.extend([&fence, space, code, space, &fence]);
     }
 
     /// Writes running text, in which any whitespace is one space.
@@ -101,8 +134,15 @@ impl Writer {
 
     /// Writes `code` as it is, between fences that nothing in it can close.
     pub fn fenced(&mut self, code: &str) {
-        let fence = "`".repeat(longest_backtick_run(code).max(2) + 1);
+        let fence = code::fence(code, 3);
         self.gap(Gap::Line);
+        // A fence is never prefixed, so the number of a step that starts with one has its own line.
+        if matches!(self.items.last(), Some(Some(Marker::Number(_)))) {
+            self.write_gap();
+            self.write_markers();
+            self.out.pop();
+            self.gap(Gap::Line);
+        }
         self.write_gap();
         let line_end = if code.ends_with('\n') { "" } else { "\n" };
         self.out.extend([&fence, "\n", code, line_end, &fence]);
@@ -118,6 +158,15 @@ impl Writer {
             let is_apart = self.out.is_empty() || self.out.ends_with([' ', '\n']);
             self.out.push_str(if is_apart { "| " } else { " | " });
         }
+        if self.strikes > 0 && !std::mem::replace(&mut self.is_struck, true) {
+            self.out.push_str("~~");
+        }
+    }
+
+    fn end_struck_run(&mut self) {
+        if std::mem::take(&mut self.is_struck) {
+            self.out.push_str("~~");
+        }
     }
 
     /// Returns whether a line starts here.
@@ -126,6 +175,9 @@ impl Writer {
         let gap = std::mem::take(&mut self.gap).min(limit);
         if self.out.is_empty() {
             return true;
+        }
+        if gap >= Gap::Line || self.owed_bars > 0 {
+            self.end_struck_run();
         }
         match gap {
             Gap::None => {}
@@ -137,12 +189,13 @@ impl Writer {
     }
 
     fn write_markers(&mut self) {
-        let has_bullet = std::mem::take(&mut self.owes_bullet);
-        for _ in usize::from(has_bullet)..self.open_items.min(DEEPEST_INDENT) {
-            self.out.push_str("  ");
-        }
-        if has_bullet {
-            self.out.push_str("- ");
+        let shown = self.items.len().saturating_sub(DEEPEST_INDENT)..self.items.len();
+        for level in shown.clone() {
+            match self.items[level].take() {
+                Some(Marker::Number(number)) => self.out.push_str(&format!("{number}. ")),
+                Some(Marker::Bullet) if level + 1 == shown.end => self.out.push_str("- "),
+                _ => self.out.push_str("  "),
+            }
         }
         if self.owed_hashes > 0 {
             let level = std::mem::take(&mut self.owed_hashes);
@@ -164,14 +217,4 @@ fn tidy_length(text: &[u8]) -> usize {
         };
     }
     text.len() - rest.len()
-}
-
-fn longest_backtick_run(code: &str) -> usize {
-    let (mut longest, mut run, mut next) = (0, 0, 0);
-    for at in memchr::memchr_iter(b'`', code.as_bytes()) {
-        run = if at == next { run + 1 } else { 1 };
-        next = at + 1;
-        longest = longest.max(run);
-    }
-    longest
 }
