@@ -130,10 +130,11 @@ fn a_fragment_narrows_a_page() {
     );
     assert_eq!(run("a.md#L2-L3").out, block("a.md#L2-L3\" lines=\"2-3\">\n2\tone\n3\t# B"));
     assert_eq!(run("a.md#b").out, block("a.md#b\" lines=\"3-4\">\n3\t# B\n4\ttwo"));
-    for path in ["#nope", "a.md#nope"] {
+    let missed = "the whole page, since nothing in it has that fragment";
+    for (path, nearest) in [("#nope", "#a, #é"), ("a.md#nope", "#a, #b")] {
         assert_eq!(
             run(path).table("sources", &["status", "message"]),
-            ["injected the whole page, since nothing in it has that fragment"]
+            [format!("injected {missed}; the nearest: {nearest}")]
         );
     }
 }

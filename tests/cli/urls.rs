@@ -1,8 +1,11 @@
 //! Fetching, its guards, and the text of a page.
 
-use std::io::Write;
+use std::io::Read;
 use std::sync::Barrier;
 use std::time::Duration;
+
+use flate2::Compression;
+use flate2::read::{DeflateEncoder, GzEncoder, ZlibEncoder};
 
 use crate::project::*;
 use crate::server::*;
@@ -12,6 +15,16 @@ fn verdict(project: &Project, url: &str, args: &[&str]) -> String {
     let run = project.audit(format!("@{url}"), args);
     assert_eq!(run.code, 0);
     run.table("sources", &["reason", "message"]).concat()
+}
+
+fn all_of(mut reader: impl Read) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    reader.read_to_end(&mut bytes).unwrap();
+    bytes
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    all_of(GzEncoder::new(bytes, Compression::fast()))
 }
 
 #[test]
@@ -58,19 +71,20 @@ fn types_and_charsets() {
 
 #[test]
 fn each_failure_names_its_cause() {
-    let mut bomb = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    bomb.write_all(&vec![b'a'; (5 << 20) + 1]).unwrap();
+    let bomb = gzip(&vec![b'a'; (5 << 20) + 1]);
     let server = Server::of(&[
-        ("/pdf", "Content-Type: application/pdf", b"%PDF-1.7"),
+        ("/png", "Content-Type: image/png", b"PNG"),
+        ("/bytes", "Content-Type: application/octet-stream", b"ELF"),
         ("/untyped", "", b"\0\0"),
         ("/loop", "Location: /loop", b""),
         ("/file", "Location: file:///etc/hostname", b""),
         ("/app", HTML, b"<title>App</title><div id=root></div><script src=a.js></script>"),
-        ("/bomb", "Content-Type: text/plain\nContent-Encoding: gzip", &bomb.finish().unwrap()),
+        ("/bomb", "Content-Type: text/plain\nContent-Encoding: gzip", &bomb),
         ("/long", PLAIN, &[b'a'; 260_000]),
     ]);
     for (path, expected) in [
-        ("pdf", "content-type its content type is not text (application/pdf)."),
+        ("png", "content-type its content type is not text (image/png)."),
+        ("bytes", "content-type its content type is not text (application/octet-stream)."),
         ("untyped", "content-type its content type is not text (binary data)."),
         ("loop", "fetch-failed redirects more than 5 times."),
         ("file", "fetch-failed redirects to something that is not a web address."),
@@ -87,6 +101,92 @@ fn each_failure_names_its_cause() {
         6
     );
     assert!(verdict(&Project::new(), "http://[", &[]).starts_with("fetch-failed not a valid URL"));
+}
+
+#[test]
+fn a_coding_is_undone_or_refused() {
+    let text = &b"the text"[..];
+    let zlib = all_of(ZlibEncoder::new(text, Compression::fast()));
+    let bare = all_of(DeflateEncoder::new(text, Compression::fast()));
+    for (coding, body, refusal) in [
+        ("GZIP", gzip(text), None),
+        ("x-gzip", gzip(text), None),
+        ("Deflate", zlib.clone(), None),
+        ("deflate", bare.clone(), None),
+        ("deflate, identity\nContent-Encoding: gzip", gzip(&zlib), None),
+        ("UTF-8", text.into(), None),
+        ("br", text.into(), Some("is compressed in a way that cannot be read here (br).")),
+        ("gzip", text.repeat(2), Some("could not be decompressed")),
+        ("gzip", gzip(text)[..15].into(), Some("the connection failed")),
+        ("deflate", zlib[..6].into(), Some("the connection failed")),
+        ("deflate", bare[..4].into(), Some("the connection failed")),
+    ] {
+        let server = Server::of(&[("/", &format!("{PLAIN}\nContent-Encoding: {coding}"), &body)]);
+        let run = Project::new().run(format!("@{}", server.url), &[&server.allow, "--no-prompt"]);
+        match refusal {
+            Some(refusal) => {
+                assert!(run.out.is_empty() && run.err.contains(refusal), "{}", run.err)
+            }
+            None => assert!(run.out.contains("\nthe text\n"), "{coding}: {}", run.err),
+        }
+    }
+}
+
+#[test]
+fn a_part_of_a_body_is_refused() {
+    let server = Server::new(|path, client| {
+        let headers = format!("{PLAIN}\nContent-Range: bytes 0-3{path}");
+        reply(client, "206 Partial Content", &headers, b"part")
+    });
+    let of_size =
+        |size| verdict(&Project::new(), &format!("{}/{size}", server.url), &[&server.allow]);
+    assert!(of_size(9999).starts_with("fetch-failed the server sent only a part of it"));
+    assert_eq!(of_size(4), "");
+}
+
+#[test]
+fn a_password_goes_to_its_own_server_and_is_never_shown() {
+    let other = Server::of(&[("/", PLAIN, b"body")]);
+    let own = Server::of(&[
+        ("/", "Location: /next", b""),
+        ("/next", &format!("Location: {}", other.url), b""),
+    ]);
+    let prompt = format!("@http://us%40er:p%40zq9x@{0}/ @http://a:zq9x@{0}/gone", own.host);
+    for ledger in ["--ledger=text", "--ledger=json"] {
+        let run = Project::new().run(&prompt, &[&own.allow, &other.allow, "--no-prompt", ledger]);
+        assert!(run.out.starts_with(&format!("<page url=\"http://us%40er@{}/\">", own.host)));
+        assert!(!(run.out + &run.err).contains("zq9x"));
+    }
+    // `us@er:p@zq9x`, on both hops of both runs.
+    let has_header =
+        |request: &&String| request.contains("authorization: Basic dXNAZXI6cEB6cTl4\r");
+    assert_eq!(own.requests().iter().filter(has_header).count(), 4);
+    assert!(!other.requests().concat().contains("authorization"));
+}
+
+#[test]
+fn fragments() {
+    let page = "<h2 id=method.retain>a</h2><p>One.<h2 id='b c'>b</h2><p>Two.";
+    let server = Server::of(&[("/", HTML, page.as_bytes()), ("/a.md", PLAIN, b"# Install\n")]);
+    let (project, url) = (Project::new(), &server.url);
+    for (fragment, text) in
+        [("b%20c:~:text=Two", "## b\n\nTwo."), (":~:text=a", "## a\n\nOne.\n\n## b\n\nTwo.")]
+    {
+        let run = project.run(format!("@{url}/#{fragment}"), &[&server.allow, "--no-prompt"]);
+        assert!(run.out.ends_with(&format!(">\n{text}\n</page>\n\n")), "{}", run.out);
+        assert!(!run.err.contains("fragment"), "{}", run.err);
+    }
+    for (path, cap, nearest) in [
+        ("#retain", "1000", "#method.retain"),
+        ("#retain", "9", "#method.retain. Raise --max-file-size"),
+        ("#b-c", "1000", "#b%20c"),
+        ("a.md#instal", "1000", "#install"),
+    ] {
+        let verdict =
+            verdict(&project, &format!("{url}/{path}"), &[&server.allow, "--max-file-size", cap]);
+        let expected = format!("since nothing in it has that fragment; the nearest: {nearest}");
+        assert!(verdict.ends_with(&expected), "{verdict}");
+    }
 }
 
 #[test]

@@ -2,82 +2,52 @@
 
 use std::io::Cursor;
 
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::UTF_8;
 use percent_encoding::percent_decode_str;
+use url::Url;
 
+use super::content_type::Medium;
 use super::fetch::Fetched;
-use super::{FetchError, Page};
+use super::{Download, FetchError, MissedFragment, Page, Resource};
 use crate::base::decode::{self, Decoded};
 use crate::base::label::Label;
-use crate::text::html::{self, Scope};
+use crate::text::html::{self, Fragment, Scope};
 use crate::text::part::{Context, Extent, MissingPart, Part, PartError, PartIndex, PartSource};
-use crate::text::sections;
+use crate::text::sections::{self, Sections};
 
-const PLAIN_SUBTYPES: [&str; 7] =
-    ["json", "ndjson", "jsonl", "xml", "yaml", "javascript", "ecmascript"];
-
-#[derive(Debug, PartialEq, Eq)]
-pub struct ContentType {
-    /// `None` if the server did not say.
-    is_html: Option<bool>,
-    charset: Option<&'static Encoding>,
-}
-
-impl ContentType {
-    /// Refuses a type that is not text.
-    pub fn parse(header: &str) -> Result<Self, FetchError> {
-        let header = header.to_ascii_lowercase();
-        let mut fields = header.split([';', ',']).map(str::trim);
-        let media_type = fields.next().unwrap_or_default();
-        let is_html = match media_type.split_once('/') {
-            _ if media_type.is_empty() => None,
-            Some(("text", "html") | ("application", "xhtml+xml")) => Some(true),
-            Some(("text", _)) => Some(false),
-            Some((_, subtype)) if is_plain(subtype) => Some(false),
-            _ => return Err(FetchError::ContentType(media_type.into())),
-        };
-        let label =
-            fields.find_map(|field| field.strip_prefix("charset")?.trim_start().strip_prefix('='));
-        let charset = label.and_then(|label| {
-            Encoding::for_label_no_replacement(label.trim_matches([' ', '"', '\'']).as_bytes())
-        });
-        Ok(Self { is_html, charset })
+pub fn resource(fetched: Fetched, context: u64) -> Result<Resource, FetchError> {
+    let Fetched { url, medium, charset, body } = fetched;
+    let fragment = fragment(&url);
+    match medium {
+        Medium::Document => Ok(Resource::Document(Download { bytes: body, fragment })),
+        Medium::Html => {
+            let encoding = charset.or_else(|| html::declared_charset(&body)).unwrap_or(UTF_8);
+            reduced(&decode::decode_owned(body, encoding), fragment).map(Resource::Page)
+        }
+        Medium::Plain => match decode::text(body, charset.unwrap_or(UTF_8)) {
+            Err(_) => Err(FetchError::ContentType("binary data".into())),
+            Ok(plain) if plain.text.trim().is_empty() => Err(FetchError::Empty),
+            Ok(plain) => narrowed(plain, fragment, url.path(), context).map(Resource::Page),
+        },
     }
 }
 
-fn is_plain(subtype: &str) -> bool {
-    let syntax = subtype.rsplit('+').next().unwrap_or(subtype);
-    PLAIN_SUBTYPES.contains(&syntax.strip_prefix("x-").unwrap_or(syntax))
-}
-
-pub fn page(
-    Fetched { url, content_type, body }: Fetched,
-    context: u64,
-) -> Result<Page, FetchError> {
-    let fragment = url.fragment().map(|fragment| percent_decode_str(fragment).decode_utf8_lossy());
-    let fragment = fragment.as_deref().filter(|fragment| !fragment.is_empty());
-    let is_html = content_type.is_html.unwrap_or_else(|| looks_like_html(&body));
-    let declared = || is_html.then(|| html::declared_charset(&body)).flatten();
-    let encoding = content_type.charset.or_else(declared).unwrap_or(UTF_8);
-    if is_html {
-        return reduced(&decode::decode(&body, encoding), fragment);
-    }
-    match decode::text(body, encoding) {
-        Err(_) => Err(FetchError::ContentType("binary data".into())),
-        Ok(plain) if plain.text.trim().is_empty() => Err(FetchError::Empty),
-        Ok(plain) => narrowed(plain, fragment, url.path(), context),
-    }
+/// Percent-decoded, and less what follows `:~:`, which tells a browser what to highlight.
+fn fragment(url: &Url) -> Option<String> {
+    let fragment = url.fragment()?.split(":~:").next().filter(|name| !name.is_empty())?;
+    Some(percent_decode_str(fragment).decode_utf8_lossy().into_owned())
 }
 
 /// Plain text has the same parts as a file.
 fn narrowed(
     text: Decoded,
-    fragment: Option<&str>,
+    fragment: Option<String>,
     path: &str,
     context: u64,
 ) -> Result<Page, FetchError> {
-    let mut page = Page { text, title: None, lines: None, missed_fragment: false };
-    let Some(part) = fragment.and_then(Part::of_fragment) else { return Ok(page) };
+    let mut page = Page { text, title: None, lines: None, missed_fragment: None };
+    let Some(fragment) = fragment else { return Ok(page) };
+    let Some(part) = Part::of_fragment(&fragment) else { return Ok(page) };
     let text = &mut page.text.text;
     let source = &mut PartSource {
         reader: Cursor::new(&*text),
@@ -100,28 +70,39 @@ fn narrowed(
         Err(PartError::Missing(missing @ MissingPart::Lines(_))) => {
             return Err(FetchError::NoSuchPart(missing.clone()));
         }
-        _ => page.missed_fragment = true,
+        _ => {
+            let nearest = nearest_headings(text, path, &fragment);
+            page.missed_fragment = Some(MissedFragment { fragment, nearest });
+        }
     }
     Ok(page)
 }
 
-fn reduced(source: &Decoded, fragment: Option<&str>) -> Result<Page, FetchError> {
-    let page = html::reduce(&source.text, fragment).ok_or(FetchError::NoText)?;
+fn nearest_headings(text: &str, path: &str, fragment: &str) -> Vec<String> {
+    if !sections::is_markdown(path) {
+        return Vec::new();
+    }
+    let sections = Sections::of(text);
+    let slugs = sections.slugs().iter().map(|name| Fragment { name, is_section: true });
+    html::nearest_fragments(fragment, slugs)
+}
+
+fn reduced(source: &Decoded, fragment: Option<String>) -> Result<Page, FetchError> {
+    let page = html::reduce(&source.text, fragment.as_deref()).ok_or(FetchError::NoText)?;
     // A stray byte in a script or a comment costs the reader nothing.
     let loss = source.loss.filter(|_| page.text.contains('\u{FFFD}'));
+    let missed_fragment = match (page.scope, fragment) {
+        (Scope::FragmentNotFound { nearest }, Some(fragment)) => {
+            Some(MissedFragment { fragment, nearest })
+        }
+        _ => None,
+    };
     Ok(Page {
         text: Decoded { text: page.text, loss },
         title: page.title.as_deref().map(Label::new),
         lines: None,
-        missed_fragment: page.scope == Scope::FragmentNotFound,
+        missed_fragment,
     })
-}
-
-fn looks_like_html(body: &[u8]) -> bool {
-    let start = decode::decode(&body[..body.len().min(1024)], UTF_8).text.to_ascii_lowercase();
-    let signs =
-        ["<!doctype html", "<html", "<head", "<body", "<title", "<main", "<div", "<p>", "<h1"];
-    start.trim_start().starts_with('<') && signs.iter().any(|sign| start.contains(sign))
 }
 
 #[cfg(test)]
@@ -129,18 +110,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn content_types() {
-        for (header, is_html, charset) in [
-            ("", None, None),
-            ("Text/HTML; q=1; Charset = \"GBK\"", Some(true), Some(encoding_rs::GBK)),
-            ("text/markdown;charset=nonsense", Some(false), None),
-            ("application/problem+json", Some(false), None),
-            ("application/x-yaml", Some(false), None),
-        ] {
-            assert_eq!(ContentType::parse(header), Ok(ContentType { is_html, charset }));
-        }
-        for header in ["application/pdf", "image/png", "application/octet-stream", "nonsense"] {
-            assert_eq!(ContentType::parse(header), Err(FetchError::ContentType(header.into())));
-        }
+    fn a_document_keeps_its_bytes_and_its_fragment() {
+        let url = Url::parse("https://a.test/sums.xlsx#Q1%20sums:~:text=x").unwrap();
+        let fetched =
+            Fetched { url, medium: Medium::Document, charset: None, body: b"PK\xff".into() };
+        let Ok(Resource::Document(download)) = resource(fetched, 0) else { panic!("no document") };
+        assert_eq!(download.bytes, b"PK\xff");
+        assert_eq!(download.fragment.as_deref(), Some("Q1 sums"));
     }
 }

@@ -27,6 +27,12 @@ pub enum FetchError {
     Certificate(String),
     Broken(String),
     Status(StatusCode),
+    /// Status 206.
+    Partial,
+    /// A compression that is not known here.
+    Coding(String),
+    /// A body that is not in the coding that it claims.
+    Garbled(String),
     BadRedirect,
     TooManyRedirects,
     TooLarge,
@@ -74,6 +80,15 @@ impl fmt::Display for FetchError {
             Self::Status(status) => format!(
                 "the server answered HTTP {status}. Open it in a browser, and paste the text if it shows"
             ),
+            Self::Partial => {
+                "the server sent only a part of it (HTTP 206). Download it and name the file".into()
+            }
+            Self::Coding(name) => format!(
+                "is compressed in a way that cannot be read here ({name}). Download it with curl --compressed"
+            ),
+            Self::Garbled(cause) => {
+                format!("could not be decompressed ({cause}). Try again, or paste the text")
+            }
             Self::BadRedirect => {
                 "redirects to something that is not a web address. Open it in a browser".into()
             }

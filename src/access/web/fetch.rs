@@ -1,20 +1,21 @@
 //! One GET, under its guards: a deadline, a size cap, a content type, and no private address on
 //! any hop. Redirects are followed here, since each hop has its own proxy and its own check.
 
+use std::borrow::Cow;
 use std::io::{self, Read};
 use std::time::{Duration, Instant};
 
+use encoding_rs::Encoding;
 use ureq::config::Config;
-use ureq::http::{Response, Uri, header};
+use ureq::http::{HeaderName, Response, StatusCode, Uri, header};
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::unversioned::resolver::{DefaultResolver, ResolvedSocketAddrs, Resolver};
 use ureq::unversioned::transport::{DefaultConnector, NextTimeout};
 use ureq::{Agent, Body, Error, Proxy};
 use url::{Position, Url};
 
-use super::FetchError;
-use super::content::ContentType;
-use super::{WebOptions, address, proxy};
+use super::content_type::{ContentType, Medium, SNIFFED_BYTES};
+use super::{FetchError, WebOptions, address, coding, credentials, proxy};
 use crate::base::limits;
 
 const USER_AGENT: &str = concat!("refinject/", env!("CARGO_PKG_VERSION"));
@@ -22,33 +23,44 @@ const USER_AGENT: &str = concat!("refinject/", env!("CARGO_PKG_VERSION"));
 pub struct Fetched {
     /// Where the redirects ended.
     pub url: Url,
-    pub content_type: ContentType,
+    pub medium: Medium,
+    pub charset: Option<&'static Encoding>,
     pub body: Vec<u8>,
 }
 
-pub fn get(mut url: Url, options: &WebOptions) -> Result<Fetched, FetchError> {
+pub fn get(asked: &Url, options: &WebOptions) -> Result<Fetched, FetchError> {
     let deadline = Instant::now() + options.timeout;
+    let mut url = asked.clone();
     for _ in 0..=limits::REDIRECTS {
         let proxy = proxy::for_url(&url, |name| std::env::var(name).ok())?;
         let hop = Hop { url: &url, options, proxy, deadline };
-        let response = hop.request()?;
-        let text_of = |name| {
-            response.headers().get(name).map(|value| String::from_utf8_lossy(value.as_bytes()))
-        };
-        match (response.status(), text_of(header::LOCATION)) {
+        let response = hop.request(credentials::authorization(&url, asked))?;
+        match (response.status(), text_of(&response, header::LOCATION)) {
             (status, Some(location)) if status.is_redirection() => {
                 url = redirected(&url, &location)?
             }
-            (status, _) if status.is_success() => {
-                let content_type =
-                    ContentType::parse(&text_of(header::CONTENT_TYPE).unwrap_or_default())?;
-                let body = hop.read(response.into_body())?;
-                return Ok(Fetched { url, content_type, body });
+            (StatusCode::PARTIAL_CONTENT, _) if !is_whole_range(&response) => {
+                return Err(FetchError::Partial);
             }
+            (status, _) if status.is_success() => return hop.read(response),
             (status, _) => return Err(FetchError::Status(status)),
         }
     }
     Err(FetchError::TooManyRedirects)
+}
+
+fn text_of(response: &Response<Body>, name: HeaderName) -> Option<Cow<'_, str>> {
+    response.headers().get(name).map(|value| String::from_utf8_lossy(value.as_bytes()))
+}
+
+/// Whether the range is `bytes 0-99/100`, or the like.
+fn is_whole_range(response: &Response<Body>) -> bool {
+    let range = text_of(response, header::CONTENT_RANGE).unwrap_or_default();
+    let Some((last, size)) = range.strip_prefix("bytes 0-").and_then(|rest| rest.split_once('/'))
+    else {
+        return false;
+    };
+    last.parse::<u64>().is_ok_and(|last| size.parse::<u64>() == Ok(last.saturating_add(1)))
 }
 
 fn redirected(from: &Url, location: &str) -> Result<Url, FetchError> {
@@ -75,8 +87,10 @@ struct Hop<'a> {
 }
 
 impl Hop<'_> {
-    fn request(&self) -> Result<Response<Body>, FetchError> {
-        let uri: Uri = self.url[..Position::AfterQuery]
+    fn request(&self, authorization: Option<String>) -> Result<Response<Body>, FetchError> {
+        // ureq would send the URL's own credentials still percent-encoded.
+        let from_host = &self.url[Position::BeforeHost..Position::AfterQuery];
+        let uri: Uri = format!("{}://{from_host}", self.url.scheme())
             .parse()
             .map_err(|cause| FetchError::BadUrl(format!("{cause}")))?;
         let is_allowed = self.options.allowed.iter().any(|host| host.covers(self.url));
@@ -86,7 +100,11 @@ impl Hop<'_> {
         let guard =
             Guard { is_allowed, proxy: self.proxy.as_ref().map(|proxy| proxy.uri().clone()) };
         let agent = Agent::with_parts(self.config(), DefaultConnector::new(), guard);
-        agent.get(uri).call().map_err(|error| self.failure(error))
+        let mut request = agent.get(uri).header(header::ACCEPT_ENCODING, coding::ACCEPTED);
+        if let Some(authorization) = authorization {
+            request = request.header(header::AUTHORIZATION, authorization);
+        }
+        request.call().map_err(|error| self.failure(error))
     }
 
     /// A proxy dials for us, so the best that can be done is to look the host up first.
@@ -111,13 +129,25 @@ impl Hop<'_> {
     }
 
     /// The cap counts bytes after decompression, so a small bomb stops at it too.
-    fn read(&self, body: Body) -> Result<Vec<u8>, FetchError> {
-        let mut bytes = Vec::new();
-        match body.into_reader().take(limits::PAGE_BYTES + 1).read_to_end(&mut bytes) {
-            Ok(length) if length as u64 > limits::PAGE_BYTES => Err(FetchError::TooLarge),
-            Ok(_) => Ok(bytes),
-            Err(error) => Err(self.failure(error.into())),
+    fn read(&self, response: Response<Body>) -> Result<Fetched, FetchError> {
+        let content_type =
+            ContentType::parse(&text_of(&response, header::CONTENT_TYPE).unwrap_or_default())?;
+        let codings = coding::of_response(response.headers())?;
+        let failure = |error: io::Error| match error.kind() {
+            io::ErrorKind::InvalidInput => FetchError::Garbled(error.to_string()),
+            _ => self.failure(error.into()),
+        };
+        let reader = coding::decoded(response.into_body().into_reader(), &codings);
+        let mut reader = reader.map_err(failure)?.take(limits::PAGE_BYTES + 1);
+        let mut body = Vec::new();
+        reader.by_ref().take(SNIFFED_BYTES).read_to_end(&mut body).map_err(failure)?;
+        let medium = content_type.medium(&body)?;
+        reader.read_to_end(&mut body).map_err(failure)?;
+        if body.len() as u64 > limits::PAGE_BYTES {
+            return Err(FetchError::TooLarge);
         }
+        body.shrink_to_fit();
+        Ok(Fetched { url: self.url.clone(), medium, charset: content_type.charset, body })
     }
 
     fn failure(&self, error: Error) -> FetchError {

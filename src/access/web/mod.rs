@@ -1,20 +1,26 @@
 //! The web: URL references fetched under guard, and turned into text.
 
 mod address;
+mod coding;
 mod content;
+mod content_type;
+mod credentials;
 mod error;
 mod fetch;
 mod github;
 mod proxy;
 
 use std::collections::{HashMap, HashSet};
+use std::fmt;
 use std::time::Duration;
 
 use url::Url;
 
 pub use address::AllowedHost;
+pub use credentials::without_password;
 pub use error::FetchError;
 
+use self::fetch::Fetched;
 use crate::base::decode::Decoded;
 use crate::base::label::Label;
 use crate::base::limits;
@@ -32,18 +38,53 @@ pub struct WebOptions {
     pub timeout: Duration,
 }
 
-/// A URL's readable text.
+/// What a URL gave.
+#[derive(Debug)]
+pub enum Resource {
+    Page(Page),
+    Document(Download),
+}
+
+/// A PDF or an Office file, going by its content type or its signature. Not yet converted.
+#[derive(Debug)]
+pub struct Download {
+    pub bytes: Vec<u8>,
+    /// Percent-decoded, without its `#`.
+    pub fragment: Option<String>,
+}
+
+/// A URL's readable text, however long.
 #[derive(Debug)]
 pub struct Page {
     pub text: Decoded,
     pub title: Option<Label>,
     /// Which lines of a plain text it is, if its fragment named some.
     pub lines: Option<Lines>,
-    /// Whether its fragment named nothing, so that the text is the whole page.
-    pub missed_fragment: bool,
+    /// Set if its fragment named nothing, so that the text is the whole page.
+    pub missed_fragment: Option<MissedFragment>,
 }
 
-pub type Pages = HashMap<String, Result<Page, FetchError>>;
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MissedFragment {
+    /// Percent-decoded, without its `#`.
+    pub fragment: String,
+    /// Those that the page does have, best first.
+    pub nearest: Vec<String>,
+}
+
+impl fmt::Display for MissedFragment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("nothing in it has that fragment")?;
+        for (index, name) in self.nearest.iter().enumerate() {
+            let lead = if index == 0 { "; the nearest:" } else { "," };
+            // A space would end the reference that it is pasted into.
+            write!(f, "{lead} #{}", Label::new(&name.replace('%', "%25").replace(' ', "%20")))?;
+        }
+        Ok(())
+    }
+}
+
+pub type Pages = HashMap<String, Result<Resource, FetchError>>;
 
 /// Fetches each distinct URL, up to the limit for one prompt.
 pub fn fetch_all<'a>(
@@ -57,19 +98,16 @@ pub fn fetch_all<'a>(
         true => (urls.len().min(limits::URLS), FetchError::TooMany),
         false => (0, FetchError::Off),
     };
-    let fetched = parallel::on_threads(
-        AT_ONCE,
-        &urls[..allowed],
-        |url| page(url, options, context),
-        |_| false,
-    );
+    let fetched =
+        parallel::on_threads(AT_ONCE, &urls[..allowed], |url| get(url, options), |_| false);
+    // One at a time, since a page's tree can take forty times the room of its markup.
+    let resources = fetched.into_iter().map(|fetched| content::resource(fetched?, context));
     let refused = std::iter::repeat_with(|| Err(refusal.clone()));
-    urls.into_iter().map(String::from).zip(fetched.into_iter().chain(refused)).collect()
+    urls.into_iter().map(String::from).zip(resources.chain(refused)).collect()
 }
 
-fn page(url: &str, options: &WebOptions, context: u64) -> Result<Page, FetchError> {
+fn get(url: &str, options: &WebOptions) -> Result<Fetched, FetchError> {
     progress::URLS.add(1);
     let url = Url::parse(url).map_err(|cause| FetchError::BadUrl(cause.to_string()))?;
-    let url = github::raw_file(&url).unwrap_or(url);
-    content::page(fetch::get(url, options)?, context)
+    fetch::get(&github::raw_file(&url).unwrap_or(url), options)
 }
