@@ -65,7 +65,9 @@ impl Loader<'_> {
                 else {
                     return Err(match extents {
                         [only] => self.too_large(&mut window, Some(only.lines), advice)?,
-                        _ => Problem::TooLarge(TooLarge { size, cap, parts: Vec::new() }.into()),
+                        _ => Problem::TooLarge(
+                            TooLarge { size, cap, parts: Vec::new(), missed_fragment: None }.into(),
+                        ),
                     });
                 };
                 if self.options.redaction != Redaction::Off {
@@ -165,7 +167,9 @@ impl Loader<'_> {
         if tail > 0 && part.is_none() {
             parts.extend(advice.last_lines(tail));
         }
-        Ok(Problem::TooLarge(TooLarge { size: window.size, cap, parts }.into()))
+        Ok(Problem::TooLarge(
+            TooLarge { size: window.size, cap, parts, missed_fragment: None }.into(),
+        ))
     }
 
     pub(super) fn skim_file(&self, path: &JailedPath) -> Result<Option<Vec<u8>>, Problem> {

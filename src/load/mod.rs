@@ -184,11 +184,13 @@ impl Loader<'_> {
             loss: page.text.loss.map(WarningKind::UndecodablePage),
             ..Read::default()
         };
-        let mut document = self.document(info, self.within_cap(raw, read)?);
-        document.title = page.title.clone();
-        if page.missed_fragment {
-            document.notes.push(LedgerNote::NoSuchFragment);
+        let mut read = self.within_cap(raw, read);
+        if let Err(Problem::TooLarge(too_large)) = &mut read {
+            too_large.missed_fragment = page.missed_fragment.clone();
         }
+        let mut document = self.document(info, read?);
+        document.title = page.title.clone();
+        document.notes.extend(page.missed_fragment.clone().map(LedgerNote::NoSuchFragment));
         Ok(document)
     }
 
@@ -197,7 +199,9 @@ impl Loader<'_> {
         let (size, cap) = (raw.kept_bytes(), self.options.file_cap);
         if size > cap.bytes {
             if self.options.oversize == Oversize::Refuse {
-                return Err(Problem::TooLarge(TooLarge { size, cap, parts: Vec::new() }.into()));
+                return Err(Problem::TooLarge(
+                    TooLarge { size, cap, parts: Vec::new(), missed_fragment: None }.into(),
+                ));
             }
             raw.truncate(cap.bytes);
         }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::outcome::Shows;
 use super::reason::Reason;
+use crate::access::web::MissedFragment;
 use crate::base::wording::name_list;
 use crate::text::lines::Runs;
 
@@ -35,7 +36,7 @@ pub enum LedgerNote {
     Overview,
     Lines(Runs),
     Outline,
-    NoSuchFragment,
+    NoSuchFragment(MissedFragment),
 }
 
 impl LedgerNote {
@@ -70,9 +71,7 @@ impl fmt::Display for LedgerNote {
                 let contents = contents.as_deref().unwrap_or("--dirs=contents");
                 write!(f, "listing only; {contents} gives the contents")
             }
-            Self::NoSuchFragment => {
-                f.write_str("the whole page, since nothing in it has that fragment")
-            }
+            Self::NoSuchFragment(missed) => write!(f, "the whole page, since {missed}"),
             Self::Lines(runs) => write_lines(f, runs),
             Self::Shortened { shows, kept, total } => {
                 let detail = if *shows == Shows::Outline { "outline" } else { "excerpts" };

@@ -8,7 +8,7 @@ use super::reason::Reason;
 use crate::access::filter::{Refusal, SkipReason};
 use crate::access::jail::OpenError;
 use crate::access::sweep::Obstacle;
-use crate::access::web::FetchError;
+use crate::access::web::{FetchError, MissedFragment};
 use crate::base::decode::Binary;
 use crate::base::limits;
 use crate::base::size::FileCap;
@@ -68,6 +68,8 @@ pub struct TooLarge {
     pub cap: FileCap,
     /// References to parts that are known to fit under the cap.
     pub parts: Vec<String>,
+    /// Why a whole page was taken, when a part of it was asked for.
+    pub missed_fragment: Option<MissedFragment>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -285,6 +287,9 @@ impl fmt::Display for TooLarge {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (size, cap) = (Kilobytes(self.size), Kilobytes(self.cap.bytes));
         write!(f, "too large ({size}, cap {cap}), not injected. ")?;
+        if let Some(missed) = &self.missed_fragment {
+            write!(f, "That is the whole page, since {missed}. ")?;
+        }
         match self.parts.join(", ").as_str() {
             "" => write!(f, "Raise {}", self.cap.flag),
             parts => write!(f, "Name a part ({parts}) or raise {}", self.cap.flag),

@@ -22,7 +22,7 @@ use super::suggest::Suggester;
 use crate::access::filter::{Filter, RuleError};
 use crate::access::jail::{EntryKind, Jail, JailedPath};
 use crate::access::sweep::Entry;
-use crate::access::web;
+use crate::access::web::{self, FetchError, Resource};
 use crate::model::candidate::{BaseId, Candidate, Kind, Origin, SourceInfo};
 use crate::model::problem::{NotFound, Problem};
 use crate::model::reference::{self, ReferenceId, ResolvedReference};
@@ -138,8 +138,11 @@ impl Gatherer<'_> {
     }
 
     fn add_settled(&mut self, settled: Interpretation<Meaning>) -> Result<(), RuleError> {
-        let Interpretation { reference, leniency, meaning } = settled;
+        let Interpretation { mut reference, leniency, meaning } = settled;
         let written = reference.text.clone();
+        if matches!(meaning, Meaning::Url) {
+            reference.text = web::without_password(&written);
+        }
         let (kind, base) = match &meaning {
             Meaning::Path(hit) if hit.found.kind == EntryKind::Directory => {
                 (Kind::Directory, hit.base)
@@ -171,7 +174,10 @@ impl Gatherer<'_> {
 
     fn add_page(&mut self, info: SourceInfo, url: String) {
         let origin = match self.pages.remove(&url) {
-            Some(Ok(page)) => Ok(Origin::Page(page.into())),
+            Some(Ok(Resource::Page(page))) => Ok(Origin::Page(page.into())),
+            Some(Ok(Resource::Document(_))) => {
+                Err(Problem::Fetch(FetchError::ContentType("a document".into()).into()))
+            }
             Some(Err(error)) => Err(Problem::Fetch(error.into())),
             None => return,
         };
