@@ -50,7 +50,9 @@ fn read_piped(settings: &Settings) -> Result<Piped, Fatal> {
     let cap = settings.load.file_cap;
     let mut bytes = Vec::new();
     let is_within_cap = read_stdin(&mut bytes, cap.bytes)?;
-    if settings.select.converts && may_be_converted(&bytes) {
+    if settings.select.converts
+        && (convert::may_be_convertible(&bytes) || convert::may_be_notebook(&bytes))
+    {
         // The cap is on the text, which may be much smaller.
         read_stdin(&mut bytes, convert::MOST_BYTES)?;
         match convert::convert(&bytes, true).transpose() {
@@ -70,13 +72,6 @@ fn read_piped(settings: &Settings) -> Result<Piped, Fatal> {
         true if platform::is_stdin_a_pipe() => Piped::Empty,
         true => Piped::Nothing,
     })
-}
-
-/// A notebook has no signature, but it is JSON that speaks of cells.
-fn may_be_converted(start: &[u8]) -> bool {
-    let is_json = start.iter().take(8).any(|&byte| byte == b'{');
-    convert::may_be_convertible(start)
-        || (is_json && memchr::memmem::find(start, b"\"cell_type\"").is_some())
 }
 
 /// Adds the rest of stdin to `bytes`. It gives up, with `false`, as soon as they pass `limit`.

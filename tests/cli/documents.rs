@@ -4,6 +4,7 @@
 use serde_json::json;
 
 use crate::project::{MARKERS, NONE, Project};
+use crate::server::{PLAIN, Server};
 
 const PDF: &[u8] = include_bytes!("samples/pdflatex.pdf");
 
@@ -40,6 +41,21 @@ fn a_pdf_is_known_by_content_but_swept_only_by_extension() {
     assert!(project.run("@d/**", &NONE).err.contains("A glob that ends in .PDF gives the text"));
     assert_eq!(project.run("@d/** @d/*.{md,PDF}", &NONE).files(), ["d/a.PDF"]);
     assert_eq!(project.audit("@paper", &[MARKERS]).rows(), ["paper refused binary"]);
+}
+
+#[test]
+fn a_document_may_be_fetched() {
+    let text = notebook(&["a = 1".into(), "b = 2".into()]);
+    let server =
+        Server::of(&[("/p", "Content-Type: application/pdf", PDF), ("/n", PLAIN, text.as_bytes())]);
+    let prompt = format!("@{0}/p#page=1 @{0}/n#cell=2", server.url);
+    let out = Project::new().run(&prompt, &["--strict", &server.allow]).out;
+    assert!(
+        out.contains("shows=\"text\">\n[page 1]\n")
+            && out.contains(">\n[cell 2: code]\nb = 2\n</page>")
+    );
+    let run = Project::new().audit(&prompt, &[MARKERS, "--urls=on", &server.allow]);
+    assert_eq!(run.table("sources", &["reason"]), ["content-type", ""]);
 }
 
 #[test]

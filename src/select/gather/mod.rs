@@ -3,6 +3,7 @@
 //! find a part, or to tell an image.
 
 mod candidate_set;
+mod fetched;
 mod file;
 mod piped;
 mod sweeps;
@@ -170,18 +171,6 @@ impl Gatherer<'_> {
             Meaning::Unusable(problem) => self.refuse(info, problem),
         }
         Ok(())
-    }
-
-    fn add_page(&mut self, info: SourceInfo, url: String) {
-        let origin = match self.pages.remove(&url) {
-            Some(Ok(Resource::Page(page))) => Ok(Origin::Page(page.into())),
-            Some(Ok(Resource::Document(_))) => {
-                Err(Problem::Fetch(FetchError::ContentType("a document".into()).into()))
-            }
-            Some(Err(error)) => Err(Problem::Fetch(error.into())),
-            None => return,
-        };
-        self.candidates.add(Identity::Written(url), Candidate { info, origin });
     }
 
     fn follow(

@@ -65,6 +65,12 @@ pub fn may_be_convertible(head: &[u8]) -> bool {
     head.starts_with(pdf::SIGNATURE) || office::has_signature(head)
 }
 
+/// The same for a text with no name: a notebook is JSON that speaks of cells.
+pub fn may_be_notebook(start: &[u8]) -> bool {
+    let is_json = start.iter().take(8).any(|&byte| byte == b'{');
+    is_json && memchr::memmem::find(start, b"\"cell_type\"").is_some()
+}
+
 /// The text of `bytes`, or `None` if they are of no [`Format`]. A damaged notebook is of none.
 pub fn convert(bytes: &[u8], may_be_notebook: bool) -> Result<Option<Converted>, ConvertError> {
     let converted = panics::contain(|| {
