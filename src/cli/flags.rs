@@ -18,17 +18,20 @@ use crate::text::tokens::Estimator;
 
 const SUMMARY: &str = "Expand the @file, @dir/, @glob and @https://... references in a prompt";
 
-const SHORT_EXAMPLES: &str = "  echo '@src/ explain' | refinject | llm      # the names under src
-  echo '@src/** explain' | refinject | llm    # the files themselves";
+const SHORT_EXAMPLES: &str = "\
+Examples:
+  echo '@. why does login fail?' | refinject --fit | llm
+  git diff | refinject --follow 'review this' | llm
+  refinject 'explain @src/cart.py#total' | llm";
 
 const EXAMPLES: &str = "\
 Examples:
-  echo '@src/ explain' | refinject | llm           the names under src
-  echo '@src/** explain' | refinject | llm         the files themselves
-  git diff | refinject 'review against @STYLE.md'  piped material, never scanned
-  refinject --context=9 'why? @src/main.rs:40:7'   the lines around an error
-  refinject 'sum up @README.md#install'            one Markdown section
-  refinject -n '@**/*.rs'                          only what would go in
+  echo '@. why does login fail?' | refinject --fit   the code that bears on it
+  git diff | refinject --follow 'review this'        a diff, and what it touches
+  refinject 'explain @src/cart.py#total'             one definition
+  refinject 'what is in @src/#*'                     an outline of each file
+  refinject 'sum up @paper.pdf#page=1-3'             some pages of a document
+  refinject -n '@**/*.rs'                            only what would go in
 
 Exit status:
   0  done, perhaps with refusals in the ledger

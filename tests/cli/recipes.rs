@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::definitions::CART;
 use crate::generated::committed;
 use crate::project::*;
 use crate::server::*;
@@ -23,6 +24,20 @@ fn install(project: &Project, name: &str, script: &str) {
 
 fn with_commands(project: &Project, script: &str) -> Run {
     project.shell(&format!("PATH={}:$PATH; {script}", project.top.display()))
+}
+
+#[test]
+fn ask_review_and_explain() {
+    let project = Project::with(&[("cart.py", CART), ("NOTES", &lines(30_000))]);
+    install(&project, "../llm", "#!/bin/sh\ncat");
+    install(&project, "../make", "#!/bin/sh\necho 'cart.py:4: failed' >&2");
+    let commit = "git -c user.name=test -c user.email=test@example.com commit -qm first";
+    assert_eq!(project.shell(&format!("git init -q && git add . && {commit}")).code, 0);
+    project.write("cart.py", CART.replace("return 1", "return vouchers"));
+    for title in ["Ask about a repository", "Review a change", "Explain a failure"] {
+        let heard = with_commands(&project, &recipe(title)).out;
+        assert!(heard.contains("3\tdef helper():\n4\t    return vouchers\n"), "{title}: {heard}");
+    }
 }
 
 #[test]
@@ -64,6 +79,10 @@ fn draft_commit_messages() {
     let end = "+mail @~/x\n</stdin>\n\n<file path=\"CONTRIBUTING.md\">\n1\tBe brief.\n</file>\n\n\
                Write the commit message. Follow @CONTRIBUTING.md\n";
     assert!(heard.starts_with("<stdin>\ndiff --git a/a b/a\n") && heard.ends_with(end), "{heard}");
+
+    project.write("Cargo.lock", lines(30_000));
+    let log = with_commands(&project, &format!("git add . && {commit} && git log --format=%s"));
+    assert_eq!(log.out, "Add a\nAdd a\n");
 }
 
 #[test]
@@ -73,20 +92,14 @@ fn expand_a_strangers_text_in_ci() {
     }
     let mut project = Project::of(&["a.rs", ".env", "deploy/hosts"]);
     project.set("OUT", "..");
-    for (body, code, out) in [
-        ("@alice see @a.rs", 0, "ready: 32 characters\n"),
-        (
-            "@alice @.env @deploy/hosts",
-            1,
-            "refused: .env (secret)\nrefused: deploy/hosts (excluded)\n",
-        ),
-        ("@~/.ssh/id_rsa", 3, "rejected: ~/.ssh/id_rsa (outside-root)\n"),
-    ] {
-        project.set("ISSUE_BODY", body);
-        let run = project
-            .shell(&format!("set -euo pipefail\n{}", recipe("Expand a stranger's text in CI")));
-        assert_eq!(run, Run { code, out: out.into(), err: String::new() });
-    }
+    let body = "Thanks @john.doe! Pin @~1.2.3, see @.env @deploy/hosts @~/.ssh/id_rsa";
+    project.set("ISSUE_BODY", body);
+    let run =
+        project.shell(&format!("set -euo pipefail\n{}", recipe("Expand a stranger's text in CI")));
+    let out = "left out: john.doe (not-found)\nleft out: .env (secret)\nleft out: deploy/hosts (excluded)\n";
+    assert_eq!(run, Run { code: 0, out: out.into(), err: String::new() });
+    let prompt = std::fs::read_to_string(project.top.join("prompt")).unwrap();
+    assert_eq!(prompt, format!("<file path=\"a.rs\">\n1\tx\n</file>\n\n{body}\n\n@.\n"));
 }
 
 #[test]
@@ -117,17 +130,23 @@ fn feed_a_tool_that_expands_references_itself() {
 
 #[test]
 fn call_a_chat_endpoint() {
-    if !has("curl") {
+    if !has("curl") || !has("jq") {
         return;
     }
-    let (mut project, server) =
-        (Project::of(&["src/é"]), Server::of(&[("/v1/chat/completions", PLAIN, b"answer")]));
-    project.set("MODEL", "m");
-    project.set("ENDPOINT", &server.url);
-    assert_eq!(project.shell(&recipe("Call a chat endpoint")).out, "answer");
-    let body: Value =
-        serde_json::from_str(server.requests()[0].split_once("\r\n\r\n").unwrap().1).unwrap();
-    let messages = ["<file path=\"src/é\">\n1\tx\n</file>\n\n", "@src/** explain\n"]
-        .map(|text| json!({"role": "user", "content": text}));
-    assert_eq!(body, json!({"model": "m", "messages": messages}));
+    let two = ["<file path=\"src/é\">\n1\tx\n</file>\n\n", "@src/** explain\n"].map(String::from);
+    for (title, contents) in [
+        ("Call a chat endpoint", &two[..]),
+        ("Call a server that takes one user message", &[two.concat()]),
+    ] {
+        let (mut project, server) =
+            (Project::of(&["src/é"]), Server::of(&[("/v1/chat/completions", PLAIN, b"answer")]));
+        project.set("MODEL", "m");
+        project.set("ENDPOINT", &server.url);
+        assert_eq!(project.shell(&recipe(title)).out, "answer");
+        let body: Value =
+            serde_json::from_str(server.requests()[0].split_once("\r\n\r\n").unwrap().1).unwrap();
+        let messages =
+            Vec::from_iter(contents.iter().map(|text| json!({"role": "user", "content": text})));
+        assert_eq!(body, json!({"model": "m", "messages": messages}));
+    }
 }
