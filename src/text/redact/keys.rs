@@ -6,13 +6,18 @@
 
 use std::ops::Range;
 
+use memchr::memmem;
+
+use super::{Credential, words};
+
+pub const KIND: &str = "private-key";
 /// Every private-key marker holds this.
 pub const SIGN: &str = "PRIVATE KEY";
 const DASHES: &str = "-----";
 /// Room for a key's headers, or for a hunk header in the middle of one.
 const MOST_GAP: usize = 512;
 /// Keys are wrapped at 64, 70 or 76 columns.
-const FULL_LINE: usize = 60;
+pub const FULL_LINE: usize = 60;
 /// From this length on, a run's mix of characters tells a key from an identifier.
 const TELLING_LENGTH: usize = 32;
 
@@ -22,9 +27,12 @@ struct Marker {
     is_private: bool,
 }
 
-pub fn find(text: &str) -> Vec<Range<usize>> {
+/// Adds each line of each private key.
+pub fn find(text: &str, found: &mut Vec<Credential>) {
+    if memmem::find(text.as_bytes(), SIGN.as_bytes()).is_none() {
+        return;
+    }
     let markers = markers(text);
-    let mut found = Vec::new();
     for after in 0..=markers.len() {
         let (previous, next) = (after.checked_sub(1).map(|at| &markers[at]), markers.get(after));
         let begin = previous.filter(|marker| marker.is_private && marker.is_begin);
@@ -38,11 +46,10 @@ pub fn find(text: &str) -> Vec<Range<usize>> {
             let (Some(first), Some(last)) = (chain.first(), chain.last()) else { continue };
             let follows_begin = begin.is_some() && first.start - between.start <= MOST_GAP;
             if follows_begin || (end.is_some() && between.end - last.end <= MOST_GAP) {
-                found.extend(chain);
+                found.extend(chain.into_iter().map(|range| Credential { range, kind: KIND }));
             }
         }
     }
-    found
 }
 
 /// Every PEM marker, since a certificate's ends the search for a key.
@@ -65,10 +72,10 @@ fn markers(text: &str) -> Vec<Marker> {
 
 /// A maximal run of base64 characters.
 #[derive(Clone)]
-struct Run {
-    range: Range<usize>,
+pub struct Run {
+    pub range: Range<usize>,
     /// Counted among the lines that have runs, and among the runs of its line.
-    line: usize,
+    pub line: usize,
     column: usize,
 }
 
@@ -109,13 +116,13 @@ fn chains(text: &str, between: Range<usize>, has_signs: bool) -> Vec<Vec<Range<u
 }
 
 /// Whether a short run reads as the end of some base64 rather than as a word.
-fn is_whole_base64(run: &str, after: &str) -> bool {
+pub fn is_whole_base64(run: &str, after: &str) -> bool {
     let is_word = run.bytes().skip(1).all(|byte| byte.is_ascii_lowercase());
     run.ends_with('=') || (!is_word && run.len() >= 4 && !after.starts_with([' ', ':', '-']))
 }
 
 /// The runs in `between`, less the letters of escapes and of colours, and a diff's `+` signs.
-fn runs(text: &str, between: Range<usize>, has_signs: bool) -> impl Iterator<Item = Run> {
+pub fn runs(text: &str, between: Range<usize>, has_signs: bool) -> impl Iterator<Item = Run> {
     let (bytes, mut at) = (&text.as_bytes()[..between.end], between.start);
     let (mut line, mut column, mut starts_line) = (0, 0, false);
     std::iter::from_fn(move || {
@@ -131,11 +138,7 @@ fn runs(text: &str, between: Range<usize>, has_signs: bool) -> impl Iterator<Ite
                 }
                 [b'\\', b'r' | b't', ..] => at += 2,
                 [0x1b, b'[', ..] => {
-                    at += 2 + bytes[at + 2..]
-                        .iter()
-                        .take_while(|byte| matches!(byte, b'0'..=b'9' | b';'))
-                        .count();
-                    at += usize::from(bytes.get(at) == Some(&b'm'));
+                    at += words::colour_length(&bytes[at..]).unwrap_or(1);
                     starts_line = may_be_sign;
                 }
                 [b'+', ..] if may_be_sign => at += 1,

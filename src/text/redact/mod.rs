@@ -1,17 +1,32 @@
 //! Redaction replaces unmistakable credentials with `[REDACTED:kind]`.
 //!
-//! It knows only shapes that ordinary code does not have, since changing code by mistake would
-//! mislead the model. No credential spans a line end, so line numbers stay true.
+//! A credential is known by its shape (an issuer's token, a private key) or by its place (in a
+//! URL, under a telling key of a configuration file). Changing code by mistake would mislead the
+//! model, so what is in doubt stays. No credential spans a line end, so line numbers stay true.
 
+mod aws;
+mod config;
 mod keys;
+mod names;
 mod shapes;
+mod urls;
+mod values;
+mod words;
+mod wrapped;
 
+use std::cmp::Reverse;
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
+use memchr::memmem;
 
-use self::shapes::SHAPES;
+use self::config::Syntax;
+use crate::text::diff;
+
+/// How much text before a part [`find`] must see to know every credential that touches the part.
+/// It is more than the longest private key.
+pub const LEAD_BYTES: u64 = 64 << 10;
+/// The same for the text after a part. It is more than servers allow a token in a header.
+pub const TRAIL_BYTES: u64 = 16 << 10;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Credential {
@@ -19,53 +34,22 @@ pub struct Credential {
     pub kind: &'static str,
 }
 
-/// Finds every shape's opening in one pass. Nothing more runs on a text that has none.
-static OPENINGS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
-    let openings = shapes::openings().map(|(opening, _)| opening).chain([keys::SIGN]);
-    let mut builder = AhoCorasick::builder();
-    // The quickest kind to build. Its vectorised prefilter does the searching.
-    builder.kind(Some(AhoCorasickKind::NoncontiguousNFA)).match_kind(MatchKind::LeftmostFirst);
-    builder.dense_depth(0).build(openings).ok()
-});
-
-/// The credentials that lie in `text`, wholly or in part, given what stands on either side of it.
-pub fn find_between(lead: &str, text: &str, trail: &str) -> Vec<Credential> {
-    if lead.is_empty() && trail.is_empty() {
-        return find(text);
-    }
-    let within = |Credential { range, kind }| {
-        let [start, end] =
-            [range.start, range.end].map(|at| at.saturating_sub(lead.len()).min(text.len()));
-        (start < end).then_some(Credential { range: start..end, kind })
-    };
-    find(&[lead, text, trail].concat()).into_iter().filter_map(within).collect()
-}
-
 /// The credentials in `text`, in order and without overlaps.
-fn find(text: &str) -> Vec<Credential> {
-    let (mut found, mut has_key_sign) = (Vec::new(), false);
-    for opening in OPENINGS.iter().flat_map(|openings| openings.find_iter(text)) {
-        match shapes::openings().nth(opening.pattern().as_usize()) {
-            Some((_, shape)) => found.extend(SHAPES[shape].at(text, opening.start())),
-            None => has_key_sign = true,
-        }
+///
+/// `path` tells whether it is a configuration file. In any other text, a diff of one counts too.
+pub fn find(text: &str, path: Option<&str>) -> Vec<Credential> {
+    let mut found = Vec::new();
+    keys::find(text, &mut found);
+    find_in_long_words(text, &mut found);
+    urls::find(text, &mut found);
+    match path.and_then(Syntax::of) {
+        Some(syntax) => config::find(text, 0..text.len(), syntax, &mut found),
+        None => find_in_hunks(text, &mut found),
     }
-    if has_key_sign {
-        found.extend(
-            keys::find(text).into_iter().map(|range| Credential { range, kind: "private-key" }),
-        );
-        found.sort_by_key(|credential| (credential.range.start, !credential.range.end));
-    }
-    found.dedup_by(|next, kept| {
-        let overlaps = next.range.start < kept.range.end;
-        if overlaps {
-            kept.range.end = kept.range.end.max(next.range.end);
-        }
-        overlaps
-    });
-    found
+    merged(found)
 }
 
+/// `text` with each of its `credentials`, as [`find`] gave them, replaced.
 pub fn apply(text: &str, credentials: &[Credential]) -> String {
     let (mut redacted, mut copied) = (String::with_capacity(text.len()), 0);
     for Credential { range, kind } in credentials {
@@ -77,8 +61,49 @@ pub fn apply(text: &str, credentials: &[Credential]) -> String {
 
 /// Those of `names` that can be offered without showing a credential which the text has redacted.
 pub fn harmless(mut names: Vec<String>) -> Vec<String> {
-    names.retain(|name| find_between("", name, "").is_empty());
+    names.retain(|name| find(name, None).is_empty());
     names
+}
+
+fn find_in_long_words(text: &str, found: &mut Vec<Credential>) {
+    let mut wrapped_until = 0;
+    for word in words::runs::<{ shapes::SHORTEST }>(text, 0..text.len(), words::is_in_token) {
+        shapes::find(text, word.clone(), found);
+        for run in words::runs::<{ aws::SECRET_LENGTH }>(text, word, words::is_base64) {
+            found.extend(aws::secret_key(text, run.clone()));
+            if run.start >= wrapped_until {
+                wrapped_until = wrapped::find(text, run, found);
+            }
+        }
+    }
+}
+
+/// Adds the credentials in the hunks of configuration files, wherever `text` has a diff.
+fn find_in_hunks(text: &str, found: &mut Vec<Credential>) {
+    // Most texts have none, and need not be split into lines.
+    if memmem::find(text.as_bytes(), b"@@ -").is_none() {
+        return;
+    }
+    for file in diff::read(text) {
+        let syntax = file.all_paths.iter().find_map(|path| Syntax::of(path));
+        if let (Some(syntax), Some(body)) = (syntax, file.body) {
+            config::find(text, body.bytes, syntax, found);
+        }
+    }
+}
+
+/// Credentials that overlap become one. Of two that are the same text, the first found gives the
+/// kind, since a shape says more than a place.
+fn merged(mut found: Vec<Credential>) -> Vec<Credential> {
+    found.sort_by_key(|credential| (credential.range.start, Reverse(credential.range.end)));
+    found.dedup_by(|next, kept| {
+        let overlaps = next.range.start < kept.range.end;
+        if overlaps {
+            kept.range.end = kept.range.end.max(next.range.end);
+        }
+        overlaps
+    });
+    found
 }
 
 #[cfg(test)]

@@ -1,143 +1,178 @@
-//! The shapes of API keys and tokens.
+//! A shape is the form that an issuer gives its keys and tokens.
 //!
-//! Prefixes, alphabets and lengths follow the rules of secretlint 12 (AWS, GitHub, GitLab, Slack,
-//! OpenAI, Anthropic, npm), detect-secrets (GitLab's other tokens, Stripe's keys), secretscan
-//! (Stripe's webhook secrets) and ripsecrets (Google's API keys). `GOCSPX-`, which starts Google's
-//! OAuth client secrets, is in none of them. Most lengths are left open above, since issuers
-//! lengthen their tokens.
+//! Prefixes, alphabets and lengths follow the rules of secret scanners, gitleaks' above all. Most
+//! lengths are left open above, since issuers lengthen their tokens.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use regex::bytes::{Regex, RegexBuilder};
 
-use super::Credential;
+use super::{Credential, words};
 
-/// No credential is longer, which bounds the work for each opening.
-const LONGEST: usize = 512;
+/// No token has fewer characters.
+pub const SHORTEST: usize = 20;
+pub const AWS_ID_SIGNS: &[&str] = &["AKIA", "ASIA", "ABIA", "ACCA"];
 
-pub struct Shape {
+struct Shape {
     kind: &'static str,
-    openings: &'static [&'static str],
-    /// The fewest word characters in a row that it holds. Checking this first means that
-    /// `npm_config` and `sk-learn` compile no pattern.
+    /// Every match holds one of these.
+    signs: &'static [&'static str],
+    /// No match is shorter. Checking this first means that `npm_config_registry_url` compiles no
+    /// pattern.
     least: usize,
-    /// Matches from the opening on. The first group, if there is one, is the secret part.
+    /// Searched for within a word. The first group, if there is one, is the secret part. An
+    /// alternative that can read far and then fail needs a shape of its own, or each match of the
+    /// next would read that far again.
     pattern: &'static str,
-    compiled: OnceLock<Option<Regex>>,
 }
 
 const fn shape(
     kind: &'static str,
-    openings: &'static [&'static str],
+    signs: &'static [&'static str],
     least: usize,
     pattern: &'static str,
 ) -> Shape {
-    Shape { kind, openings, least, pattern, compiled: OnceLock::new() }
+    Shape { kind, signs, least, pattern }
 }
 
-pub static SHAPES: [Shape; 13] = [
-    shape("aws", &["AKIA", "ASIA", "ABIA", "ACCA"], 20, r"[A-Z0-9]{20}\b"),
-    // A secret access key has no prefix, so only its name gives it away.
-    shape(
-        "aws",
-        &["secret_access_key", "SECRET_ACCESS_KEY", "SecretAccessKey", "secretAccessKey"],
-        40,
-        r#"\w+[\\"']*(?:\s*(?:=>|[:=])\s*| +)[\\"']*([A-Za-z0-9/+]{40})(?:[^\w/+=(]|$)"#,
-    ),
-    shape(
-        "github",
-        &["ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"],
-        40,
-        r"gh._[A-Za-z0-9]{36,}|github_pat_\w{82,}",
-    ),
-    shape(
-        "gitlab",
-        &[
-            "glpat-", "gldt-", "glrt-", "glptt-", "glcbt-", "glft-", "glsoat-", "gloas-",
-            "glagent-", "glimt-",
-        ],
-        25,
-        r"[a-z]+-[\w-]{20,}(?:(?:\.[0-9a-z]{2})?\.[0-9a-z]{9}\b)?",
-    ),
-    shape(
-        "slack",
-        &["xoxb-", "xoxp-", "xoxa-", "xoxr-", "xoxs-", "xoxo-", "xapp-"],
-        20,
-        r"[a-z]+-\d+(?:-[A-Za-z0-9]+)*-[A-Za-z0-9]{8,}(?:-[A-Za-z0-9]+)*",
-    ),
-    shape(
-        "slack",
-        &["hooks.slack.com"],
-        40,
-        r"[a-z.]+/services/(T[A-Z0-9]+/B[A-Z0-9]+/[A-Za-z0-9]{23,})",
-    ),
-    shape("anthropic", &["sk-ant-"], 50, r"sk-ant-[a-z]+\d\d-[\w-]{40,}"),
-    shape("openai", &["sk-"], 50, r"sk-(?:proj|svcacct|admin)-[\w-]{48,}|sk-[A-Za-z0-9]{48}\b"),
-    shape("google", &["AIza"], 39, r"(AIza[\w-]{35})(?:[^\w/+=-]|$)"),
-    shape(
-        "stripe",
-        &["sk_live_", "rk_live_", "sk_test_", "rk_test_"],
-        32,
-        r"[a-z_]{8}[A-Za-z0-9]{24,}",
-    ),
+#[rustfmt::skip]
+const SHAPES: &[Shape] = &[
+    // Clouds
+    shape("aws", AWS_ID_SIGNS, 20, r"A(?:KIA|SIA|BIA|CCA)[A-Z0-9]{16}\b"),
+    shape("aws", &["ABSK"], 113, r"ABSK[A-Za-z0-9+/]{109,269}={0,2}\.?$"),
+    shape("aws", &["bedrock-api-key-"], 56, r"bedrock-api-key-[A-Za-z0-9+/]{40,}=*"),
+    shape("azure", &["7Q~", "8Q~"], 37, r"[\w~.-]{3}[78]Q~[\w~.-]{31,34}"),
+    shape("azure", &["JQQJ9"], 84, r"[A-Za-z0-9]{52}JQQJ9[A-Za-z0-9]{27,}=*"),
+    shape("azure", &["+ASt", "+ACD"], 88, r"[A-Za-z0-9+/]{76}\+A(?:St|CD)[A-Za-z0-9+/]{6}=="),
+    shape("azure", &["Key="], 54, r"(?:Account|SharedAccess)Key=([A-Za-z0-9+/]{43,}=*)"),
+    shape("google", &["AIza"], 39, r"(AIza[\w-]{35})(?:[.~]|$)"),
+    shape("google", &["AQ."], 43, r"AQ\.[\w-]{40,}"),
+    shape("google", &["ya29."], 45, r"ya29\.(?:[a-z]\.)?[\w-]{40,}"),
+    shape("google", &["1//0"], 44, r"1//0[\w-]{40,}"),
     shape("google", &["GOCSPX-"], 35, r"GOCSPX-[\w-]{28,}"),
-    shape("stripe", &["whsec_"], 38, r"whsec_[A-Za-z0-9]{32,}"),
+    shape("alibaba", &["LTAI"], 24, r"LTAI[A-Za-z0-9]{20}\.?$"),
+    shape("digitalocean", &["_v1_"], 71, r"do[opr]_v1_[0-9a-f]{64}"),
+    shape("heroku", &["HRKU-"], 65, r"HRKU-[\w-]{60,}"),
+    // Code hosts
+    shape("github", &["ghp_", "gho_", "ghu_", "ghs_", "ghr_"], 40, r"gh[pousr]_[A-Za-z0-9]{36,}"),
+    shape("github", &["ghs_"], 40, r"ghs_\d+_[\w-]{10,}\.[\w-]+\.[\w-]+"),
+    shape("github", &["github_pat_"], 93, r"github_pat_\w{82,}"),
+    shape("gitlab", &["glpat-", "gldt-", "glrt-", "glrtr-", "glptt-", "glcbt-", "glft-", "glffct-",
+        "glsoat-", "gloas-", "glagent-", "glimt-"], 25,
+        r"gl(?:pat|dt|rtr?|ptt|cbt|ft|ffct|soat|oas|agent|imt)-[\w-]{20,}(?:(?:\.[0-9a-z]{2})?\.[0-9a-z]{9}\b)?"),
+    shape("gitlab", &["GR1348941"], 29, r"GR1348941[\w-]{20,}"),
+    shape("atlassian", &["ATATT3"], 150, r"ATATT3[\w=-]{144,}"),
+    // Package registries
     shape("npm", &["npm_"], 40, r"npm_[A-Za-z0-9]{36}\b"),
+    shape("pypi", &["pypi-AgE"], 70, r"pypi-AgE[\w-]{62,}"),
+    shape("rubygems", &["rubygems_"], 57, r"rubygems_[0-9a-f]{48,}"),
+    shape("crates-io", &["cio"], 35, r"cio[A-Za-z0-9]{32}$"),
+    shape("nuget", &["oy2"], 46, r"oy2[a-z0-9]{43}\b"),
+    shape("docker", &["dckr_"], 36, r"dckr_[po]at_[\w-]{27,}"),
+    shape("artifactory", &["AKCp"], 73, r"AKCp[A-Za-z0-9]{69}\.?$"),
+    // Model providers
+    shape("anthropic", &["sk-ant-"], 50, r"sk-ant-[a-z]+\d\d-[\w-]{40,}"),
+    shape("openai", &["sk-"], 51, r"sk-(?:proj|svcacct|admin)-[\w-]{48,}|sk-[A-Za-z0-9]{48}\b"),
+    shape("openrouter", &["sk-or-"], 73, r"sk-or-v\d-[0-9a-f]{64,}"),
+    shape("deepseek", &["sk-"], 35, r"sk-[0-9a-f]{32}\b"),
+    shape("cerebras", &["csk-"], 52, r"csk-[a-z0-9]{48}\b"),
+    shape("groq", &["gsk_"], 56, r"gsk_[A-Za-z0-9]{52,}"),
+    shape("huggingface", &["hf_"], 37, r"hf_[A-Za-z0-9]{34}\b"),
+    shape("huggingface", &["api_org_"], 42, r"api_org_[A-Za-z0-9]{34}\b"),
+    shape("nvidia", &["nvapi-"], 66, r"nvapi-[\w-]{60,}"),
+    shape("perplexity", &["pplx-"], 53, r"pplx-[A-Za-z0-9]{48,}"),
+    shape("replicate", &["r8_"], 40, r"r8_[A-Za-z0-9]{37}\b"),
+    shape("together", &["tgp_v1_"], 50, r"tgp_v1_[\w-]{43,}"),
+    shape("xai", &["xai-"], 74, r"xai-\w{70,}"),
+    // Others
+    shape("slack", &["xox", "xapp-"], 20,
+        r"(?:xox[abeoprs]|xoxe\.xox[bp]|xapp)-\d+(?:-[A-Za-z0-9]+)*-[A-Za-z0-9]{8,}(?:-[A-Za-z0-9]+)*"),
+    shape("slack", &["slack.com/"], 50,
+        r"hooks\.slack\.com/(?:services|workflows|triggers)/([TE][A-Z0-9]+/(?:[A-Z0-9]+/)+[A-Za-z0-9]{23,})"),
+    shape("stripe", &["k_live_", "k_test_"], 32, r"[sr]k_(?:live|test)_[A-Za-z0-9]{24,}"),
+    shape("stripe", &["whsec_"], 38, r"whsec_[A-Za-z0-9]{32,}"),
+    shape("sendgrid", &["SG."], 69, r"SG\.[\w-]{22}\.[\w-]{43,}"),
+    shape("terraform", &[".atlasv1."], 83, r"[A-Za-z0-9]{14}\.atlasv1\.[\w=-]{60,}"),
+    shape("vault", &["hvs.", "hvb.", "hvr."], 28, r"hv[sbr]\.(?:[\w-]{80,}|[A-Za-z0-9]{24}\b)"),
+    shape("age", &["-KEY-"], 74, r"AGE-SECRET-KEY-(?:PQ-)?1[A-Z0-9]{58,}"),
+    // A signed token has three segments and an encrypted one five. `eyJ` is `{"` in base64.
+    shape("jwt", &["eyJ"], 30,
+        r"eyJ[\w-]{12,}\.(?:[\w-]*\.[\w-]{8,}\.[\w-]+\.[\w-]{16,}|[\w-]*\.[\w-]{16,}|eyJ[\w-]{8,}(?:\.[\w-]+)?)"),
 ];
 
-/// Each opening with the index of its shape. Where one starts another, the longer comes first.
-pub fn openings() -> impl Iterator<Item = (&'static str, usize)> {
-    SHAPES
-        .iter()
-        .zip(0..)
-        .flat_map(|(shape, index)| shape.openings.iter().map(move |&o| (o, index)))
+static COMPILED: [OnceLock<Option<Regex>>; SHAPES.len()] =
+    [const { OnceLock::new() }; SHAPES.len()];
+
+/// For each of a sign's first three bytes, a bit for each shape that has the byte there. Unlike a
+/// searcher for many strings, it takes no time to build and is no slower for more shapes.
+static SIGN_BYTES: [[u64; 256]; 3] = {
+    let mut table = [[0; 256]; 3];
+    let mut shape = 0;
+    while shape < SHAPES.len() {
+        let mut sign = 0;
+        while sign < SHAPES[shape].signs.len() {
+            let bytes = SHAPES[shape].signs[sign].as_bytes();
+            table[0][bytes[0] as usize] |= 1 << shape;
+            table[1][bytes[1] as usize] |= 1 << shape;
+            table[2][bytes[2] as usize] |= 1 << shape;
+            sign += 1;
+        }
+        shape += 1;
+    }
+    table
+};
+
+/// Adds the tokens in one `word` of `text`.
+pub fn find(text: &str, word: Range<usize>, found: &mut Vec<Credential>) {
+    let mut suspects = 0;
+    for three in text.as_bytes()[word.clone()].windows(3) {
+        suspects |= SIGN_BYTES[0][usize::from(three[0])]
+            & SIGN_BYTES[1][usize::from(three[1])]
+            & SIGN_BYTES[2][usize::from(three[2])];
+    }
+    while suspects != 0 {
+        find_shape(suspects.trailing_zeros() as usize, text, word.clone(), found);
+        suspects &= suspects - 1;
+    }
 }
 
-impl Shape {
-    /// The credential of this shape whose opening is at `start`, if there is one.
-    pub fn at(&self, text: &str, start: usize) -> Option<Credential> {
-        let (before, rest) = text.as_bytes().split_at(start);
-        let rest = &rest[..rest.len().min(LONGEST)];
-        // The name of a secret may end a longer one, as in `awsSecretAccessKey`.
-        let is_inside_word = continues_a_word(before) && !rest.starts_with(b"Secret");
-        if is_inside_word || is_constant(before, rest) || !self.is_plausible(rest) {
-            return None;
+fn find_shape(index: usize, text: &str, word: Range<usize>, found: &mut Vec<Credential>) {
+    let (shape, letters) = (&SHAPES[index], &text[word.clone()]);
+    if letters.len() < shape.least || !shape.signs.iter().any(|sign| letters.contains(sign)) {
+        return;
+    }
+    let Some(regex) = regex(index) else { return };
+    for groups in regex.captures_iter(letters.as_bytes()) {
+        let whole = groups.get_match();
+        let before = &text.as_bytes()[..word.start + whole.start()];
+        if !words::continues_a_name(before) && !is_constant(before, whole.as_bytes()) {
+            let secret = groups.get(1).unwrap_or(whole);
+            let range = word.start + secret.start()..word.start + secret.end();
+            found.push(Credential { range, kind: shape.kind });
         }
-        let groups = self.regex()?.captures(rest)?;
-        let secret = groups.get(1).or(groups.get(0))?;
-        Some(Credential { range: start + secret.start()..start + secret.end(), kind: self.kind })
-    }
-
-    fn is_plausible(&self, rest: &[u8]) -> bool {
-        /// Room for a name, and what assigns to it, before the run.
-        const LEAD: usize = 48;
-        let near = &rest[..rest.len().min(LEAD + self.least)];
-        let is_gap = |byte: &u8| !byte.is_ascii_alphanumeric() && !b"_-/+".contains(byte);
-        near.split(is_gap).any(|run| run.len() >= self.least)
-    }
-
-    pub(super) fn regex(&self) -> Option<&Regex> {
-        let compile =
-            || RegexBuilder::new(&format!("^(?:{})", self.pattern)).unicode(false).build().ok();
-        self.compiled.get_or_init(compile).as_ref()
     }
 }
 
-/// The letter of an escape such as `\n`, `%3D` or a terminal's colour is no part of the next word.
-fn continues_a_word(before: &[u8]) -> bool {
-    match before {
-        [.., b'\\', b'n' | b'r' | b't'] | [.., b'%', _, _] => false,
-        [colour @ .., b'm'] => {
-            let parameters =
-                colour.iter().rev().take_while(|byte| matches!(byte, b'0'..=b'9' | b';')).count();
-            !colour[..colour.len() - parameters].ends_with(b"\x1b[")
-        }
-        [.., last] => last.is_ascii_alphanumeric(),
-        [] => false,
-    }
+fn regex(index: usize) -> Option<&'static Regex> {
+    COMPILED[index]
+        .get_or_init(|| RegexBuilder::new(SHAPES[index].pattern).unicode(false).build().ok())
+        .as_ref()
 }
 
 /// `REGION_ASIAPACIFICNORTHEAST` ends in the shape of an AWS key.
-fn is_constant(before: &[u8], rest: &[u8]) -> bool {
-    before.ends_with(b"_") && rest.iter().take(20).all(u8::is_ascii_uppercase)
+fn is_constant(before: &[u8], token: &[u8]) -> bool {
+    before.ends_with(b"_") && token.iter().all(u8::is_ascii_uppercase)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_pattern_compiles_and_fits_the_search_for_words() {
+        for (index, shape) in SHAPES.iter().enumerate() {
+            assert!(regex(index).is_some() && shape.least >= SHORTEST, "{}", shape.pattern);
+        }
+    }
 }

@@ -1,0 +1,118 @@
+//! What the name of a setting says about its value.
+
+/// How firmly a name says that its value is a credential.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// A person may have chosen the value, so it can look like anything.
+    Password,
+    /// A machine issued the value. One that reads as a name is a lexer's token or the like.
+    Token,
+    /// The name only touches on the subject, as `TOKEN_STAGING` and `token_format` both do.
+    Hint,
+}
+
+const PASSWORD_ENDINGS: &[&str] =
+    &["password", "passwd", "passphrase", "pwd", "secret", "requirepass", "keypass", "storepass"];
+/// Those of a secret are here too where, in Kubernetes and Helm, they often hold the name of one.
+const TOKEN_ENDINGS: &[&str] = &[
+    "token",
+    "apikey",
+    "authkey",
+    "privatekey",
+    "secretkey",
+    "secretkeybase",
+    "secretaccesskey",
+    "encryptionkey",
+    "masterkey",
+    "pullsecret",
+    "tlssecret",
+    "passwordsecret",
+];
+const HINTS: &[&str] = &[
+    "password",
+    "passwd",
+    "secret",
+    "token",
+    "apikey",
+    "accesskey",
+    "accountkey",
+    "signingkey",
+    "authorization",
+    "credential",
+];
+/// These tokens number a page or a request, or identify a .NET assembly.
+const HARMLESS_ENDINGS: &[&str] =
+    &["nexttoken", "pagetoken", "continuationtoken", "requesttoken", "publickeytoken"];
+/// `forgotPassword` is a route, or a label to translate.
+const ACTIONS: &[&str] = &["change", "confirm", "enter", "forgot", "hide", "reset", "show"];
+const ENVIRONMENTS: &[&str] = &["dev", "local", "prod", "production", "staging", "test"];
+/// A name that ends in one of these words says where a credential is, or what is known of it.
+const POINTERS: &[&str] = &[
+    "address", "arn", "checksum", "class", "contract", "digest", "dir", "endpoint", "file", "id",
+    "ids", "name", "path", "ref", "sha", "type", "uri", "url", "version",
+];
+
+impl Role {
+    pub fn of(name: &str) -> Option<Self> {
+        if !has_a_stem(name) {
+            return None;
+        }
+        let letters: String = name
+            .chars()
+            .filter(char::is_ascii_alphabetic)
+            .map(|c| c.to_ascii_lowercase())
+            .collect();
+        let last_word = last_word(name).to_ascii_lowercase();
+        let letters = if ENVIRONMENTS.contains(&last_word.as_str()) {
+            letters.strip_suffix(&last_word).unwrap_or(&letters)
+        } else {
+            &letters
+        };
+        let ends_with_any = |endings: &[&str]| endings.iter().any(|end| letters.ends_with(end));
+        let names_a_secret =
+            letters == "secret" || (letters.contains("existing") && letters.ends_with("secret"));
+        if ends_with_any(HARMLESS_ENDINGS) || POINTERS.contains(&last_word.as_str()) {
+            None
+        } else if names_a_secret || ends_with_any(TOKEN_ENDINGS) {
+            Some(Self::Token)
+        } else if ends_with_any(PASSWORD_ENDINGS) {
+            let is_action = letters.strip_suffix("password").is_some_and(|a| ACTIONS.contains(&a));
+            Some(if is_action { Self::Hint } else { Self::Password })
+        } else if last_word == "pass" || last_word == "pw" {
+            Some(Self::Token)
+        } else if last_word == "auth" || HINTS.iter().any(|hint| letters.contains(hint)) {
+            Some(Self::Hint)
+        } else {
+            None
+        }
+    }
+
+    /// The kind that a credential in this role is redacted as.
+    pub fn kind(self) -> &'static str {
+        match self {
+            Self::Password => "password",
+            Self::Token | Self::Hint => "secret",
+        }
+    }
+}
+
+/// Whether a name has part of any word above. This spares nearly every key the closer look.
+fn has_a_stem(name: &str) -> bool {
+    let mut last_three = [0; 3];
+    name.bytes().any(|byte| {
+        last_three = [last_three[1], last_three[2], byte.to_ascii_lowercase()];
+        matches!(&last_three, b"pas" | b"sec" | b"tok" | b"key" | b"aut" | b"cre" | [_, b'p', b'w'])
+    })
+}
+
+/// The last word of a name in snake, kebab or camel case.
+fn last_word(name: &str) -> &str {
+    let name = name.trim_end_matches(|c: char| !c.is_ascii_alphabetic());
+    let before = if name.ends_with(|c: char| c.is_ascii_uppercase()) {
+        name.trim_end_matches(|c: char| c.is_ascii_uppercase())
+    } else {
+        let before = name.trim_end_matches(|c: char| c.is_ascii_lowercase());
+        before.strip_suffix(|c: char| c.is_ascii_uppercase()).unwrap_or(before)
+    };
+    &name[before.len()..]
+}

@@ -1,0 +1,103 @@
+//! Credentials that are known by their place. In these forms, `§` stands for one.
+
+use super::*;
+
+/// Checks that each `§` of `form`, and nothing else, is redacted.
+fn check(path: Option<&str>, form: &str, value: &str) {
+    let text = form.replace('§', value);
+    let redacted = apply(&text, &find(&text, path));
+    let marked = redacted.replace("[REDACTED:password]", "§").replace("[REDACTED:secret]", "§");
+    assert_eq!(marked, form, "{value}");
+}
+
+#[test]
+fn the_password_in_a_url() {
+    for value in [&noise(12), "hunter22", "p@ss-w0rd!", "p%40ssw0rd", "a#b9Xy?z1"] {
+        for form in [
+            "postgres://app:§@db.internal:5432/shop",
+            "URL = \"redis://:§@cache\"",
+            "git clone https://me@example.com:§@host/a.git b@c",
+            "amqp://a:§@one,amqp://b:§@two",
+        ] {
+            check(Some("a.py"), form, value);
+        }
+    }
+    check(None, "jdbc:mysql://db/shop?user=app&password=§&ssl=true", &noise(12));
+    check(None, "jdbc:sqlserver://db;user=app;password=§;", &noise(12));
+}
+
+#[test]
+fn urls_with_no_password_stay() {
+    for text in [
+        "https://user:password@host https://user:${PASSWORD}@host https://a:<token>@host",
+        "f\"https://{user}:{password}@host\" \"https://%s:%s@host\" https://a:$GITHUB_TOKEN@host",
+        "http://localhost:4873/@scope/name http://[::1]:8080/a@b ssh://git@host:22/a.git",
+        "docker://alpine:3.19-slim@sha256:0a1b https://host:8443?mail=a@b.example",
+        "https://host/reset?password=new_password https://host/?password={password}",
+    ] {
+        check(None, text, "");
+    }
+}
+
+#[test]
+fn the_value_of_a_telling_key() {
+    for (path, form) in [
+        ("a.yml", "env:\r\n  POSTGRES_PASSWORD: §  # rotate\r\n  USER: app\r\n"),
+        ("a.yml", "environment:\n  - DB_PASSWORD=§\n  - \"API_TOKEN=§\"\n"),
+        ("a.yaml", "- name: DB_PASSWORD\n  value: '§'\n- name: HOST\n  value: db-1.internal"),
+        ("a.yml", "password: |\n  §\nhost: db-1.internal"),
+        ("a.yml", "password: &shared §\n# password: §\nsecret: ${SECRET:-§}"),
+        ("a.yml", "secrets: {db_password: §, user: app}\na: {auth: {token: §}}"),
+        ("a.json", "{\"clientSecret\":\"§\",\"a\":\"kept\",\"auth\":{\"apiKey\":\"§\"}}"),
+        ("a.json", "{\"Default\": \"Server=db;User Id=app;Password=§;Encrypt=true\"}"),
+        ("a.toml", "[db]\npassword = '§'\nother = { token = \"§\" }"),
+        ("A.INI", "[db]\npasswd = § ; rotate\nDB_PASS=§\nPASSWORD_PROD=§"),
+        ("a.properties.bak", "spring.datasource.password=§\njwt.secret : §"),
+        ("prod.tfvars", "api_token = \"§\"\npassword = random_password.db.result"),
+        ("a.tf", "variable \"db_password\" {\n  type = string\n  default = \"§\"\n}"),
+    ] {
+        for value in [noise(24), format!("Tr0ub4dor!{}", noise(3)), "0a1b2c3d".repeat(4)] {
+            check(Some(path), form, &value);
+        }
+    }
+    check(Some("a.yml"), "password: '§'", "a{{b9$(Xk2");
+    check(Some("a.json"), "{\"Authorization\": \"Bearer §\"}", &noise(30));
+}
+
+#[test]
+fn what_is_no_secret_stays() {
+    let values = "${{ secrets.GITHUB_TOKEN }}|${DB_PASSWORD}|$DB_PASSWORD|{{ vault_password }}|\
+        <password>|%PASSWORD%|4096|1234567|^4.0.0|1.2.3-beta.1|write|postgres|true|Password|\
+        Enter your password|パスワード|Contraseña|your-password-here|changeme|********|\
+        /run/secrets/db|!secret db|*shared|DB_PASSWORD|os.getenv('X')|ENC[AES256_GCM,data:0a1b]";
+    for value in values.split('|') {
+        for key in ["password", "id-token", "client_secret"] {
+            check(Some("a.yml"), &format!("{key}: {value}"), "");
+            check(Some("a.json"), &format!("{{\"{key}\": \"{value}\"}}"), "");
+        }
+    }
+    for text in [
+        "secretName: tls-cert-2024\nimagePullSecret: registry-prod\nsecretKey: postgres-password",
+        "token: next_token\noutput_token: Jobs[-1].JobId\nNextToken: q7Zx2Lm9Kd4Rwq7Zx2",
+        "password_file: db-pass-1\nforgotPassword: forgot-password\npassword: var.db_password",
+        "password: '^(?=.*[a-z]).{8,}$'\ntoken: 2024-01-01T00:00:00Z",
+    ] {
+        check(Some("a.yml"), text, "");
+    }
+    check(Some("a.py"), &format!("password = {}", noise(12)), "");
+}
+
+#[test]
+fn a_configuration_files_hunks_in_a_diff() {
+    let code = "--- a/a.py\n+++ b/a.py\n@@ -0,0 +1 @@\n+password = derive2Key\n";
+    for diff in [
+        "--- a/c.yml\n+++ b/c.yml\n@@ -1,2 +1,2 @@\n token: §\n-password: §\n+password: §\n",
+        "--- \"a/\\303\\251.ini\"\n+++ /dev/null\n@@ -1 +0,0 @@\n-password=§\n",
+        "--- c.toml\t2024-01-01\r\n+++ c.toml\t2024-01-02\r\n@@ -0,0 +1 @@\r\n+token = \"§\"\r\n",
+        "\x1b[1m--- a/c.yml\x1b[m\n\x1b[1m+++ b/c.yml\x1b[m\n\x1b[36m@@ -0,0 +1 @@\x1b[m\n\
+         \x1b[32m+\x1b[m\x1b[32mpassword: §\x1b[m\n",
+    ] {
+        let prose = "commit 0a1b\n\n    password: derive2Key\n";
+        check(None, &[code, diff, code, diff, prose].concat(), &noise(14));
+    }
+}

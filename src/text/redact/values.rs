@@ -1,0 +1,192 @@
+//! Whether a value that stands where a credential would is one. Variables, placeholders, numbers,
+//! versions, sentences and short plain words stand there too, and the model needs to see them.
+
+use super::names::Role;
+
+const SHORTEST_PASSWORD: usize = 6;
+const LONGEST_PLAIN_WORD: usize = 12;
+/// From this length on, a mix of letters and digits is no word with a number in it.
+const GENERATED_LENGTH: usize = 16;
+
+/// What opens and closes a substitution in a shell or a template language.
+const SUBSTITUTIONS: [(&str, char); 7] =
+    [("${", '}'), ("$(", ')'), ("{{", '}'), ("#{", '}'), ("%{", '}'), ("%(", ')'), ("<%", '>')];
+const BRACKETS: [(&str, &str); 10] = [
+    ("^", "$"),
+    ("<", ">"),
+    ("[", "]"),
+    ("{", "}"),
+    ("(", ")"),
+    ("%", "%"),
+    ("@", "@"),
+    ("__", "__"),
+    ("ENC[", "]"),
+    ("ENC(", ")"),
+];
+/// What starts the address of a secret in a store, or of a package that is named like a secret.
+const SCHEMES: [&str; 11] = [
+    "arn:",
+    "catalog:",
+    "classpath:",
+    "env:",
+    "file:",
+    "github:",
+    "link:",
+    "npm:",
+    "vault:",
+    "workspace:",
+    "{cipher}",
+];
+const PLACEHOLDER_WORDS: [&str; 13] = [
+    "change",
+    "changeme",
+    "dummy",
+    "example",
+    "fake",
+    "here",
+    "insert",
+    "placeholder",
+    "redacted",
+    "replace",
+    "sample",
+    "todo",
+    "your",
+];
+const FILE_ENDINGS: [&str; 8] = [".js", ".json", ".key", ".pem", ".ts", ".txt", ".yaml", ".yml"];
+
+pub fn is_credential(value: &str, role: Role) -> bool {
+    if value.len() < SHORTEST_PASSWORD
+        || is_prose(value)
+        || is_number_or_version(value)
+        || is_variable(value)
+        || is_address(value)
+        || is_placeholder(value)
+    {
+        return false;
+    }
+    match role {
+        Role::Password => true,
+        Role::Token => !is_name(value),
+        Role::Hint => is_generated(value),
+    }
+}
+
+/// Whether it has a long stretch of letters and digits that no person would write.
+pub fn is_generated(value: &str) -> bool {
+    value.split(|c: char| !c.is_ascii_alphanumeric() && c != '+' && c != '/').any(|piece| {
+        let is_mixed = piece.contains(|c: char| c.is_ascii_digit())
+            && piece.contains(|c: char| c.is_ascii_alphabetic());
+        let changes = piece.as_bytes().windows(2).filter(|pair| class(pair[0]) != class(pair[1]));
+        piece.len() >= GENERATED_LENGTH && is_mixed && changes.count() * 3 >= piece.len()
+    })
+}
+
+fn class(byte: u8) -> (bool, bool) {
+    (byte.is_ascii_uppercase(), byte.is_ascii_digit())
+}
+
+/// A sentence or a plain word, such as the label of a password field in any language.
+fn is_prose(value: &str) -> bool {
+    if value.contains(char::is_whitespace) {
+        return true;
+    }
+    if !value.is_ascii() || value.contains("\\u") {
+        return value.contains("\\u") || !value.contains(|c: char| c.is_ascii_digit());
+    }
+    let word = value.trim_end_matches([':', '.', '?', '!', '*', ',']).as_bytes();
+    let is_short = word.len() <= LONGEST_PLAIN_WORD;
+    match word {
+        [b'A'..=b'Z', rest @ ..] if rest.iter().all(u8::is_ascii_lowercase) => true,
+        _ if word.iter().all(u8::is_ascii_lowercase) => is_short,
+        _ => is_short && word.iter().all(u8::is_ascii_uppercase),
+    }
+}
+
+fn is_number_or_version(value: &str) -> bool {
+    if let Some(hex) = value.strip_prefix("0x").or(value.strip_prefix('#')) {
+        return hex.len() <= 8 && hex.bytes().all(|byte| byte.is_ascii_hexdigit());
+    }
+    let bare = value.trim_start_matches(['^', '~', '<', '>', '=', 'v', '-', '+']);
+    let unit = bare.trim_start_matches(|c: char| c.is_ascii_digit() || "._,:-".contains(c));
+    let number = &bare[..bare.len() - unit.len()];
+    let is_version = number.split('.').take(2).filter(|part| !part.is_empty()).count() == 2;
+    let is_time = unit.starts_with('T') && unit.contains(':');
+    ((is_version || is_time) && !number.is_empty() && !is_generated(unit))
+        || (!number.is_empty() && ["", "s", "ms", "m", "h", "d"].contains(&unit))
+}
+
+fn is_variable(value: &str) -> bool {
+    // `*name` is YAML's alias, and `@name` the reference of several frameworks.
+    let after_sigil = value.strip_prefix(['$', '*', '@', '=']);
+    let is_substituted = |&(open, close): &(&str, char)| {
+        value.split_once(open).is_some_and(|(lead, rest)| lead.is_empty() || rest.contains(close))
+    };
+    SUBSTITUTIONS.iter().any(is_substituted)
+        || after_sigil.is_some_and(|name| is_name(name) || is_upper_case_name(name))
+        || (value.contains('_') && is_upper_case_name(value))
+        || value.starts_with("process.env.")
+        || is_qualified_name(value)
+        || is_call(after_sigil.unwrap_or(value))
+}
+
+/// `var.db_password`, `auth/login`.
+fn is_qualified_name(value: &str) -> bool {
+    value.contains(['.', '/', ':'])
+        && !value.contains(|c: char| c.is_ascii_digit())
+        && is_name(value)
+}
+
+fn is_upper_case_name(name: &str) -> bool {
+    name.bytes().all(|byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_')) && !is_generated(name)
+}
+
+fn is_call(value: &str) -> bool {
+    let Some((callee, _)) = value.split_once(['(', '[']) else { return false };
+    value.ends_with([')', ']', '(', '[']) && is_name(callee)
+}
+
+fn is_address(value: &str) -> bool {
+    let is_path = ["/", "./", "../", "~/"].iter().any(|start| value.starts_with(start))
+        || FILE_ENDINGS.iter().any(|ending| value.ends_with(ending))
+        || value.contains("/secrets/")
+        || value.get(1..3) == Some(":\\");
+    value.contains("://")
+        || value.ends_with(":latest")
+        || SCHEMES.iter().any(|scheme| value.starts_with(scheme))
+        || (is_path && !is_generated(value))
+}
+
+fn is_placeholder(value: &str) -> bool {
+    let is_bracketed =
+        BRACKETS.iter().any(|(open, close)| value.starts_with(open) && value.ends_with(close));
+    let lower = value.to_ascii_lowercase();
+    let mut words = lower.split(|c: char| !c.is_ascii_alphanumeric());
+    is_bracketed
+        || ["xxxxx", "***", "..."].iter().any(|mask| lower.contains(mask))
+        || !value.contains(char::is_alphanumeric)
+        || (is_name(value) && (lower.starts_with("your") || lower.starts_with("example")))
+        || (!is_generated(value) && words.any(|word| PLACEHOLDER_WORDS.contains(&word)))
+}
+
+/// Whether it is made of words, as `next_token`, `StringLiteral` and `color.blue.500` are.
+fn is_name(value: &str) -> bool {
+    let mut pieces = value.split(['_', '-', '.', '/', ':', '[', ']']);
+    pieces.all(|piece| {
+        // `s3`, `k8s` and `v1` are words too.
+        let is_small = piece.len() <= 3 && piece.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        let is_number = piece.len() <= 4 && piece.bytes().all(|byte| byte.is_ascii_digit());
+        is_small || is_number || is_words(piece)
+    })
+}
+
+/// Whether it is one word, or several in camel case.
+fn is_words(piece: &str) -> bool {
+    let capitals = piece.bytes().filter(u8::is_ascii_uppercase).count();
+    if !piece.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+        false
+    } else if capitals == 0 || capitals == piece.len() {
+        piece.len() < GENERATED_LENGTH
+    } else {
+        capitals <= 2 || capitals * 4 <= piece.len()
+    }
+}
