@@ -86,8 +86,12 @@ impl Document {
     #[cfg(test)]
     pub fn of_file(label: &str, content: &str) -> Self {
         use super::text::{Credentials, LineEnds, RawText};
-        let text =
-            Text::new(vec![RawText::whole(content.into(), 1)], Credentials::Ignore, LineEnds::Keep);
+        let text = Text::new(
+            vec![RawText::whole(content.into(), 1)],
+            None,
+            Credentials::Ignore,
+            LineEnds::Keep,
+        );
         Self::new(&SourceInfo::named(label, Kind::File), Body::Text(text))
     }
 }

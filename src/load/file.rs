@@ -16,15 +16,12 @@ use crate::model::warning::WarningKind;
 use crate::text::definitions::ParseError;
 use crate::text::lines::{LineIndex, Lines};
 use crate::text::part::{self, Extent, MissingPart, PartSource, Spots};
+use crate::text::redact::{LEAD_BYTES, TRAIL_BYTES};
 
 /// The most lines that the advice for an oversized file offers, and the most bytes that are read
 /// to see whether they would fit.
 const SAMPLE_LINES: u64 = 200;
 const SAMPLE_BYTES: u64 = 256 << 10;
-/// More than the longest private key.
-const LEAD_BYTES: u64 = 64 << 10;
-/// More than the longest token.
-const TRAIL_BYTES: u64 = 1024;
 
 impl Loader<'_> {
     pub(super) fn read_file(

@@ -85,6 +85,8 @@ pub struct Loader<'a> {
 #[derive(Default)]
 struct Read {
     raw: Vec<RawText>,
+    /// A file's.
+    path: Option<String>,
     shows: Shows,
     is_converted: bool,
     lines: Runs,
@@ -161,7 +163,8 @@ impl Loader<'_> {
         read: impl FnOnce(&PartAdvice) -> Result<Read, Problem>,
     ) -> Result<Document, Problem> {
         let advice = PartAdvice::new(info, self.jail, path).under(self.options.context);
-        let mut document = self.document(info, read(&advice)?);
+        let name = path.path().to_string_lossy().into_owned();
+        let mut document = self.document(info, Read { path: Some(name), ..read(&advice)? });
         // A converted text's lines are not the file's, so no reference can ask for them.
         if !document.is_converted {
             document.advice = advice;
@@ -212,7 +215,7 @@ impl Loader<'_> {
     fn document(
         &self,
         info: &SourceInfo,
-        Read { raw, shows, is_converted, lines, capped, loss }: Read,
+        Read { raw, path, shows, is_converted, lines, capped, loss }: Read,
     ) -> Document {
         let is_own_choice = info.tier == Tier::Named && info.kind != Kind::Stdin;
         let credentials = match self.options.redaction {
@@ -220,7 +223,7 @@ impl Loader<'_> {
             Redaction::UnlessNamed if is_own_choice => Credentials::Report,
             Redaction::UnlessNamed | Redaction::All => Credentials::Redact,
         };
-        let text = Text::new(raw, credentials, self.options.line_ends);
+        let text = Text::new(raw, path.as_deref(), credentials, self.options.line_ends);
         let mut warnings = Vec::from_iter(loss);
         if !text.as_str().contains('\n') && text.as_str().trim_end().contains('\r') {
             warnings.push(WarningKind::CarriageReturns);

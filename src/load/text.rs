@@ -91,12 +91,18 @@ impl Run<'_> {
 }
 
 impl Text {
-    pub fn new(raw: Vec<RawText>, credentials: Credentials, line_ends: LineEnds) -> Self {
+    /// `path` is that of the file, if the text is a file's.
+    pub fn new(
+        raw: Vec<RawText>,
+        path: Option<&str>,
+        credentials: Credentials,
+        line_ends: LineEnds,
+    ) -> Self {
         let mut made = Self::default();
         for RawText { mut text, kept } in raw {
             let found = match credentials {
                 Credentials::Ignore => Vec::new(),
-                Credentials::Report | Credentials::Redact => redact::find_between("", &text, ""),
+                Credentials::Report | Credentials::Redact => redact::find(&text, path),
             };
             for (number, bytes) in kept {
                 let found = clipped(&found, &bytes);
@@ -197,7 +203,7 @@ mod tests {
     fn a_credential_that_a_part_splits_is_still_redacted() {
         let text = format!("a\r\nkey={}{}\n", "AKIA", "Q2".repeat(8));
         let raw = RawText { text, kept: vec![(1, 0..12)] };
-        let text = Text::new(vec![raw], Credentials::Redact, LineEnds::Normalise);
+        let text = Text::new(vec![raw], None, Credentials::Redact, LineEnds::Normalise);
         assert_eq!(
             (text.as_str(), text.credential_kinds()),
             ("a\nkey=[REDACTED:aws]", &["aws"][..])
@@ -207,7 +213,7 @@ mod tests {
     #[test]
     fn runs_keep_their_numbers() {
         let raw = RawText { text: "a\nb\nc\nd\ne\n".into(), kept: vec![(1, 0..4), (4, 6..10)] };
-        let text = Text::new(vec![raw], Credentials::Ignore, LineEnds::Keep);
+        let text = Text::new(vec![raw], None, Credentials::Ignore, LineEnds::Keep);
         let runs = Vec::from_iter(text.runs_in(2..8, 1).iter().map(|run| (run.first, run.text)));
         assert_eq!((runs, text.line_number(3)), (vec![(2, "b\n"), (4, "d\ne\n")], 5));
     }

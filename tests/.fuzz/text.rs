@@ -61,6 +61,6 @@ fn wildcard(pattern: &str, path: &str) {
 }
 
 fn credentials(text: &str) {
-    let redacted = redact::apply(text, &redact::find_between("", text, ""));
+    let redacted = redact::apply(text, &redact::find(text, Some("a.yml")));
     assert_eq!(redacted.matches('\n').count(), text.matches('\n').count());
 }

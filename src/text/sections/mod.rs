@@ -38,7 +38,7 @@ impl Sections {
         for ((heading, slug), lines) in headings.iter().zip(unique_slugs(&headings)).zip(extents) {
             // A slug would show a credential that the section itself has redacted.
             if (1..=LONGEST_OFFERED).contains(&slug.len())
-                && redact::find_between("", &heading.text, "").is_empty()
+                && redact::find(&heading.text, None).is_empty()
             {
                 sections.slugs.push(slug.clone());
             }
