@@ -55,3 +55,11 @@ pub fn stdout() -> io::Result<impl io::Write> {
 }
 
 pub const END_OF_INPUT: &str = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+
+/// The path of the file that stdout goes to, where the system tells. For a pipe it names nothing.
+pub fn stdout_path() -> Option<PathBuf> {
+    #[cfg(target_vendor = "apple")]
+    return Some(rustix::fs::getpath(io::stdout()).ok()?.into_string().ok()?.into());
+    #[cfg(not(target_vendor = "apple"))]
+    return std::fs::read_link("/proc/self/fd/1").ok();
+}

@@ -18,6 +18,7 @@ const WIDTH: usize = 4;
 #[derive(Debug)]
 pub struct Glob {
     prefix: String,
+    ending: String,
     /// What a file's path below the prefix must match.
     whole: Pattern,
     /// A directory that can hold a match matches one of these.
@@ -62,7 +63,9 @@ impl Glob {
         let directories = &segments[..segments.len() - 1];
         let literals: Vec<String> = directories.iter().map_while(|s| literal(s)).collect();
         let rest = segments[literals.len()..].join(&SLASH);
+        let last = rest.rsplit(|&symbol| symbol == SLASH || literal(&[symbol]).is_none()).next();
         Ok(Self {
+            ending: last.and_then(literal).filter(|end| end.is_ascii()).unwrap_or_default(),
             prefix: literals.iter().map(|name| format!("{name}/")).collect(),
             gates: gates(&rest),
             whole: Pattern::new(rest),
@@ -74,9 +77,19 @@ impl Glob {
         &self.prefix
     }
 
+    /// What the name of every match ends with, in ASCII.
+    pub fn ending(&self) -> &str {
+        &self.ending
+    }
+
     /// Whether the file at `path`, relative to the prefix, matches.
     pub fn matches(&self, path: &str) -> bool {
         self.whole.matches(path)
+    }
+
+    /// Whether [`Self::may_enter`] holds for every directory.
+    pub fn enters_all(&self) -> bool {
+        self.whole.symbols.first() == Some(&Symbol::Stars)
     }
 
     /// Whether the directory at `path`, relative to the prefix, can hold a match.
