@@ -2,22 +2,22 @@
 
 use std::path::Path;
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
-
 use super::RuleError;
-use super::rules::{self, Dialect};
+use super::patterns::Patterns;
+use super::rules::Stack;
+use super::syntax;
 use crate::base::paths;
 
 /// The `patterns` as if they stood in a rule file in `anchor`.
-pub fn rules_at(anchor: &Path, patterns: &[String]) -> Result<Gitignore, RuleError> {
-    let mut rules = GitignoreBuilder::new(anchor);
+pub fn rules_at(anchor: &Path, patterns: &[String]) -> Result<Stack, RuleError> {
+    let mut rules = Patterns::default();
     for pattern in patterns {
         for form in [pattern.clone()].into_iter().chain(as_path_from(anchor, pattern)) {
-            rules::add(&mut rules, &form, Dialect::Exclusions)
+            syntax::add_exclusion(&mut rules, &form)
                 .map_err(|cause| RuleError::Pattern { pattern: pattern.clone(), cause })?;
         }
     }
-    rules.build().map_err(|_| RuleError::TooManyPatterns)
+    Ok(Stack::default().with(anchor, rules, true))
 }
 
 /// A shell user's `$PWD/docs` or `../*.env` matches nothing as a gitignore pattern. This is the

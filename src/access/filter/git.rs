@@ -1,75 +1,62 @@
-//! What git would ignore: `.gitignore` at every level, `.git/info/exclude` and the global file.
+//! What git would ignore: `.gitignore` at every level, `.git/info/exclude` and the user's own file.
 
-use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::path::Path;
+use std::sync::Arc;
 
-use super::RuleError;
-use super::rules::{self, Dialect, Stack};
-use crate::access::jail::Jail;
+use super::error::UnreadableRules;
+use super::repository::Repository;
+use super::rules::Stack;
+use super::syntax;
+use crate::access::jail::{self, Jail, OpenError};
 
 pub const IGNORE_FILE: &str = ".gitignore";
 
-pub struct GitRules<'a> {
-    jail: &'a Jail,
-    global: OnceLock<Option<Vec<u8>>>,
+/// Git's rules in one directory.
+#[derive(Clone, Default)]
+pub struct GitRules {
+    stack: Stack,
+    ignores_case: bool,
 }
 
-impl<'a> GitRules<'a> {
-    pub fn new(jail: &'a Jail) -> Self {
-        Self { jail, global: OnceLock::new() }
-    }
-
+impl GitRules {
     /// The rules that the repository at `top` starts with. Those of a repository around it end
     /// here, as they do for git.
-    pub fn at_top(&self, top: &Path) -> Result<Stack, RuleError> {
-        let mut stack = Stack::default();
-        let global = self.global.get_or_init(|| {
-            let path = ignore::gitignore::gitconfig_excludes_path()?.canonicalize().ok()?;
-            self.read(path.parent()?, path.file_name()?.to_str()?)
-        });
-        let private = self.read(&self.common_directory(top), "info/exclude");
-        for (bytes, name) in [(global, "git's global ignore file"), (&private, ".git/info/exclude")]
-        {
-            if let Some(bytes) = bytes {
-                stack = with_rules(&stack, top, name, bytes)?;
+    pub fn at_top(top: &Path) -> Result<Self, Arc<UnreadableRules>> {
+        let repository = Repository::at(top)?;
+        let settings = repository.ignore_settings()?;
+        let mut rules = Self { stack: Stack::default(), ignores_case: settings.ignores_case };
+        for path in settings.files {
+            rules = rules.with(top, &path, jail::read_git_file(&path))?;
+        }
+        Ok(rules)
+    }
+
+    /// Adds the `.gitignore` of `directory`, if it has one.
+    pub fn within(self, jail: &Jail, directory: &Path) -> Result<Self, Arc<UnreadableRules>> {
+        let read = jail.read_rule_file(directory, IGNORE_FILE);
+        self.with(directory, &directory.join(IGNORE_FILE), read)
+    }
+
+    pub fn matches(&self, path: &Path, is_directory: bool) -> bool {
+        self.stack.matches(path, is_directory)
+    }
+
+    /// Adds what was `read` from the file at `path`, as rules for `directory`.
+    fn with(
+        mut self,
+        directory: &Path,
+        path: &Path,
+        read: Result<Option<Vec<u8>>, OpenError>,
+    ) -> Result<Self, Arc<UnreadableRules>> {
+        match read {
+            Ok(Some(bytes)) => {
+                let patterns = syntax::parse_ignores(&bytes, self.ignores_case);
+                self.stack = self.stack.with(directory, patterns, false);
             }
+            // Git does not read these either.
+            Ok(None) | Err(OpenError::NotRegular | OpenError::OutsideRoot) => {}
+            Err(OpenError::Unreadable(cause, _)) => return Err(UnreadableRules::new(path, *cause)),
         }
-        Ok(stack)
-    }
-
-    /// Adds the `.gitignore` of `directory`, if it has one that can be read.
-    pub fn within(&self, above: &Stack, directory: &Path) -> Result<Stack, RuleError> {
-        match self.read(directory, IGNORE_FILE) {
-            Some(bytes) => with_rules(above, directory, IGNORE_FILE, &bytes),
-            None => Ok(above.clone()),
-        }
-    }
-
-    /// In a submodule or a linked work tree, `.git` is a file that says where the real one is.
-    fn common_directory(&self, top: &Path) -> PathBuf {
-        let follow = |directory: &Path, name: &str, prefix: &str| {
-            let text = String::from_utf8(self.read(directory, name)?).ok()?;
-            directory.join(text.strip_prefix(prefix)?.trim()).canonicalize().ok()
-        };
-        match follow(top, ".git", "gitdir:") {
-            Some(own) => follow(&own, "commondir", "").unwrap_or(own),
-            None => top.join(".git"),
-        }
-    }
-
-    fn read(&self, directory: &Path, name: &str) -> Option<Vec<u8>> {
-        self.jail.read_rule_file(directory, name).ok().flatten()
-    }
-}
-
-fn with_rules(
-    stack: &Stack,
-    directory: &Path,
-    name: &str,
-    bytes: &[u8],
-) -> Result<Stack, RuleError> {
-    match rules::parse(directory, bytes, Dialect::Git) {
-        Ok(rules) => Ok(stack.with(rules, false)),
-        Err(cause) => Err(RuleError::File { path: directory.join(name), cause }),
+        Ok(self)
     }
 }

@@ -1,26 +1,34 @@
 //! The filter decides which paths inside the jail stay out: the excluded, the secret and the
 //! ignored. Every route to a file, whether named, swept or linked, asks it.
 
+mod directory;
 mod error;
 mod flagged;
 mod git;
+mod linguist;
 mod names;
+mod patterns;
+mod repository;
 mod rules;
+mod secrets;
+mod syntax;
 
 use std::collections::HashMap;
-use std::ffi::OsString;
-use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
-use ignore::gitignore::Gitignore;
-
-pub use error::RuleError;
-pub use names::is_secret_path;
+pub use directory::{Closed, Directory, Judged, Listed};
+pub use error::{RuleError, UnreadableRules};
+pub use secrets::is_secret_path;
+pub use syntax::has_comma_outside_braces;
 
 use self::git::GitRules;
-use self::rules::{Dialect, Stack};
-use crate::access::jail::{self, EntryKind, Found, Jail, JailedPath};
-use crate::base::paths;
+use self::linguist::AttributeRules;
+use self::repository::Repository;
+use self::rules::{Inherited, Stack};
+use crate::access::jail::{self, EntryKind, Found, Jail, JailedPath, Unusable};
+use crate::base::{paths, platform};
 
 const EXCLUSION_FILE: &str = ".refinjectignore";
 
@@ -31,8 +39,14 @@ pub enum SkipReason {
     Secret,
     /// By a built-in name, which no flag lifts.
     Ignored,
+    /// It is this run's stdout.
+    Output,
     GitIgnored,
     LockFile,
+    /// A linked worktree, which is one more copy of a project.
+    Worktree,
+    /// Ignore rules that cannot be read govern it.
+    RulesUnreadable,
 }
 
 /// Why something that the prompt names is kept out.
@@ -52,23 +66,23 @@ pub struct FilterOptions {
 }
 
 /// The rules in force in one directory.
-#[derive(Clone, Default)]
-pub struct Rules {
+#[derive(Clone)]
+struct Rules {
     exclusions: Stack,
-    git: Stack,
+    git: Result<GitRules, Arc<UnreadableRules>>,
 }
-
-type Cache = Mutex<HashMap<OsString, Stack>>;
 
 pub struct Filter<'a> {
     jail: &'a Jail,
     /// `--exclude`, anchored at each base in the jail. No `.refinjectignore` can negate it.
-    flagged: Vec<Gitignore>,
-    /// `None` under `--no-ignore`.
-    git: Option<GitRules<'a>>,
+    flagged: Vec<Stack>,
+    obeys_git: bool,
     is_untrusted: bool,
-    known_exclusions: Cache,
-    known_git: Cache,
+    output: Option<PathBuf>,
+    known_exclusions: Inherited<Result<Stack, RuleError>>,
+    known_git: Inherited<Result<GitRules, Arc<UnreadableRules>>>,
+    known_attributes: Inherited<AttributeRules>,
+    known_directories: Mutex<HashMap<Arc<OsStr>, Listed>>,
 }
 
 impl<'a> Filter<'a> {
@@ -78,10 +92,13 @@ impl<'a> Filter<'a> {
         Ok(Self {
             jail,
             flagged: flagged.collect::<Result<_, _>>()?,
-            git: options.obeys_git.then(|| GitRules::new(jail)),
+            obeys_git: options.obeys_git,
             is_untrusted: options.is_untrusted,
-            known_exclusions: Cache::default(),
-            known_git: Cache::default(),
+            output: platform::stdout_path(),
+            known_exclusions: Inherited::new(),
+            known_git: Inherited::new(),
+            known_attributes: Inherited::new(),
+            known_directories: Mutex::default(),
         })
     }
 
@@ -95,7 +112,7 @@ impl<'a> Filter<'a> {
                 return Ok(Some(Refusal::Skipped(SkipReason::Excluded)));
             }
         }
-        let is_secret = |path| names::is_secret_path(self.jail.root().path(), path);
+        let is_secret = |path| secrets::is_secret_path(self.jail.root().path(), path);
         if (is_secret(real) && !is_secret(named))
             || (names::is_in_git(real) && !names::is_in_git(named))
         {
@@ -109,6 +126,20 @@ impl<'a> Filter<'a> {
             }
         }
         Ok(never_swept(real).filter(|_| is_directory).map(Refusal::Skipped))
+    }
+
+    /// Judges what the prompt names but cannot be opened. It may be barred even from being named
+    /// to the model.
+    pub fn judge_unusable(&self, unusable: &Unusable) -> Result<Option<Refusal>, RuleError> {
+        for path in &unusable.paths {
+            // Nobody can tell whether it would have been a file or a directory.
+            if self.is_excluded(path, false)? || self.is_excluded(path, true)? {
+                return Ok(Some(Refusal::Skipped(SkipReason::Excluded)));
+            }
+        }
+        let is_secret = |path: &PathBuf| is_secret_path(self.jail.root().path(), path);
+        let is_barred = self.is_untrusted && unusable.paths.iter().any(is_secret);
+        Ok(is_barred.then_some(Refusal::Untrusted(SkipReason::Secret)))
     }
 
     /// Judges what a symlink points at, met in a sweep that began at `start`.
@@ -125,24 +156,25 @@ impl<'a> Filter<'a> {
     }
 
     /// Judges one entry of a directory whose `rules` are known.
-    pub fn judge_entry(
-        &self,
-        rules: &Rules,
-        path: &Path,
-        is_directory: bool,
-    ) -> Option<SkipReason> {
+    fn judge_entry(&self, rules: &Rules, path: &Path, is_directory: bool) -> Option<SkipReason> {
         let name = names::of(path);
         let below_root = || paths::below(self.jail.root().path(), path);
         if self.excludes(&rules.exclusions, path, is_directory) {
             Some(SkipReason::Excluded)
-        } else if names::is_secret(name) {
+        } else if secrets::is_secret(path, is_directory) {
             Some(SkipReason::Secret)
         } else if names::is_ignored(name) || below_root().is_some_and(names::is_ignored_path) {
             Some(SkipReason::Ignored)
-        } else if rules.git.matches(path, is_directory) {
-            Some(SkipReason::GitIgnored)
+        } else if self.output.as_ref().is_some_and(|output| output.as_os_str() == path.as_os_str())
+        {
+            Some(SkipReason::Output)
         } else {
-            (self.git.is_some() && names::is_lock_file(name)).then_some(SkipReason::LockFile)
+            match &rules.git {
+                Err(_) => Some(SkipReason::RulesUnreadable),
+                Ok(git) if git.matches(path, is_directory) => Some(SkipReason::GitIgnored),
+                Ok(_) if self.obeys_git && names::is_lock_file(name) => Some(SkipReason::LockFile),
+                Ok(_) => None,
+            }
         }
     }
 
@@ -156,8 +188,11 @@ impl<'a> Filter<'a> {
         let mut found = never_swept(path);
         for (step, parent) in steps(path) {
             if self.jail.holder(parent).is_some() && !start.starts_with(step) {
-                let reason =
-                    self.judge_entry(&self.rules_in(parent)?, step, is_directory || step != path);
+                let is_directory = is_directory || step != path;
+                let mut reason = self.judge_entry(&self.rules_in(parent)?, step, is_directory);
+                if reason.is_none() && is_directory && self.is_ignored_worktree(step) {
+                    reason = Some(SkipReason::Worktree);
+                }
                 // A secret is not even named to the model, so that verdict outranks the others.
                 found = if reason == Some(SkipReason::Secret) { reason } else { found.or(reason) };
             }
@@ -175,107 +210,56 @@ impl<'a> Filter<'a> {
     }
 
     fn excludes(&self, exclusions: &Stack, path: &Path, is_directory: bool) -> bool {
-        let is_flagged = |rules: &Gitignore| {
-            !rules.is_empty()
-                && paths::below(rules.path(), path).is_some()
-                && rules.matched(path, is_directory).is_ignore()
-        };
-        self.flagged.iter().any(is_flagged) || exclusions.matches(path, is_directory)
+        self.flagged.iter().chain([exclusions]).any(|stack| stack.matches(path, is_directory))
+    }
+
+    fn is_ignored_worktree(&self, directory: &Path) -> bool {
+        self.obeys_git && Repository::at(directory).is_ok_and(|found| found.is_linked_worktree())
     }
 
     /// The rules in `directory`, read from the top down.
-    pub fn rules_in(&self, directory: &Path) -> Result<Rules, RuleError> {
-        Ok(Rules { exclusions: self.exclusions_in(directory)?, git: self.git_rules_in(directory)? })
-    }
-
-    /// The rules in `directory`, given those of its parent. Its `entries` tell which rule files
-    /// there are, so that none is looked for in vain.
-    pub fn rules_below(
-        &self,
-        above: &Rules,
-        directory: &JailedPath,
-        entries: &[(JailedPath, EntryKind)],
-    ) -> Result<Rules, RuleError> {
-        let directory = directory.path();
-        let holds = |name: &str| {
-            let order =
-                |(place, _): &(JailedPath, EntryKind)| names::of(place.path()).cmp(name.as_bytes());
-            entries.binary_search_by(order).is_ok()
-        };
-        let mut rules = above.clone();
-        if holds(EXCLUSION_FILE) {
-            rules.exclusions = self.exclusions_within(&rules.exclusions, directory)?;
-        }
-        if let Some(git) = &self.git {
-            if holds(".git") {
-                rules.git = git.at_top(directory)?;
-            }
-            if holds(git::IGNORE_FILE) {
-                rules.git = git.within(&rules.git, directory)?;
-            }
-        }
-        Ok(rules)
+    fn rules_in(&self, directory: &Path) -> Result<Rules, RuleError> {
+        Ok(Rules { exclusions: self.exclusions_in(directory)?, git: self.git_rules_in(directory) })
     }
 
     fn exclusions_in(&self, directory: &Path) -> Result<Stack, RuleError> {
-        stack_up(&self.known_exclusions, directory.ancestors(), |above, directory| {
-            self.exclusions_within(&above.unwrap_or_default(), directory)
+        let top = directory.ancestors().last().unwrap_or(directory);
+        self.known_exclusions.get(top, directory, |above, level| {
+            self.exclusions_within(&above.transpose()?.unwrap_or_default(), level)
         })
     }
 
     fn exclusions_within(&self, above: &Stack, directory: &Path) -> Result<Stack, RuleError> {
+        let path = || directory.join(EXCLUSION_FILE);
+        let read = self.jail.read_rule_file(directory, EXCLUSION_FILE);
+        let Some(bytes) = read.map_err(|error| RuleError::unopened(path(), error))? else {
+            return Ok(above.clone());
+        };
+        let patterns = syntax::parse_exclusions(&bytes)
+            .map_err(|cause| RuleError::File { path: path(), cause })?;
         // The files above the project are the user's, while those in it may be a stranger's.
         let is_binding = self.jail.holder(directory).is_none();
-        let stack =
-            self.jail.read_rule_file(directory, EXCLUSION_FILE).and_then(|file| match file {
-                Some(bytes) => {
-                    Ok(above
-                        .with(rules::parse(directory, &bytes, Dialect::Exclusions)?, is_binding))
-                }
-                None => Ok(above.clone()),
-            });
-        stack.map_err(|cause| RuleError::File { path: directory.join(EXCLUSION_FILE), cause })
+        Ok(above.with(directory, patterns, is_binding))
     }
 
-    fn git_rules_in(&self, directory: &Path) -> Result<Stack, RuleError> {
-        let Some(git) = &self.git else { return Ok(Stack::default()) };
+    fn git_rules_in(&self, directory: &Path) -> Result<GitRules, Arc<UnreadableRules>> {
+        if !self.obeys_git {
+            return Ok(GitRules::default());
+        }
         let top = jail::repository_top(directory).or(self.jail.holder(directory));
-        let levels =
-            directory.ancestors().take_while(|level| level.starts_with(top.unwrap_or(directory)));
-        stack_up(&self.known_git, levels, |above, directory| {
-            git.within(&above.map_or_else(|| git.at_top(directory), Ok)?, directory)
+        self.known_git.get(top.unwrap_or(directory), directory, |above, level| {
+            above.unwrap_or_else(|| GitRules::at_top(level))?.within(self.jail, level)
         })
     }
 }
 
 /// `.git` and the directories of secrets are not swept, even from inside.
 fn never_swept(path: &Path) -> Option<SkipReason> {
-    let secret = names::is_in_secret_directory(path).then_some(SkipReason::Secret);
+    let secret = secrets::is_in_secret_directory(path).then_some(SkipReason::Secret);
     secret.or(names::is_in_git(path).then_some(SkipReason::Ignored))
 }
 
 /// Each segment of `path` from the top down, as its path and its parent's.
 fn steps(path: &Path) -> impl Iterator<Item = (&Path, &Path)> {
     path.ancestors().zip(path.ancestors().skip(1)).collect::<Vec<_>>().into_iter().rev()
-}
-
-/// The stack for the first of `levels`, which run upward. `add` makes a level's stack from that
-/// of the level above, and is called once a level for the whole run.
-fn stack_up<'p>(
-    known: &Cache,
-    levels: impl Iterator<Item = &'p Path>,
-    add: impl Fn(Option<Stack>, &Path) -> Result<Stack, RuleError>,
-) -> Result<Stack, RuleError> {
-    let mut known = known.lock().unwrap_or_else(PoisonError::into_inner);
-    let mut stack = None;
-    let unknown = levels.take_while(|level| {
-        stack = known.get(level.as_os_str()).cloned();
-        stack.is_none()
-    });
-    for level in unknown.collect::<Vec<_>>().into_iter().rev() {
-        let added = add(stack, level)?;
-        known.insert(level.into(), added.clone());
-        stack = Some(added);
-    }
-    Ok(stack.unwrap_or_default())
 }

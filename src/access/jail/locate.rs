@@ -17,8 +17,7 @@ pub enum Lookup {
     Found(Found),
     /// Inside the jail, but nothing is there.
     Missing,
-    /// Inside the jail, but a dangling link, or behind a directory that cannot be searched.
-    Unusable(OpenError),
+    Unusable(Box<Unusable>),
     Outside,
     /// A symlink inside the jail leads out of it.
     Escapes,
@@ -32,6 +31,14 @@ pub struct Found {
     pub alias: Option<PathBuf>,
 }
 
+/// Inside the jail, but a dangling link, or behind a directory that cannot be searched.
+#[derive(Debug)]
+pub struct Unusable {
+    pub error: OpenError,
+    /// The path as it was named, as far as it was followed, and at each dangling link on the way.
+    pub paths: Vec<PathBuf>,
+}
+
 /// How far a lookup has come.
 struct Trail {
     path: PathBuf,
@@ -40,6 +47,7 @@ struct Trail {
     lost: usize,
     obstacle: Option<OpenError>,
     links: u8,
+    dangling: Vec<PathBuf>,
 }
 
 struct LeadsOut;
@@ -47,9 +55,14 @@ struct LeadsOut;
 impl Jail {
     /// Looks up `target` from `base`, which is absolute and free of symlinks.
     pub fn locate(&self, base: &Path, target: &Path) -> Lookup {
-        let path = base.to_owned();
-        let mut trail =
-            Trail { path, kind: EntryKind::Directory, lost: 0, obstacle: None, links: 0 };
+        let mut trail = Trail {
+            path: base.to_owned(),
+            kind: EntryKind::Directory,
+            lost: 0,
+            obstacle: None,
+            links: 0,
+            dangling: Vec::new(),
+        };
         if self.follow(&mut trail, target).is_err() {
             return Lookup::Escapes;
         }
@@ -63,7 +76,10 @@ impl Jail {
             return Lookup::Outside;
         }
         if trail.lost > 0 {
-            return trail.obstacle.map_or(Lookup::Missing, Lookup::Unusable);
+            let Some(error) = trail.obstacle else { return Lookup::Missing };
+            let mut paths = trail.dangling;
+            paths.extend([normalised(&base.join(target)), trail.path]);
+            return Lookup::Unusable(Unusable { error, paths }.into());
         }
         let alias = (trail.links > 0).then(|| normalised(&base.join(target)));
         Lookup::Found(Found { place: JailedPath::new(&trail.path), kind: trail.kind, alias })
@@ -104,6 +120,7 @@ impl Jail {
     fn cross_link(&self, trail: &mut Trail) -> Result<(), LeadsOut> {
         // A link above the jail, such as macOS's /tmp, is only the way to it.
         let is_inside = self.holder(&trail.path).is_some();
+        let link = trail.path.clone();
         match trail.path.read_link() {
             Ok(target) if trail.links < MOST_LINKS => {
                 trail.links += 1;
@@ -117,6 +134,7 @@ impl Jail {
         }
         if is_inside && trail.lost > 0 {
             trail.obstacle.get_or_insert(OpenError::NotRegular);
+            trail.dangling.push(link);
         }
         Ok(())
     }

@@ -17,8 +17,9 @@ use std::sync::Arc;
 use walkdir::WalkDir;
 
 pub use error::{OpenError, RootError};
-pub use locate::{Found, Lookup};
+pub use locate::{Found, Lookup, Unusable};
 pub use roots::{Base, Roots, repository_top};
+pub use rule_files::read_git_file;
 
 use crate::base::label::Label;
 use crate::base::paths;

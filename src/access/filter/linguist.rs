@@ -1,0 +1,109 @@
+//! What `.gitattributes` files say a file is, by the attributes of GitHub's Linguist.
+
+use std::path::Path;
+
+use super::patterns::Patterns;
+use super::rules::Stack;
+use super::{Filter, syntax};
+use crate::access::jail::JailedPath;
+use crate::text::rank::Mark;
+
+/// Of several that a file has, the first counts.
+const ATTRIBUTES: [(&str, Mark); 3] = [
+    ("linguist-generated", Mark::Generated),
+    ("linguist-vendored", Mark::Vendored),
+    ("linguist-documentation", Mark::Documentation),
+];
+
+/// For each of [`ATTRIBUTES`], the patterns that set it. One that unsets it is a negation.
+pub(super) type AttributeRules = [Stack; 3];
+
+impl Filter<'_> {
+    /// Only files inside the jail count. Each is read once, when a `file` below it is asked about.
+    pub fn mark(&self, file: &JailedPath) -> Option<Mark> {
+        let path = file.path();
+        let (top, directory) = (self.jail.holder(path)?, path.parent()?);
+        let rules = self.known_attributes.get(top, directory, |above, level| {
+            let above = above.unwrap_or_default();
+            match self.jail.read_rule_file(level, ".gitattributes") {
+                Ok(Some(bytes)) => with_file(&above, level, &syntax::decoded(&bytes)),
+                // They only order files, so nothing leaks without them.
+                Ok(None) | Err(_) => above,
+            }
+        });
+        let index = rules.iter().position(|stack| stack.matches(path, false))?;
+        Some(ATTRIBUTES[index].1)
+    }
+}
+
+fn with_file(above: &AttributeRules, directory: &Path, bytes: &[u8]) -> AttributeRules {
+    std::array::from_fn(|index| {
+        above[index].with(directory, patterns_for(ATTRIBUTES[index].0, bytes), false)
+    })
+}
+
+fn patterns_for(attribute: &str, bytes: &[u8]) -> Patterns {
+    let mut patterns = Patterns::default();
+    for line in syntax::lines(bytes) {
+        let Some((pattern, settings)) = str::from_utf8(line).ok().and_then(split) else { continue };
+        match settings.split_whitespace().rev().find_map(|setting| state(attribute, setting)) {
+            Some(true) => patterns.add(pattern.as_bytes()),
+            Some(false) => patterns.add(format!("!{pattern}").as_bytes()),
+            None => {}
+        }
+    }
+    patterns
+}
+
+/// A line's pattern and its settings. Comments, macros and negations have none.
+fn split(line: &str) -> Option<(&str, &str)> {
+    let line = line.trim_start();
+    if line.starts_with(['#', '!']) || line.starts_with("[attr]") {
+        return None;
+    }
+    match line.strip_prefix('"') {
+        Some(quoted) => quoted.split_once('"'),
+        None => line.split_once([' ', '\t']),
+    }
+}
+
+/// Whether `setting` turns `attribute` on or off, if it is about that one.
+fn state(attribute: &str, setting: &str) -> Option<bool> {
+    let (name, value) = setting.split_once('=').unwrap_or((setting, "true"));
+    match name.strip_suffix(attribute)? {
+        "" => Some(value != "false"),
+        "-" | "!" => Some(false),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::access::filter::FilterOptions;
+    use crate::access::fixture::Fixture;
+
+    #[test]
+    fn the_last_line_of_the_deepest_file_decides() {
+        let top = "*.pb.go text linguist-generated=true\r\n# *.c linguist-generated\n\
+            lib/** linguist-vendored\nlib/ours.c linguist-vendored=false\nsrc/ linguist-vendored\n\
+            \"user guide/*\"\tlinguist-documentation -diff\n";
+        let expected = [
+            ("src/a.pb.go", Some(Mark::Generated)),
+            ("src/a.c", None),
+            ("lib/x/a.c", Some(Mark::Vendored)),
+            ("lib/ours.c", None),
+            ("lib/fork/a.c", None),
+            ("user guide/a.c", Some(Mark::Documentation)),
+        ];
+        let mut files = Vec::from(expected.map(|(name, _)| (name, &b"x"[..])));
+        files.push((".gitattributes", top.as_bytes()));
+        files.push(("lib/fork/.gitattributes", b"* -linguist-vendored"));
+        let fixture = Fixture::new(&files);
+        let options = FilterOptions { excludes: Vec::new(), obeys_git: false, is_untrusted: false };
+        let filter = Filter::new(&fixture.jail, &options).unwrap();
+        for (name, mark) in expected {
+            assert_eq!(filter.mark(&fixture.path(name)), mark, "{name}");
+        }
+    }
+}
