@@ -39,7 +39,7 @@ mod text;
 use std::ffi::OsStr;
 use std::process::ExitCode;
 
-use crate::access::filter::Filter;
+use crate::access::filter::{self, Filter};
 use crate::access::jail::Jail;
 use crate::base::progress::Progress;
 use crate::budget::{Advice, Planner};
@@ -50,6 +50,7 @@ use crate::cli::output::{self, Delivery};
 use crate::cli::settings::Settings;
 use crate::load::{Conversions, Loader};
 use crate::model::outcome::Outcome;
+use crate::model::warning::{Warning, WarningKind};
 use crate::report::{Ledger, rejection};
 use crate::select::{Completer, NearMisses};
 use crate::text::scan;
@@ -76,6 +77,8 @@ pub fn run() -> ExitCode {
 fn expand(settings: &Settings) -> Result<Exit, Fatal> {
     let jail = &Jail::new(&settings.roots).map_err(Fatal::Root)?;
     let Input { prompt, piped, mut warnings } = input::read(settings)?;
+    let lists = settings.filter.excludes.iter().filter(|p| filter::has_comma_outside_braces(p));
+    warnings.extend(lists.map(|pattern| Warning::new(pattern, WarningKind::CommaList)));
     let progress = Progress::start(settings.talks_to_people() && !settings.is_quiet);
 
     let scan = scan::scan(&prompt).map_err(Fatal::TooMany)?;

@@ -2,10 +2,11 @@
 
 use std::fmt;
 use std::io;
+use std::sync::Arc;
 
 use super::advice::PartAdvice;
 use super::reason::Reason;
-use crate::access::filter::{Refusal, SkipReason};
+use crate::access::filter::{Refusal, SkipReason, UnreadableRules};
 use crate::access::jail::OpenError;
 use crate::access::sweep::Obstacle;
 use crate::access::web::{FetchError, MissedFragment};
@@ -47,8 +48,9 @@ pub enum Problem {
     TooLarge(Box<TooLarge>),
     ImageTooLarge(u64),
     TooManyImages,
-    /// A link whose own name matches a glob, though its target does not.
+    /// A link that a glob would take by its own path, but not by its target's.
     LinkElsewhere,
+    Rules(Arc<UnreadableRules>),
     Open(OpenError),
     Filtered(Refusal),
     Fetch(Box<FetchError>),
@@ -105,22 +107,26 @@ impl Problem {
             Self::EmptyPipe | Self::AlreadyShown => Reason::NoText,
             Self::Changed { .. } => Reason::Changed,
             Self::TooManyPlaces | Self::TooLargeToCompare => Reason::Limit,
-            Self::NoMatch | Self::EmptyDirectory | Self::LinkElsewhere => Reason::NoMatch,
+            Self::NoMatch | Self::EmptyDirectory => Reason::NoMatch,
+            Self::LinkElsewhere => Reason::Linked,
             Self::GlobTooComplex => Reason::GlobTooComplex,
             Self::Binary { .. } => Reason::Binary,
             Self::TooLarge(_) | Self::ImageTooLarge(_) => Reason::TooLarge,
             Self::TooManyImages => Reason::Limit,
             Self::NoSuchPart(_) => Reason::NoSuchPart,
-            Self::Open(OpenError::Unreadable(..)) => Reason::Unreadable,
+            Self::Open(OpenError::Unreadable(..)) | Self::Rules(_) => Reason::Unreadable,
             Self::Open(OpenError::NotRegular) => Reason::NotRegular,
             Self::Open(OpenError::OutsideRoot) => Reason::OutsideRoot,
             Self::Filtered(Refusal::LinkToSecret) => Reason::Secret,
             Self::Filtered(Refusal::Skipped(skip) | Refusal::Untrusted(skip)) => match skip {
                 SkipReason::Excluded => Reason::Excluded,
                 SkipReason::Secret => Reason::Secret,
-                SkipReason::Ignored | SkipReason::GitIgnored | SkipReason::LockFile => {
-                    Reason::Ignored
-                }
+                SkipReason::RulesUnreadable => Reason::Unreadable,
+                SkipReason::Ignored
+                | SkipReason::Output
+                | SkipReason::GitIgnored
+                | SkipReason::LockFile
+                | SkipReason::Worktree => Reason::Ignored,
             },
             Self::Convert(error) => match **error {
                 ConvertError::Encrypted => Reason::Encrypted,
@@ -177,6 +183,7 @@ impl From<Obstacle> for Problem {
             Obstacle::Filtered(skip) => Self::Filtered(Refusal::Skipped(skip)),
             Obstacle::Open(error) => Self::Open(error),
             Obstacle::LinkElsewhere => Self::LinkElsewhere,
+            Obstacle::Rules(rules) => Self::Rules(rules),
         }
     }
 }
@@ -218,10 +225,11 @@ impl fmt::Display for Problem {
                 write!(f, "not attached: a prompt may hold {} images. Split it up", limits::IMAGES)
             }
             Self::LinkElsewhere => {
-                f.write_str("a symlink to a file that the glob does not match. Name it")
+                f.write_str("a symlink to what the glob does not match. Name it")
             }
+            Self::Rules(rules) => rules.fmt(f),
             Self::Open(error) => write_open_error(f, error),
-            Self::Filtered(Refusal::Skipped(skip)) => f.write_str(skip_sentence(*skip)),
+            Self::Filtered(Refusal::Skipped(skip) | Refusal::Untrusted(skip @ SkipReason::RulesUnreadable)) => f.write_str(skip_sentence(*skip)),
             Self::Filtered(Refusal::Untrusted(_)) => {
                 write!(f, "{}, so an --untrusted prompt cannot name it", self.reason().word())
             }
@@ -268,7 +276,12 @@ fn skip_sentence(skip: SkipReason) -> &'static str {
         SkipReason::Excluded => "excluded by --exclude or a .refinjectignore file",
         SkipReason::Secret => "may hold secrets, so it is never swept. Name a file to inject it",
         SkipReason::Ignored => "skipped by its name. Name a file to inject it",
-        SkipReason::GitIgnored => "ignored by git. Name it, or pass --no-ignore",
+        SkipReason::GitIgnored => "matched by git's ignore rules. Name it, or pass --no-ignore",
+        SkipReason::Output => "this run's own output, so it is not swept",
+        SkipReason::Worktree => "a linked worktree. Name it, or pass --no-ignore",
+        SkipReason::RulesUnreadable => {
+            "under ignore rules that could not be read. Make them readable, or pass --no-ignore"
+        }
         SkipReason::LockFile => "a lock file. Name it, or pass --no-ignore",
     }
 }

@@ -23,6 +23,7 @@ pub enum Reason {
     Limit,
     Encrypted,
     Changed,
+    Linked,
 }
 
 impl Reason {
@@ -49,6 +50,7 @@ impl Reason {
             Self::Limit => "limit",
             Self::Encrypted => "encrypted",
             Self::Changed => "changed",
+            Self::Linked => "linked",
         }
     }
 }

@@ -34,6 +34,8 @@ pub enum WarningKind {
     CarriageReturns,
     /// Found only by a lenient spelling, which is given.
     Spelling(Label),
+    /// An `--exclude` with a comma outside braces.
+    CommaList,
 }
 
 impl WarningKind {
@@ -48,6 +50,7 @@ impl WarningKind {
             Self::UnclosedQuote | Self::CurlyQuote => "unclosed-quote",
             Self::MissingSpace => "missing-space",
             Self::Spelling(_) => "spelling",
+            Self::CommaList => "pattern",
         }
     }
 
@@ -97,6 +100,7 @@ impl fmt::Display for WarningKind {
             Self::CurlyQuote => f.write_str("starts with a curly quote, which quotes nothing. Write a straight one"),
             Self::CarriageReturns => f.write_str("ends its lines with CR alone, so it counts as one line. Save it with LF or CRLF"),
             Self::Spelling(found) => write!(f, "was read as {found}"),
+            Self::CommaList => f.write_str("is one pattern, comma and all. Repeat --exclude for each, or write a choice in braces, as in *.{md,txt}"),
         }
     }
 }

@@ -260,10 +260,11 @@ fn summary(skips: &[Source<'_>]) -> String {
     for Source { info, outcome, .. } in skips {
         let Outcome::Skipped(problem) = outcome else { continue };
         by_reason.entry(problem.reason().word()).or_default().push(&info.label);
-        if let Problem::Filtered(Refusal::Skipped(SkipReason::GitIgnored | SkipReason::LockFile)) =
-            problem
+        if let Problem::Filtered(Refusal::Skipped(
+            SkipReason::GitIgnored | SkipReason::LockFile | SkipReason::Worktree,
+        )) = problem
         {
-            advice = ", and --no-ignore adds what git ignores";
+            advice = ", and --no-ignore adds what ignore rules match";
         }
     }
     let mut binaries = by_reason.get(Reason::Binary.word()).into_iter().flatten();

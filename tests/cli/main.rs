@@ -6,6 +6,7 @@
 mod budget;
 mod command;
 mod complete;
+mod credentials;
 mod definitions;
 mod documents;
 mod everyday;
@@ -13,6 +14,7 @@ mod fit;
 mod follow;
 mod formats;
 mod generated;
+mod git_rules;
 mod images;
 mod jail;
 mod layers;

@@ -15,6 +15,11 @@ fn files() -> impl Strategy<Value = BTreeMap<String, String>> {
     btree_map("(d/|e/f/)?[a-c]{1,2}\\.txt", body, 1..12)
 }
 
+/// Links to directories and to files, which may not exist.
+fn links() -> impl Strategy<Value = BTreeMap<String, String>> {
+    btree_map("(d/|e/|e/f/)?(l|l\\.txt)", "d|e|e/f|(d/|e/f/)?[a-c]\\.txt", 1..4)
+}
+
 fn prompt() -> impl Strategy<Value = String> {
     let word = prop_oneof![
         4 => "@(d/|e/f/)?[a-c]\\.txt[,.]?",
@@ -84,5 +89,29 @@ proptest! {
         let rows = run.table("sources", &["kind", "status", "label"]);
         let went_in = rows.iter().filter_map(|row| row.strip_prefix("file injected ").or(row.strip_prefix("file truncated ")));
         prop_assert_eq!(went_in.collect::<Vec<_>>(), run.files());
+    }
+
+    #[test]
+    fn every_link_that_a_glob_meets_is_accounted_for(
+        files in files(),
+        links in links(),
+        start in prop_oneof!["", "d/", "e/", "e/f/"],
+    ) {
+        let project = project(&files);
+        for (link, target) in &links {
+            project.link(link, "../".repeat(link.matches('/').count()) + target);
+        }
+        let rows = project.audit(format!("@{start}**"), &[]).table("sources", &["label", "reason"]);
+        let count = |label: &str| rows.iter().filter(|row| row.split(' ').next() == Some(label)).count();
+        for file in files.keys() {
+            prop_assert_eq!(count(file), usize::from(file.starts_with(&start)), "{:?}", rows);
+        }
+        for (link, target) in links.iter().filter(|(link, _)| link.starts_with(&start)) {
+            if !project.root.join(target).exists() {
+                prop_assert!(rows.contains(&format!("{link} not-regular")), "{rows:?}");
+            } else if !target.starts_with(&start) {
+                prop_assert!(rows.contains(&format!("{link} linked")), "{rows:?}");
+            }
+        }
     }
 }

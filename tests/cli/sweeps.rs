@@ -186,6 +186,6 @@ fn what_cannot_be_read_is_reported() {
 fn a_link_that_only_seems_to_match_is_reported() {
     let project = Project::of(&["README.md", "docs/a.md"]);
     project.link("docs/README.md", "../README.md");
-    let rows = ["docs/README.md skipped no-match", "docs/a.md injected"];
+    let rows = ["docs/README.md skipped linked", "docs/a.md injected"];
     assert_eq!(project.audit("@docs/*.md", &["--strict"]).rows(), rows);
 }

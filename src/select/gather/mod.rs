@@ -129,7 +129,7 @@ impl Gatherer<'_> {
         let is_miss = match &otherwise.meaning {
             Meaning::Path(_) | Meaning::Part(..) | Meaning::PartOfEach(..) => false,
             Meaning::Unusable(problem) => !problem.is_harmless(),
-            Meaning::Url | Meaning::Missing => true,
+            Meaning::Url | Meaning::Missing | Meaning::Unopenable(_) => true,
         };
         self.add_settled(otherwise)?;
         if is_miss && let Some((start, entries)) = fruitless {
@@ -151,7 +151,9 @@ impl Gatherer<'_> {
             Meaning::Path(hit) | Meaning::Part(hit, _) => (Kind::File, hit.base),
             Meaning::PartOfEach(hit, _) => (Kind::Directory, hit.base),
             Meaning::Url => (Kind::Url, None),
-            Meaning::Missing | Meaning::Unusable(_) => (Kind::of_unfound(&written), None),
+            Meaning::Missing | Meaning::Unopenable(_) | Meaning::Unusable(_) => {
+                (Kind::of_unfound(&written), None)
+            }
         };
         let info = self.begin(reference, leniency, kind, base);
         match meaning {
@@ -168,6 +170,10 @@ impl Gatherer<'_> {
                     (self.jail.searched(), self.suggester.suggest(&written));
                 self.refuse(info, Problem::NotFound(NotFound { searched, suggestion }.into()));
             }
+            Meaning::Unopenable(unusable) => match self.filter.judge_unusable(&unusable)? {
+                Some(refusal) => self.refuse(info, Problem::Filtered(refusal)),
+                None => self.refuse(info, unusable.error.into()),
+            },
             Meaning::Unusable(problem) => self.refuse(info, problem),
         }
         Ok(())

@@ -14,7 +14,7 @@ pub use search::Hit;
 use self::lenient::Lenient;
 use self::search::{Rejected, Search};
 use super::{Outside, SelectOptions};
-use crate::access::jail::Jail;
+use crate::access::jail::{Jail, Unusable};
 use crate::base::label::Label;
 use crate::base::limits;
 use crate::model::problem::Problem;
@@ -62,6 +62,7 @@ pub enum Meaning {
     Url,
     /// It looks like a path, but nothing is there.
     Missing,
+    Unopenable(Box<Unusable>),
     Unusable(Problem),
 }
 

@@ -66,7 +66,7 @@ impl Search<'_> {
                 {
                     return Ok(Some(Meaning::Path(Hit { found, base })));
                 }
-                Lookup::Unusable(error) => return Ok(Some(Meaning::Unusable(error.into()))),
+                Lookup::Unusable(unusable) => return Ok(Some(Meaning::Unopenable(unusable))),
                 Lookup::Found(_) | Lookup::Missing => is_ever_inside = true,
                 Lookup::Outside => {}
                 Lookup::Escapes => return Err(Rejected),
