@@ -104,6 +104,7 @@ fn select_options(flags: &Flags, budget: Budget, is_relay: bool) -> SelectOption
         labels_parts: is_relay,
         converts: !is_relay,
         attaches_images: flags.format == Format::Json,
+        reads_attributes: flags.fit,
         context: flags.context.unwrap_or(Context::Lines(0)),
         encoding: flags.encoding.unwrap_or(encoding_rs::UTF_8),
         web: WebOptions {

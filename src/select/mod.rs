@@ -31,6 +31,8 @@ pub struct SelectOptions {
     pub attaches_images: bool,
     /// Whether notebooks, PDFs and Office files go in as their text.
     pub converts: bool,
+    /// Whether swept files are looked up in `.gitattributes`, which only ranking needs.
+    pub reads_attributes: bool,
     pub context: Context,
     pub encoding: &'static encoding_rs::Encoding,
     pub web: WebOptions,

@@ -106,7 +106,9 @@ impl Gatherer<'_> {
                 (EntryKind::Directory, Some(_)) => Kind::Directory,
                 _ => Kind::File,
             };
-            let info = SourceInfo { kind, ..self.derived_file(start, label) };
+            let is_ranked = self.options.reads_attributes && obstacle.is_none();
+            let mark = if is_ranked { self.filter.mark(&place) } else { None };
+            let info = SourceInfo { kind, mark, ..self.derived_file(start, label) };
             let key = place.key();
             let origin = match obstacle {
                 Some(obstacle) => Err(obstacle.into()),
