@@ -16,6 +16,18 @@ pub fn relative<'a>(base: &Path, path: &'a Path) -> Cow<'a, [u8]> {
     platform::slashed(&way).into_owned().into()
 }
 
+/// `path` with each `..` taken out, and the segment before it.
+pub fn normalised(path: &Path) -> PathBuf {
+    let mut normalised = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::ParentDir => _ = normalised.pop(),
+            _ => normalised.push(component),
+        }
+    }
+    normalised
+}
+
 /// The part of `path` below `directory`, if it lies strictly below it. Both are normalised, so
 /// bytes can be compared, which a sweep needs: `Path::strip_prefix` parses both again.
 pub fn below<'a>(directory: &Path, path: &'a Path) -> Option<&'a [u8]> {

@@ -102,6 +102,7 @@ fn select_options(flags: &Flags, budget: Budget, is_relay: bool) -> SelectOption
         dirs: flags.dirs.unwrap_or(if is_relay || flags.fit { Dirs::Contents } else { Dirs::Tree }),
         naming_wins: !is_relay,
         labels_parts: is_relay,
+        withholds_secrets: !flags.no_redact,
         converts: !is_relay,
         attaches_images: flags.format == Format::Json,
         reads_attributes: flags.fit,

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::ffi::OsStr;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::text::RawText;
@@ -19,19 +20,21 @@ use crate::text::part::MissingPart;
 const BYTES_KEPT: usize = 64 << 20;
 const SIGNATURE_BYTES: u64 = 8;
 
-/// The files that have been converted, and the bytes of their texts.
+/// The files that have been converted.
 #[derive(Default)]
-pub struct Conversions(Mutex<(HashMap<Arc<OsStr>, Arc<Converted>>, usize)>);
+pub struct Conversions {
+    known: Mutex<HashMap<Arc<OsStr>, Arc<Converted>>>,
+    bytes: AtomicUsize,
+}
 
 impl Conversions {
     fn get(&self, path: &JailedPath) -> Option<Arc<Converted>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).0.get(&path.key()).cloned()
+        self.known.lock().unwrap_or_else(PoisonError::into_inner).get(&path.key()).cloned()
     }
 
     fn keep(&self, path: &JailedPath, converted: &Arc<Converted>) {
-        let (known, bytes) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if *bytes < BYTES_KEPT {
-            *bytes += converted.text.len();
+        if self.bytes.fetch_add(converted.text.len(), Relaxed) < BYTES_KEPT {
+            let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
             known.insert(path.key(), converted.clone());
         }
     }

@@ -34,8 +34,22 @@ pub enum WarningKind {
     CarriageReturns,
     /// Found only by a lenient spelling, which is given.
     Spelling(Label),
+    /// Its hunks were taken out of a piped diff.
+    Withheld(Withholding),
     /// An `--exclude` with a comma outside braces.
     CommaList,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Withholding {
+    Secret,
+    Excluded,
+}
+
+impl fmt::Display for Withholding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Secret { "secret" } else { "excluded" })
+    }
 }
 
 impl WarningKind {
@@ -50,6 +64,7 @@ impl WarningKind {
             Self::UnclosedQuote | Self::CurlyQuote => "unclosed-quote",
             Self::MissingSpace => "missing-space",
             Self::Spelling(_) => "spelling",
+            Self::Withheld(_) => "withheld",
             Self::CommaList => "pattern",
         }
     }
@@ -99,6 +114,8 @@ impl fmt::Display for WarningKind {
             }
             Self::CurlyQuote => f.write_str("starts with a curly quote, which quotes nothing. Write a straight one"),
             Self::CarriageReturns => f.write_str("ends its lines with CR alone, so it counts as one line. Save it with LF or CRLF"),
+            Self::Withheld(Withholding::Secret) => f.write_str("may hold secrets, so its changes were taken out of the piped diff. --no-redact keeps them"),
+            Self::Withheld(Withholding::Excluded) => f.write_str("is excluded, so its changes were taken out of the piped diff"),
             Self::Spelling(found) => write!(f, "was read as {found}"),
             Self::CommaList => f.write_str("is one pattern, comma and all. Repeat --exclude for each, or write a choice in braces, as in *.{md,txt}"),
         }

@@ -11,6 +11,8 @@ pub struct Lines {
 }
 
 impl Lines {
+    pub const ALL: Self = Self { first: 1, last: u64::MAX };
+
     pub fn one(line: u64) -> Self {
         Self { first: line, last: line }
     }

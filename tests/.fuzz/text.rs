@@ -7,32 +7,31 @@
 // The crate exports none of its stages, so they are compiled again here, and used only in part.
 #![allow(dead_code, unused_imports)]
 
-#[path = "../../src/base"]
-mod base {
-    pub mod cjk;
-    pub mod label;
-    pub mod limits;
-    pub mod platform;
-}
-#[path = "../../src/text"]
-mod text {
-    pub mod glob;
-    pub mod html;
-    pub mod redact;
-    pub mod scan;
-}
+#[path = "../../src/base/mod.rs"]
+mod base;
+#[path = "../../src/text/mod.rs"]
+mod text;
 
-use text::{glob, html, redact, scan};
+use std::io::Cursor;
+
+use text::lines::{LineIndex, Runs};
+use text::part::{self, Context, Part, PartIndex, PartSource};
+use text::shorten::{self, Sort};
+use text::{convert, diff, glob, html, places, rank, redact, scan};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Some((stage, text)) = bytes.split_first() else { return };
-    let text = String::from_utf8_lossy(text);
+    let Some((stage, bytes)) = bytes.split_first() else { return };
+    let text = String::from_utf8_lossy(bytes);
     let (first, rest) = text.split_once('\n').unwrap_or((&text, ""));
-    match stage % 4 {
+    match stage % 8 {
         0 => prompt(&text),
         1 => wildcard(first, rest),
         2 => drop(html::reduce(rest, Some(first))),
-        _ => credentials(&text),
+        3 => credentials(first, rest),
+        4 => parts(first, rest),
+        5 => pointers(&text),
+        6 => shortening(first, rest),
+        _ => document(bytes),
     }
 });
 
@@ -60,7 +59,71 @@ fn wildcard(pattern: &str, path: &str) {
     }
 }
 
-fn credentials(text: &str) {
-    let redacted = redact::apply(text, &redact::find(text, Some("a.yml")));
+fn credentials(path: &str, text: &str) {
+    let redacted = redact::apply(text, &redact::find(text, Some(path)));
     assert_eq!(redacted.matches('\n').count(), text.matches('\n').count());
+}
+
+/// However `target` is read as a file and a part, the part lies within `text`, in order.
+fn parts(target: &str, text: &str) {
+    let _ = part::split_sweep(target);
+    for (path, part) in part::splits(target) {
+        let (reader, size) = (Cursor::new(text), text.len() as u64);
+        let source = &mut PartSource { reader, size, path, fallback: encoding_rs::UTF_8 };
+        let (mut index, context) = (PartIndex::default(), Context::Definition { longest: 200 });
+        let extents = match part {
+            Part::Lines(spans) => index.ranges(&spans, source, context),
+            Part::Named(name) => index.named(&name, source),
+            Part::Outline | Part::Malformed => {
+                assert_well_formed(&part::outline(path, text).unwrap_or_default());
+                continue;
+            }
+        };
+        let mut read = 0;
+        for extent in extents.unwrap_or_default() {
+            assert!(read <= extent.bytes.start && extent.bytes.end <= size);
+            read = extent.bytes.end;
+        }
+    }
+}
+
+fn pointers(text: &str) {
+    let _ = diff::withhold(text, |_| Some("secret"));
+    for mention in places::find(text).mentions {
+        match mention {
+            places::Mention::Place(place) => assert!(!place.paths.is_empty()),
+            places::Mention::Diff(diff) => {
+                assert_well_formed(&diff.locate(&diff::FileLines::new(text)).lines)
+            }
+        }
+    }
+}
+
+/// `question` is the file's name too.
+fn shortening(question: &str, text: &str) {
+    let query = rank::Query::new(question, "");
+    for sort in [Sort::Passages(question), Sort::Table, Sort::Log, Sort::Diff]
+        .into_iter()
+        .filter(|_| !text.is_empty())
+    {
+        for (runs, _) in shorten::wishes(sort, &query, text, 300) {
+            assert_well_formed(&runs);
+        }
+    }
+    let (files, read) = ([rank::File { path: question, marked: None }], |_| Some(text));
+    for wish in rank::wishes(&query, &rank::rank(&query, &files, read, read), &files, read, 300) {
+        assert_well_formed(&wish.lines);
+    }
+}
+
+fn document(bytes: &[u8]) {
+    let Ok(Some(converted)) = convert::convert(bytes, true) else { return };
+    let count = LineIndex::new(&converted.text).line_count();
+    for lines in converted.part_names().iter().filter_map(|name| converted.part(name).ok()) {
+        assert!(1 <= lines.first && lines.first <= lines.last && lines.last <= count);
+    }
+}
+
+fn assert_well_formed(runs: &Runs) {
+    assert!(runs.iter().all(|run| 1 <= run.first && run.first <= run.last));
 }

@@ -53,3 +53,25 @@ fn a_long_token_that_the_file_cap_splits_is_redacted() {
     let run = Project::with(&[("a", &token)]).run("@*", &[MARKERS, "--max-file-size=100"]);
     assert!(run.out.contains("\n[REDACTED:github]\n----- TRUNCATED"), "{}", run.out);
 }
+
+#[test]
+fn a_piped_diff_loses_the_hunks_of_secret_and_excluded_files() {
+    let section = |name| {
+        format!(
+            "diff --git a/{name} b/{name}\n--- a/{name}\n+++ b/{name}\n@@ -0,0 +1 @@\n+IN {name}\n"
+        )
+    };
+    let diff = ["prod.env", "a.py", "private/plan.md"].map(section).concat();
+    let mut project =
+        Project::with(&[(".git/HEAD", ""), (".refinjectignore", "/private/"), ("sub/x", "")]);
+    project.cd("sub");
+    let run = project.audit(&diff, &["review"]);
+    assert_eq!(run.warnings(), ["prod.env withheld", "private/plan.md withheld"]);
+    assert!(
+        run.out.matches("+IN").count() == 1 && run.out.contains("+++ b/prod.env\n[... the changes")
+    );
+    assert_eq!(
+        project.audit(&diff, &["review", "--no-redact"]).warnings(),
+        ["private/plan.md withheld"]
+    );
+}

@@ -142,6 +142,22 @@ impl<'a> Filter<'a> {
         Ok(is_barred.then_some(Refusal::Untrusted(SkipReason::Secret)))
     }
 
+    /// Whether a file that a diff calls `name` is excluded or secret, from any base. It need not exist.
+    pub fn judge_in_diff(&self, name: &str) -> Result<Option<SkipReason>, RuleError> {
+        let mut verdict = None;
+        for base in self.jail.bases() {
+            let path = paths::normalised(&base.path.join(name));
+            // Outside the project, no rule file may be read.
+            if self.jail.holder(&path).is_some() && self.is_excluded(&path, false)? {
+                return Ok(Some(SkipReason::Excluded));
+            }
+            if is_secret_path(self.jail.root().path(), &path) {
+                verdict = Some(SkipReason::Secret);
+            }
+        }
+        Ok(verdict)
+    }
+
     /// Judges what a symlink points at, met in a sweep that began at `start`.
     pub fn judge_link(
         &self,

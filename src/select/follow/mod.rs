@@ -10,7 +10,7 @@ use std::sync::Arc;
 use self::finder::{Finder, Search, Target};
 use super::SelectOptions;
 use crate::access::filter::{Filter, RuleError};
-use crate::access::jail::{Jail, Opened};
+use crate::access::jail::{Jail, JailedPath, Opened};
 use crate::base::label::Label;
 use crate::base::paths;
 use crate::model::advice::PartAdvice;
@@ -140,7 +140,7 @@ impl<'a> Follower<'a> {
             if let Err(problem) = self.add_changed_lines(&mut file) {
                 self.skipped.push(Candidate { info: info.clone(), origin: Err(problem) });
             }
-            let everything = Runs::from(Lines { first: 1, last: u64::MAX });
+            let everything = Runs::from(Lines::ALL);
             let lines =
                 if file.is_whole { everything.clone() } else { file.lines.into_iter().collect() };
             let origin = if file.is_whole && shown.is_empty() {
@@ -173,15 +173,9 @@ impl<'a> Follower<'a> {
         for candidate in candidates.filter(|candidate| candidate.info.tier == Tier::Named) {
             match &candidate.origin {
                 Ok(Origin::File(path) | Origin::Convertible(path, None))
-                    if self.file_of_path.contains_key(&path.key()) =>
+                    if self.goes_in_whole(path) =>
                 {
-                    if self.jail.open(path).is_ok_and(|it| it.size <= self.options.most_shown_whole)
-                    {
-                        shown
-                            .entry(path.key())
-                            .or_default()
-                            .insert(Lines { first: 1, last: u64::MAX });
-                    }
+                    shown.entry(path.key()).or_default().insert(Lines::ALL);
                 }
                 Ok(Origin::Part(path, extents)) => {
                     for extent in extents {
@@ -192,6 +186,12 @@ impl<'a> Follower<'a> {
             }
         }
         shown
+    }
+
+    /// Only files that are pointed at are worth opening for this.
+    fn goes_in_whole(&self, named: &JailedPath) -> bool {
+        self.file_of_path.contains_key(&named.key())
+            && self.jail.open(named).is_ok_and(|it| it.size <= self.options.most_shown_whole)
     }
 
     /// Adds the lines of the hunks that can still be found, and fails if any cannot.

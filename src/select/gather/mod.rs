@@ -23,7 +23,7 @@ use super::suggest::Suggester;
 use crate::access::filter::{Filter, RuleError};
 use crate::access::jail::{EntryKind, Jail, JailedPath};
 use crate::access::sweep::Entry;
-use crate::access::web::{self, FetchError, Resource};
+use crate::access::web;
 use crate::model::candidate::{BaseId, Candidate, Kind, Origin, SourceInfo};
 use crate::model::problem::{NotFound, Problem};
 use crate::model::reference::{self, ReferenceId, ResolvedReference};

@@ -34,9 +34,9 @@ impl Name {
 fn has_definition(syntax: &Syntax, text: &str, searched: &str, name: &str) -> bool {
     memmem::find_iter(searched.as_bytes(), name).any(|start| {
         let end = start + name.len();
-        let is_whole = !text[..start].ends_with(is_word_char)
-            && !(name.ends_with(is_word_char) && text[end..].starts_with(is_word_char));
-        is_whole && !is_use(syntax, text, start, end)
+        let is_inside_word = text[..start].ends_with(is_word_char)
+            || (name.ends_with(is_word_char) && text[end..].starts_with(is_word_char));
+        !is_inside_word && !is_use(syntax, text, start, end)
     })
 }
 

@@ -106,11 +106,6 @@ impl Definitions {
         self.all.iter().filter(|definition| definition.kind != Kind::Group)
     }
 
-    /// The definition directly around `definition`.
-    pub fn parent(&self, definition: &Definition) -> Option<&Definition> {
-        self.around(definition).find(|outer| outer.kind != Kind::Group)
-    }
-
     /// Each definition of `name`, under the opening lines of those around it.
     pub fn find(&self, name: &Name, case: Case) -> Runs {
         let key = name.last().to_lowercase();

@@ -12,7 +12,7 @@ mod withhold;
 use std::ops::Range;
 
 pub use hunk::Hunk;
-pub use locate::{FileLines, Located};
+pub use locate::FileLines;
 pub use withhold::{Withheld, withhold};
 
 use crate::text::lines::Lines;

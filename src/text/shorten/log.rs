@@ -44,7 +44,7 @@ pub fn wishes(query: &Query, page: &Page<'_>) -> Vec<Lines> {
     for line in best_first(scores(query, page)) {
         wishes.extend([Lines::one(line), around(page, line)]);
     }
-    wishes.extend(page.from_both_ends(2.0));
+    wishes.extend(page.inward(2.0));
     wishes
 }
 

@@ -105,7 +105,7 @@ impl<'a> Page<'a> {
 
     /// Stretches that grow inward from both ends until they would fill the room. The end gets
     /// `tail_share` bytes for each that the start gets.
-    fn from_both_ends(&self, tail_share: f32) -> Vec<Lines> {
+    fn inward(&self, tail_share: f32) -> Vec<Lines> {
         const STEPS: usize = 200;
         let (mut head, mut tail, mut stretches) = (0, self.last_line() + 1, Vec::new());
         for step in 1..=STEPS {

@@ -13,5 +13,5 @@ pub fn wishes(query: &Query, page: &Page<'_>) -> Vec<Lines> {
         rows.extend([2 + row, page.last_line() - row]);
     }
     rows.extend(best_first(query.line_matches(page.text)));
-    rows.into_iter().map(Lines::one).chain(page.from_both_ends(0.5)).collect()
+    rows.into_iter().map(Lines::one).chain(page.inward(0.5)).collect()
 }
