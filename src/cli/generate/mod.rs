@@ -18,15 +18,29 @@ pub enum Document {
 
 impl Document {
     pub fn text(self) -> String {
-        let shell = match self {
-            Self::Man => return manual::page(),
-            Self::Bash => Shell::Bash,
-            Self::Zsh => Shell::Zsh,
-            Self::Fish => Shell::Fish,
-            Self::Powershell => Shell::PowerShell,
-        };
-        let mut script = Vec::new();
-        clap_complete::generate(shell, &mut Flags::command(), env!("CARGO_PKG_NAME"), &mut script);
-        String::from_utf8_lossy(&script).into_owned()
+        match self {
+            Self::Man => manual::page(),
+            Self::Bash => in_front(include_str!("references.sh"), &options(Shell::Bash)),
+            Self::Zsh => {
+                // With two colons, no option is offered after the prompt's first word.
+                let options = options(Shell::Zsh).replacen("'*::prompt", "'*:prompt", 1);
+                in_front(include_str!("references.zsh"), &options)
+            }
+            Self::Fish => options(Shell::Fish) + include_str!("references.fish"),
+            Self::Powershell => options(Shell::PowerShell),
+        }
     }
+}
+
+/// The script that completes options and their values.
+fn options(shell: Shell) -> String {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Flags::command(), env!("CARGO_PKG_NAME"), &mut script);
+    String::from_utf8_lossy(&script).into_owned()
+}
+
+/// The shell calls `_refinject`. `references` takes that name over, and hands what is not a
+/// reference to the function that had it.
+fn in_front(references: &str, options: &str) -> String {
+    options.replacen("_refinject() {", &format!("{references}\n_refinject_options() {{"), 1)
 }
