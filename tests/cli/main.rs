@@ -29,6 +29,7 @@ mod references;
 mod saved_forms;
 mod secrets;
 mod server;
+mod shells;
 mod spellings;
 mod strangers;
 mod sweeps;
