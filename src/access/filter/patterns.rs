@@ -8,6 +8,7 @@ use std::ops::Range;
 use gix_glob::Pattern;
 use gix_glob::pattern::Mode;
 use gix_glob::wildmatch;
+use globset::{Candidate, GlobSet};
 
 #[derive(Default)]
 pub struct Patterns {
@@ -24,6 +25,12 @@ struct Rule {
     /// One comparison then rules out nearly every name.
     ending: u64,
     mask: u64,
+    /// What matches in place of `text`, for an exclusion with a choice in braces.
+    choice: Option<Box<GlobSet>>,
+}
+
+pub fn is_for_any_level(mode: Mode) -> bool {
+    mode.contains(Mode::NO_SUB_DIR) && !mode.contains(Mode::ABSOLUTE)
 }
 
 impl Patterns {
@@ -35,7 +42,12 @@ impl Patterns {
         let start = self.text.len() as u32;
         self.text.extend_from_slice(&text);
         let text = start..self.text.len() as u32;
-        self.rules.push(Rule { text, mode, ending: ending(literal), mask });
+        self.rules.push(Rule { text, mode, ending: ending(literal), mask, choice: None });
+    }
+
+    /// The same for a compiled pattern, which matches whole paths.
+    pub fn add_choice(&mut self, choice: GlobSet, mode: Mode) {
+        self.rules.push(Rule { text: 0..0, mode, ending: 0, mask: 0, choice: Some(choice.into()) });
     }
 
     pub fn is_empty(&self) -> bool {
@@ -59,12 +71,10 @@ impl Patterns {
                 continue;
             }
             let text = &self.text[rule.text.start as usize..rule.text.end as usize];
-            let is_for_any_level =
-                rule.mode.contains(Mode::NO_SUB_DIR) && !rule.mode.contains(Mode::ABSOLUTE);
-            let is_match = if is_for_any_level {
-                self.matches_name(text, name)
-            } else {
-                self.matches_path(text, path)
+            let is_match = match &rule.choice {
+                Some(choice) => choice.is_match_candidate(&Candidate::from_bytes(path)),
+                None if is_for_any_level(rule.mode) => self.matches_name(text, name),
+                None => self.matches_path(text, path),
             };
             if is_match {
                 return Some(!rule.mode.contains(Mode::NEGATIVE));

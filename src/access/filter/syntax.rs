@@ -5,15 +5,13 @@
 //! bad line is an error, and `./docs` and `*.{a,b}` also mean what they seem to.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use encoding_rs::Encoding;
+use gix_glob::Pattern;
+use globset::{Glob, GlobBuilder, GlobSet};
 use unicode_normalization::UnicodeNormalization;
 
-use super::patterns::Patterns;
-
-/// How many patterns the braces of one exclusion may stand for.
-const MOST_CHOICES: usize = 256;
+use super::patterns::{Patterns, is_for_any_level};
 
 pub fn parse_ignores(bytes: &[u8], ignores_case: bool) -> Patterns {
     let mut patterns = Patterns::default();
@@ -43,17 +41,51 @@ pub fn add_exclusion(patterns: &mut Patterns, line: &str) -> Result<(), String> 
     }
     let line = &line[..without_last_spaces(line.as_bytes(), b" \t").len()];
     let line = line.strip_prefix('.').filter(|rest| rest.starts_with('/')).unwrap_or(line);
-    // To git, a bracket that is never closed spoils the pattern.
-    let closed = line.rfind(']').unwrap_or(0);
-    let line = line[..closed].to_owned() + &line[closed..].replace("\\[", "[").replace('[', "\\[");
+    let line = &line.strip_suffix("\\/").map_or(line.to_owned(), |name| format!("{name}/"));
     // Git's matcher has no errors, so another's parser looks for them.
-    let check = line.replace(['{', '}'], "_");
-    let mut check = globset::GlobBuilder::new(&check);
-    check.backslash_escape(true).build().map_err(|error| error.kind().to_string())?;
-    for choice in choices(&line)? {
-        add(patterns, choice.as_bytes());
+    let without_braces = line.replace(['{', '}'], "_");
+    glob(&without_braces).map_err(|error| error.kind().to_string())?;
+    // Braces may be a choice or part of a name, so both count.
+    if line.contains('{') && line.contains(',') {
+        add_choice(patterns, line)?;
+    }
+    add(patterns, with_literal_open_brackets(line).as_bytes());
+    Ok(())
+}
+
+fn glob(pattern: &str) -> Result<Glob, globset::Error> {
+    let mut builder = GlobBuilder::new(pattern);
+    builder.literal_separator(true).backslash_escape(true).allow_unclosed_class(true).build()
+}
+
+/// Git has no choices, so this writes its other rules out for a matcher that has.
+fn add_choice(patterns: &mut Patterns, line: &str) -> Result<(), String> {
+    let Some(Pattern { text, mode, .. }) = Pattern::from_bytes(line.as_bytes()) else {
+        return Ok(());
+    };
+    let text = String::from_utf8_lossy(&text);
+    let above = if is_for_any_level(mode) { "**/" } else { "" };
+    let below = if text.ends_with("/**") { "/*" } else { "" };
+    // Braces that do not pair up are only part of a name.
+    if let Ok(glob) = glob(&format!("{above}{text}{below}")) {
+        let choice = GlobSet::new([glob]).map_err(|_| "its braces hold too many choices")?;
+        patterns.add_choice(choice, mode);
     }
     Ok(())
+}
+
+/// To git, a bracket that is never closed spoils the pattern.
+fn with_literal_open_brackets(line: &str) -> String {
+    let (mut literal, last_closing) = (line.to_owned(), line.rfind(']').unwrap_or(0));
+    let openings = Vec::from_iter(unescaped(line).filter(|&(_, byte)| byte == b'['));
+    for &(at, _) in openings.iter().rev() {
+        // A class has at least one member, which may be a closing bracket.
+        let first_member = at + 1 + usize::from(line[at + 1..].starts_with(['!', '^']));
+        if last_closing <= first_member {
+            literal.insert(at, '\\');
+        }
+    }
+    literal
 }
 
 /// Whether an exclusion reads as a list of several, which it is not.
@@ -103,39 +135,6 @@ fn add(patterns: &mut Patterns, pattern: &[u8]) {
         patterns.add(String::from_iter(text.nfd()).as_bytes());
     }
     patterns.add(pattern);
-}
-
-/// `pattern` itself, since braces may be part of a name, and each that its braces stand for.
-fn choices(pattern: &str) -> Result<Vec<String>, String> {
-    let (mut choices, mut open) = (vec![pattern.to_owned()], vec![pattern.to_owned()]);
-    while let Some(next) = open.pop() {
-        let Some(braces) = innermost_choice(&next) else {
-            choices.extend(Some(next).filter(|next| next != pattern));
-            continue;
-        };
-        for choice in next[braces.start + 1..braces.end - 1].split(',') {
-            if choices.len() + open.len() > MOST_CHOICES {
-                return Err(format!("its braces stand for over {MOST_CHOICES} patterns"));
-            }
-            open.push([&next[..braces.start], choice, &next[braces.end..]].concat());
-        }
-    }
-    Ok(choices)
-}
-
-/// The first pair of braces to close that has a comma of its own.
-fn innermost_choice(pattern: &str) -> Option<Range<usize>> {
-    let mut open: Vec<(usize, bool)> = Vec::new();
-    for (at, byte) in unescaped(pattern) {
-        match (byte, open.last_mut()) {
-            (b'{', _) => open.push((at, false)),
-            (b',', Some((_, has_comma))) => *has_comma = true,
-            (b'}', Some((start, true))) => return Some(*start..at + 1),
-            (b'}', _) => drop(open.pop()),
-            _ => {}
-        }
-    }
-    None
 }
 
 /// The bytes that no backslash escapes, with their offsets.
@@ -195,12 +194,19 @@ mod tests {
     }
 
     #[test]
+    fn a_choice_is_anchored_as_a_whole_and_may_be_large() {
+        let text = format!("{{a,d/b}}\n{}\n[].c", "{x,y}".repeat(10));
+        let names = ["a", "d/a", "d/b", "d/xyxyxyxyxy", "[].c"];
+        let exclusions = parse_exclusions(text.as_bytes()).unwrap();
+        assert_eq!(matched(&exclusions, &names), ["a", "d/b", "d/xyxyxyxyxy", "[].c"]);
+        assert_eq!(parse_exclusions(b"d\\/").unwrap().verdict(b"d", true), Some(true));
+    }
+
+    #[test]
     fn a_bad_exclusion_names_its_line() {
-        for (bytes, cause) in [
-            (&b"caf\xe9"[..], "it is not UTF-8"),
-            (b"[z-a]", "invalid range; 'z' > 'a'"),
-            ("{a,b}".repeat(40).as_bytes(), "its braces stand for over 256 patterns"),
-        ] {
+        for (bytes, cause) in
+            [(&b"caf\xe9"[..], "it is not UTF-8"), (b"[z-a]", "invalid range; 'z' > 'a'")]
+        {
             let error = parse_exclusions(&[b"a\n", bytes].concat()).err();
             assert_eq!(error, Some(format!("line 2 is no pattern ({cause})")));
         }
