@@ -1,3 +1,4 @@
+use crate::text::diff::locate::Located;
 use proptest::prelude::*;
 
 use super::*;

@@ -1,12 +1,8 @@
-//! What a question cites is what it gives to the letter: paths, modules, line numbers and lines of
-//! code, as in a stack trace, a diff or a link.
+//! What a question cites is what it gives to the letter: paths and line numbers, as in a stack
+//! trace, a diff or a link.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use super::role::module_path;
-
-/// A shorter line, such as `return None`, could be from anywhere.
-const SHORTEST_QUOTE: usize = 16;
 /// The last few segments of a path tell files apart. The rest is the asker's machine.
 const MOST_SEGMENTS: usize = 4;
 const MOST_LINES_OF_A_FILE: usize = 16;
@@ -15,22 +11,13 @@ const MOST_LINES_OF_A_FILE: usize = 16;
 pub(super) struct Cited {
     /// The endings of each path, in lower case, with the lines that are cited in it.
     paths: HashMap<String, Vec<u64>>,
-    /// Every two or three neighbours in `a.b.c`, `a::b::c` or `a/b/c`, joined by slashes.
-    modules: HashSet<String>,
-    quotes: HashSet<String>,
 }
 
 impl Cited {
     pub fn new<'a>(lines: impl Iterator<Item = &'a str>) -> Self {
         let mut cited = Self::default();
         for line in lines {
-            // Diffs and debuggers put marks and numbers before the code.
-            let code =
-                line.trim_start_matches(|c: char| c.is_ascii_digit() || " \t+->|".contains(c));
-            if code.trim_end().len() >= SHORTEST_QUOTE {
-                cited.quotes.insert(code.trim_end().to_owned());
-            }
-            let line = line.to_ascii_lowercase().replace("::", ".").replace('\\', "/");
+            let line = line.to_ascii_lowercase().replace('\\', "/");
             let mut rest = line.as_str();
             while let Some(start) = rest.find(is_path_char) {
                 let len = rest[start..].find(|c| !is_path_char(c));
@@ -48,13 +35,12 @@ impl Cited {
         }
         for ending in endings(path) {
             let lines = self.paths.entry(ending.to_owned()).or_default();
-            if lines.len() < MOST_LINES_OF_A_FILE {
-                lines.extend(line);
+            // Python prints the innermost frame last, and other languages first.
+            let place = if path.ends_with(".py") { 0 } else { lines.len() };
+            if let Some(line) = line {
+                lines.insert(place, line);
+                lines.truncate(MOST_LINES_OF_A_FILE);
             }
-        }
-        let segments = Vec::from_iter(path.split(['.', '/']));
-        for neighbours in segments.windows(2).chain(segments.windows(3)) {
-            self.modules.insert(neighbours.join("/"));
         }
     }
 
@@ -63,22 +49,10 @@ impl Cited {
         endings(path).take_while(|ending| self.paths.contains_key(*ending)).last()
     }
 
-    /// The longest ending of a lower-case path that is cited as a module.
-    pub fn module<'a>(&self, path: &'a str) -> Option<&'a str> {
-        endings(module_path(path)).filter(|ending| self.modules.contains(*ending)).last()
-    }
-
+    /// The lines that are cited in a file, the innermost frame first.
     pub fn lines_in(&self, path: &str) -> &[u64] {
         let path = path.to_ascii_lowercase();
         self.path(&path).and_then(|ending| self.paths.get(ending)).map_or(&[], Vec::as_slice)
-    }
-
-    pub fn has_quotes(&self) -> bool {
-        !self.quotes.is_empty()
-    }
-
-    pub fn quotes(&self, line: &str) -> bool {
-        line.len() >= SHORTEST_QUOTE && self.quotes.contains(line.trim_ascii())
     }
 }
 
@@ -118,10 +92,10 @@ mod tests {
     }
 
     #[test]
-    fn modules_are_cited_in_any_notation() {
-        let cited = Cited::new(["shop.cart.total() calls net::pool::get"].into_iter());
-        assert_eq!(cited.module("src/shop/cart/__init__.py"), Some("shop/cart"));
-        assert_eq!(cited.module("src/net/pool.rs"), Some("net/pool"));
-        assert_eq!(cited.module("src/db/pool.rs"), None);
+    fn the_innermost_frame_comes_first() {
+        let python = Cited::new(["File \"a.py\", line 1", "File \"a.py\", line 2"].into_iter());
+        assert_eq!(python.lines_in("a.py"), [2, 1]);
+        let java = Cited::new(["at A.f(A.java:1)", "at A.g(A.java:2)"].into_iter());
+        assert_eq!(java.lines_in("src/A.java"), [1, 2]);
     }
 }

@@ -2,12 +2,14 @@
 //! the one, times its share of that file's chance, and those worth most for their size go first.
 
 use super::heading::Style;
-use super::layout::Layout;
+use super::layout::{GAP, Layout};
+use super::lens::Lens;
 use super::outline::Outliner;
 use super::query::Query;
 use super::ranking::{Match, Ranking};
 use super::role::Role;
-use super::study::{Lens, Study};
+use super::study::Study;
+use super::weights::Signal;
 use super::wish::{Kind, Wish, WishList, longest_passage};
 use super::{File, tour};
 use crate::base::parallel;
@@ -15,6 +17,7 @@ use crate::base::parallel;
 /// Files are studied until they hold this many times the room, and at least this many of them.
 const CHOICE: u64 = 12;
 const FEWEST_STUDIED: usize = 30;
+const MOST_BYTES_FOR_VARIETY: u64 = 32 << 20;
 /// What a passage costs a reader beside its characters. It keeps scraps from being a bargain.
 const ATTENTION: f32 = 200.0;
 /// How many of the best files get an outline if they have earned no excerpt.
@@ -51,12 +54,10 @@ pub fn wishes<T: AsRef<str>>(
     let studied = parallel::map(&shortlist(ranking, room), |&found| {
         let (path, text) = (files[found.file].path, read(found.file)?);
         let layout = Layout::new(Style::of(path), text.as_ref(), longest_passage(room));
-        let mut study = Study::new(lens, path, text.as_ref(), layout);
-        study.compare_passages(path, text.as_ref());
+        let study = Study::new(lens, path, text.as_ref(), layout);
         Some(Candidate { found, study })
     });
     let candidates = Vec::from_iter(studied.into_iter().flatten());
-
     let mut has_outlines = false;
     for offer in offers(&candidates) {
         if !has_outlines && list.spent > room / 10 * 9 {
@@ -75,10 +76,13 @@ pub fn wishes<T: AsRef<str>>(
 }
 
 fn shortlist(ranking: &Ranking, room: u64) -> Vec<Match> {
+    let mut likeliest = Vec::from_iter(ranking.matches.iter().filter(|found| found.size > 0));
+    likeliest.sort_by(|a, b| b.chance.total_cmp(&a.chance));
     let mut shortlist = Vec::new();
     let mut bytes = 0;
-    for found in ranking.matches.iter().filter(|found| found.size > 0) {
-        if shortlist.len() >= FEWEST_STUDIED && bytes > room.saturating_mul(CHOICE) {
+    for found in likeliest {
+        let has_variety = shortlist.len() >= FEWEST_STUDIED || bytes > MOST_BYTES_FOR_VARIETY;
+        if has_variety && bytes > room.saturating_mul(CHOICE) {
             break;
         }
         bytes += found.size as u64;
@@ -90,12 +94,19 @@ fn shortlist(ranking: &Ranking, room: u64) -> Vec<Match> {
 fn offers(candidates: &[Candidate]) -> Vec<Offer> {
     let mut offers = Vec::new();
     for (candidate, Candidate { found, study }) in candidates.iter().enumerate() {
-        for (passage, share) in study.chances().into_iter().enumerate() {
-            if found.role == Role::Data && passage > 0 && !study.matches(passage) {
+        for (passage, share) in study.chances.iter().enumerate() {
+            if found.role == Role::Data
+                && passage > 0
+                && study.signals[passage][Signal::Words] == 0.0
+            {
                 continue;
             }
             let cost = study.layout.cost_of_lines(study.layout.passages[passage].lines);
-            let worth = found.chance * share / (cost as f32 + ATTENTION);
+            let mut worth = found.chance * share / (cost as f32 + ATTENTION);
+            if found.role == Role::Changelog {
+                // The latest entries are at the top.
+                worth /= (1 + passage) as f32;
+            }
             offers.push(Offer { candidate, passage, worth });
         }
     }
@@ -108,8 +119,9 @@ fn add_offer(list: &mut WishList, candidate: &Candidate, passage: usize) {
     let (Match { file, chance, size, role }, layout) = (candidate.found, &candidate.study.layout);
     list.add_excerpt(file, layout, passage);
     let whole = layout.whole();
-    let little = (list.room as f32 * chance / 2.0).max(size as f32 / 5.0) as u64;
-    if role != Role::Data && list.cost(file, layout, &whole) <= little.min(list.room / 8) {
+    let left = layout.cost(&whole).saturating_sub(list.spent_on(file));
+    let little = (list.room as f32 * chance / 4.0).max(size as f32 / 5.0) as u64;
+    if role != Role::Data && left > GAP && left <= little.min(list.room / 8) {
         list.add(file, layout, whole, Kind::Excerpt);
     }
 }
@@ -124,17 +136,16 @@ fn add_outlines<T: AsRef<str>>(
     let limit = list.spent + list.room / 20;
     let mut outliner = Outliner::new();
     for Candidate { found, study } in candidates.iter().take(OUTLINED) {
-        if list.has(found.file) {
+        if list.spent_on(found.file) > 0 {
             continue;
         }
         let Some(text) = read(found.file) else { continue };
-        let left = limit.saturating_sub(list.spent);
-        let mut slices =
-            outliner.slices(files[found.file].path, text.as_ref(), &study.layout, left);
-        if let (Some(outline), true) = (slices.pop(), slices.is_empty())
-            && list.cost(found.file, &study.layout, &outline) <= left
-        {
-            list.add(found.file, &study.layout, outline, Kind::Outline);
+        let (text, layout) = (text.as_ref(), &study.layout);
+        // The rough outline tells whether parsing is worth the time.
+        let rough = layout.cost(&layout.outline(text));
+        if rough > 0 && list.spent + rough <= limit {
+            let outline = outliner.outline(files[found.file].path, text, layout);
+            list.add(found.file, layout, outline, Kind::Outline);
         }
     }
 }

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::role::{file_name, split_extension};
+use super::path::{file_name, split_extension};
 use super::words::{is_among, is_name_byte};
 
 /// Only this much of a line is looked at.

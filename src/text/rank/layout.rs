@@ -12,6 +12,9 @@ const LONGEST_LOOSE: usize = 1600;
 /// The most lines of one signature that an outline shows.
 const LONGEST_SIGNATURE: u64 = 6;
 
+/// What it costs to mark a gap.
+pub(super) const GAP: u64 = "...\n".len() as u64;
+
 /// A definition or a section.
 #[derive(Debug)]
 pub(super) struct Part {
@@ -39,7 +42,7 @@ pub(super) struct Layout {
     pub parts: Vec<Part>,
     /// They cover every line, in order.
     pub passages: Vec<Passage>,
-    style: Style,
+    pub style: Style,
 }
 
 impl Layout {
@@ -117,7 +120,7 @@ impl Layout {
 
     /// About how many characters it takes to show `runs`, with their numbers and gaps.
     pub fn cost(&self, runs: &Runs) -> u64 {
-        runs.iter().map(|lines| self.cost_of_lines(lines) + "...\n".len() as u64).sum()
+        runs.iter().map(|lines| self.cost_of_lines(lines) + GAP).sum()
     }
 
     pub fn cost_of_lines(&self, lines: Lines) -> u64 {

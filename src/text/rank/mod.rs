@@ -3,16 +3,23 @@
 //!
 //! 1. [`Query`] draws terms from the question.
 //! 2. `survey` counts them in every file and path, and keeps no text.
-//! 3. `study` reads the best files again and scores each of their passages.
-//! 4. [`wishes`] orders passages by the chance that they hold the answer, for what they cost.
+//! 3. The `finalists` are read again, for phrases, defined names and imports. That ends [`rank`].
+//! 4. [`wishes`] makes a `study` of each likely file, and orders their passages by the chance that
+//!    they hold the answer, for what they cost.
 //!
 //! A question without telling words gets the `tour` instead. Every weight is in `weights`.
 
+mod asked;
 mod cited;
 mod fill;
+mod finalists;
+mod glossary;
 mod heading;
+mod imports;
 mod layout;
+mod lens;
 mod outline;
+mod path;
 mod query;
 mod ranking;
 mod role;
@@ -20,6 +27,9 @@ mod search;
 mod single;
 mod study;
 mod survey;
+mod terms;
+#[cfg(test)]
+mod tests;
 mod tour;
 mod weights;
 mod wish;

@@ -24,26 +24,39 @@ impl Outliner {
         Some(Definitions::parse(language, text).ok()?.outline())
     }
 
-    /// The outline from the top, in slices that cost about `slice` each.
-    pub fn slices(&mut self, path: &str, text: &str, layout: &Layout, slice: u64) -> Vec<Runs> {
-        let outline = self.parsed(path, text).unwrap_or_else(|| layout.outline(text));
-        let mut slices = Vec::new();
-        let mut lines: Vec<Lines> = Vec::new();
-        let mut cost = 0;
-        for run in outline.iter().flat_map(in_short_runs) {
-            let added = layout.cost(&run.into());
-            if cost + added > slice && !lines.is_empty() {
-                slices.push(lines.drain(..).collect());
-                cost = 0;
-            }
-            lines.push(run);
-            cost += added;
-        }
-        if !lines.is_empty() {
-            slices.push(lines.into_iter().collect());
-        }
-        slices
+    pub fn outline(&mut self, path: &str, text: &str, layout: &Layout) -> Runs {
+        self.parsed(path, text).unwrap_or_else(|| layout.outline(text))
     }
+
+    /// As much of the outline as `share` pays for. The rough one has no constants or summaries, so
+    /// it gets further.
+    pub fn top(&mut self, path: &str, text: &str, layout: &Layout, share: u64) -> Option<Runs> {
+        let mut outline = layout.outline(text);
+        if layout.cost(&outline) <= share / 2 {
+            outline = self.parsed(path, text).unwrap_or(outline);
+        }
+        slices(&outline, layout, share).into_iter().next()
+    }
+}
+
+/// An outline from the top, in slices that cost about `slice` each.
+pub(super) fn slices(outline: &Runs, layout: &Layout, slice: u64) -> Vec<Runs> {
+    let mut slices = Vec::new();
+    let mut lines: Vec<Lines> = Vec::new();
+    let mut cost = 0;
+    for run in outline.iter().flat_map(in_short_runs) {
+        let added = layout.cost(&run.into());
+        if cost + added > slice && !lines.is_empty() {
+            slices.push(lines.drain(..).collect());
+            cost = 0;
+        }
+        lines.push(run);
+        cost += added;
+    }
+    if !lines.is_empty() {
+        slices.push(lines.into_iter().collect());
+    }
+    slices
 }
 
 /// A thousand constants in a row make one run, which no slice could hold.

@@ -1,24 +1,14 @@
 //! A ranking is every file of a sweep, best first, with the words that put it there.
 
-use std::collections::HashMap;
-
-use super::heading::Style;
-use super::layout::Layout;
+use super::lens::Lens;
 use super::query::Query;
-use super::role::{Role, file_name, module_path};
-use super::study::{Lens, Study};
+use super::role::Role;
 use super::survey::{Survey, Tally};
-use super::weights::{Signal, Signals, chances, frequency};
-use super::{File, tour, words};
-use crate::base::parallel;
+use super::weights::{Signals, chances, frequency, spread_chances};
+use super::{File, finalists, tour};
 
 /// How many files are read after all have been skimmed.
 const MOST_READ: usize = 300;
-/// How many files get a closer look, and how many bytes they may add up to.
-const MOST_STUDIED: usize = 60;
-const MOST_STUDIED_BYTES: usize = 4 << 20;
-/// The longest passage by which files are compared.
-const LONGEST_PASSAGE: usize = 3000;
 const MOST_REASONS: usize = 5;
 
 #[derive(Debug)]
@@ -78,7 +68,9 @@ pub fn rank<B: AsRef<[u8]>, T: AsRef<str>>(
     skim: impl Fn(usize) -> Option<B> + Sync,
     read: impl Fn(usize) -> Option<T> + Sync,
 ) -> Ranking {
-    if !query.is_telling() {
+    if !query.is_telling()
+        || tour::project_name(files, &read).is_some_and(|name| query.is_only_about(&name))
+    {
         return Ranking::of_tour(tour::order(files, &read));
     }
     let survey = survey(query, files, &skim, &|file| read(file).map(Bytes));
@@ -89,9 +81,11 @@ pub fn rank<B: AsRef<[u8]>, T: AsRef<str>>(
     }
     let mut signals = survey.signals(query, files);
     sort(&mut found, &survey, &signals);
-    add_tests(&found, files, &survey, &mut signals);
-    add_passages(query, &found, files, &survey, &read, &mut signals);
-    let chances = chances(&sort(&mut found, &survey, &signals));
+    let lens = Lens { query, worth: &survey.worth };
+    finalists::add_signals(lens, &found, files, &survey, &read, &mut signals);
+    let scores = sort(&mut found, &survey, &signals);
+    let roles = Vec::from_iter(found.iter().map(|&file| survey.tallies[file].role));
+    let chances = if query.is_short { spread_chances(&scores, &roles) } else { chances(&scores) };
     rest.sort_by(|&a, &b| survey.tallies[b].prior.total_cmp(&survey.tallies[a].prior));
 
     let mut matches = Vec::new();
@@ -134,7 +128,7 @@ fn survey<B: AsRef<[u8]>, T: AsRef<[u8]>>(
 }
 
 fn is_match(query: &Query, tally: &Tally) -> bool {
-    let has_term = tally.counts.iter().any(|count| query.is_telling_term(count.term.into()));
+    let has_term = tally.counts.iter().any(|count| query.terms[usize::from(count.term)].is_telling);
     tally.is_wanted && (has_term || query.asks_about(tally.role))
 }
 
@@ -145,7 +139,7 @@ fn sort(found: &mut [usize], survey: &Survey, signals: &[Signals]) -> Vec<f32> {
     let best = Signals::best_of(rivals.map(|&file| &signals[file]));
     let mut scored = Vec::new();
     for &file in found.iter() {
-        scored.push((signals[file].file_score(&best) + survey.tallies[file].prior, file));
+        scored.push((signals[file].score(&best) + survey.tallies[file].prior, file));
     }
     scored.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
     for (place, (_, file)) in found.iter_mut().zip(&scored) {
@@ -154,56 +148,10 @@ fn sort(found: &mut [usize], survey: &Survey, signals: &[Signals]) -> Vec<f32> {
     scored.into_iter().map(|(score, _)| score).collect()
 }
 
-/// Tests speak of the code in a user's words, and are named after the file that they test.
-fn add_tests(found: &[usize], files: &[File], survey: &Survey, signals: &mut [Signals]) {
-    let tests = found.iter().filter(|&&file| survey.tallies[file].role == Role::Test);
-    let mut subjects = HashMap::new();
-    for (place, &test) in tests.take(10).enumerate() {
-        subjects.entry(subject(files[test].path)).or_insert(1.0 / (1.0 + place as f32));
-    }
-    for &file in found.iter().take(MOST_STUDIED) {
-        if survey.tallies[file].role == Role::Source {
-            let share = subjects.get(&subject(files[file].path));
-            signals[file][Signal::Tested] = share.copied().unwrap_or_default();
-        }
-    }
-}
-
-/// `cart` for both `CartTest.java` and `_cart.py`.
-fn subject(path: &str) -> String {
-    let words = words::split(file_name(module_path(path))).into_iter().map(str::to_ascii_lowercase);
-    words.filter(|word| !matches!(word.as_str(), "test" | "tests" | "spec")).collect()
-}
-
-/// Gives the best files the signals of their best passages.
-fn add_passages<T: AsRef<str>>(
-    query: &Query,
-    found: &[usize],
-    files: &[File],
-    survey: &Survey,
-    read: &(impl Fn(usize) -> Option<T> + Sync),
-    signals: &mut [Signals],
-) {
-    let mut bytes = 0;
-    let studied = Vec::from_iter(found.iter().copied().take(MOST_STUDIED).take_while(|&file| {
-        let is_within = bytes < MOST_STUDIED_BYTES;
-        bytes += survey.tallies[file].size.min(MOST_STUDIED_BYTES / 16);
-        is_within
-    }));
-    let lens = Lens { query, worth: &survey.worth };
-    let bests = parallel::map(&studied, |&file| {
-        let (path, text) = (files[file].path, read(file)?);
-        let layout = Layout::new(Style::of(path), text.as_ref(), LONGEST_PASSAGE);
-        Some(Signals::best_of(&Study::new(lens, path, text.as_ref(), layout).signals))
-    });
-    for (file, best) in studied.into_iter().zip(bests) {
-        signals[file] = Signals::best_of(best.iter().chain([&signals[file]]));
-    }
-}
-
 fn reasons_for(query: &Query, tally: &Tally, worth: &[f32]) -> Box<[u16]> {
     let mut terms = Vec::new();
-    for count in tally.counts.iter().filter(|count| query.is_telling_term(count.term.into())) {
+    for count in tally.counts.iter().filter(|count| query.terms[usize::from(count.term)].is_telling)
+    {
         let in_path = f32::from(count.in_name) + f32::from(count.in_folders) / 2.0;
         let share = frequency(count.in_text.into(), 1.0) + in_path;
         terms.push((worth[usize::from(count.term)] * share, count.term));

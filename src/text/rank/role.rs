@@ -1,5 +1,6 @@
 //! A file's role is what it is for, as far as the customs of naming and its first lines tell.
 
+use super::path::{file_name, folder, split_extension};
 use super::words::{self, is_among};
 use super::{File, Mark};
 
@@ -47,48 +48,7 @@ const GENERATED_ENDINGS: &str = ".min.js .min.mjs .min.css -min.js .bundle.js .j
 const PIPELINES: &str = ".gitlab-ci.yml .travis.yml jenkinsfile azure-pipelines.yml appveyor.yml \
     .appveyor.yml .cirrus.yml .drone.yml bitbucket-pipelines.yml";
 
-/// The words by which a question asks about each role. Those that are not ASCII count anywhere.
-const ASKED_BY: [(Role, &str); 11] = [
-    (Role::Test, "test tests tested testing specs coverage 测试 測試 テスト 테스트 тест"),
-    (
-        Role::Example,
-        "example examples sample samples demo demos benchmark benchmarks 示例 例子 пример",
-    ),
-    (
-        Role::Document,
-        "doc docs documentation documented readme guide manual tutorial faq install installation \
-         contribute contributing 文档 安装 ドキュメント インストール 문서 документац установ",
-    ),
-    (Role::Manifest, "dependency dependencies msrv 依赖 依存 зависимост"),
-    (Role::Pipeline, "ci workflow workflows 持续集成"),
-    (Role::Changelog, "changelog changelogs 更新日志 变更日志 変更履歴"),
-    (
-        Role::Licence,
-        "licence license licences licenses licensed licensing copyright 许可 ライセンス лиценз",
-    ),
-    (Role::Translation, "translation translations translated 翻译 翻訳 перевод"),
-    (Role::Picture, "svgs logo icon icons"),
-    (Role::Lock, "lockfile lockfiles"),
-    (Role::Vendored, "vendor vendored"),
-];
-const ASKED_BY_PHRASE: [(Role, &str); 16] = [
-    (Role::Document, "how do i "),
-    (Role::Document, "how can i "),
-    (Role::Document, "how should i "),
-    (Role::Document, "how to "),
-    (Role::Pipeline, "continuous integration"),
-    (Role::Pipeline, "github actions"),
-    (Role::Changelog, "release notes"),
-    (Role::Changelog, "change log"),
-    (Role::Changelog, "what changed"),
-    (Role::Changelog, "what's new"),
-    (Role::Changelog, "latest release"),
-    (Role::Changelog, "last release"),
-    (Role::Lock, "lock file"),
-    (Role::Generated, "generated code"),
-    (Role::Generated, "generated file"),
-    (Role::Generated, "minified"),
-];
+const LANGUAGES: &str = "ar bn de es fa fr he hi hu id it ja ko nl pt ru sv th tr uk vi zh";
 
 /// Whether a tool wrote this file: a lock file, a bundle, a source map or generated code. `text`
 /// is its start, or may be empty.
@@ -110,7 +70,10 @@ impl Role {
             Self::Lock
         } else if file.marked == Some(Mark::Generated) || has_generated_name(stem, name) {
             Self::Generated
-        } else if file.marked == Some(Mark::Vendored) || by_folder == Some(Self::Vendored) {
+        } else if file.marked == Some(Mark::Vendored)
+            || by_folder == Some(Self::Vendored)
+            || is_released_script(stem, extension)
+        {
             Self::Vendored
         } else if !is_source && is_among(extension, PICTURES) {
             Self::Picture
@@ -166,7 +129,7 @@ impl Role {
                 // Below these, `com/example` and the like spell a package.
                 "java" | "kotlin" | "scala" if folders.contains("src/main/") => break,
                 "test" | "tests" | "testing" | "spec" | "testdata" | "fixtures" | "e2e"
-                | "mocks" | "selftests" | "testsuite" => Self::Test,
+                | "mocks" | "fuzz" | "selftests" | "testsuite" => Self::Test,
                 "example" | "examples" | "samples" | "demo" | "demos" | "tutorials" | "bench"
                 | "benches" | "benchmarks" | "galleries" => Self::Example,
                 "doc" | "docs" | "documentation" | "man" => Self::Document,
@@ -205,45 +168,22 @@ impl Role {
         use Role::*;
         matches!(self, Changelog | Licence | Translation | Picture | Lock | Generated | Vendored)
     }
-
-    pub fn asked_about(question: &str) -> Vec<Self> {
-        let question = question.to_lowercase();
-        let typed =
-            Vec::from_iter(question.split(|c: char| !c.is_ascii_alphanumeric() && c != '_'));
-        let mut roles = Vec::new();
-        for (role, signs) in ASKED_BY {
-            let mut signs = signs.split_whitespace();
-            if signs
-                .any(|sign| typed.contains(&sign) || !sign.is_ascii() && question.contains(sign))
-            {
-                roles.push(role);
-            }
-        }
-        let phrases = ASKED_BY_PHRASE.iter().filter(|(_, phrase)| question.contains(phrase));
-        roles.extend(phrases.map(|(role, _)| role));
-        roles
-    }
 }
 
-pub(super) fn file_name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
+/// `jquery-3.5.1.js`: only a copy of a release has its version in its name.
+fn is_released_script(stem: &str, extension: &str) -> bool {
+    let version = stem.rsplit_once('-').map_or("", |(_, version)| version);
+    matches!(extension, "js" | "css")
+        && version.starts_with(|c: char| c.is_ascii_digit())
+        && version.contains('.')
 }
 
-pub(super) fn split_extension(name: &str) -> (&str, &str) {
-    name.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).unwrap_or((name, ""))
-}
-
-/// A path as other code spells it: without its extension, or its folder if it stands for that.
-pub(super) fn module_path(path: &str) -> &str {
-    let name = file_name(path);
-    let stem = split_extension(name).0;
-    let folder = &path[..path.len() - name.len()];
-    match folder.strip_suffix('/') {
-        Some(folder) if matches!(stem, "__init__" | "mod" | "index" | "lib") => {
-            folder.strip_suffix("/src").unwrap_or(folder)
-        }
-        _ => &path[..folder.len() + stem.len()],
-    }
+/// Whether a folder is named for a language other than English: `docs/ja/`, `zh_CN/`.
+pub(super) fn is_translated(path: &str) -> bool {
+    folder(path).split('/').any(|name| {
+        let language = name.split(['-', '_']).next().unwrap_or(name);
+        name.len() <= "zh-hans".len() && is_among(language, LANGUAGES)
+    })
 }
 
 fn is_licence(stem: &str) -> bool {
@@ -289,12 +229,13 @@ fn says_it_is_generated(text: &[u8]) -> bool {
     })
 }
 
-/// Whether the lines in the middle are far longer than anyone writes them.
+/// Whether the lines are far longer than anyone writes them, in most of the places looked at.
 fn is_minified(text: &[u8]) -> bool {
     const SAMPLE: usize = 4000;
-    let start = (text.len() / 2).saturating_sub(SAMPLE / 2);
-    let Some(sample) = text.get(start..start + SAMPLE) else { return false };
-    memchr::memchr_iter(b'\n', sample).nth(SAMPLE / 400).is_none()
+    let Some(last_start) = text.len().checked_sub(SAMPLE) else { return false };
+    let samples = [1, 2, 3].map(|quarter| &text[last_start / 4 * quarter..][..SAMPLE]);
+    let is_dense = |sample: &[u8]| memchr::memchr_iter(b'\n', sample).nth(SAMPLE / 400).is_none();
+    samples.into_iter().filter(|sample| is_dense(sample)).count() >= 2
 }
 
 #[cfg(test)]

@@ -92,7 +92,7 @@ impl Searcher {
         let mut from = 0;
         while let Some(pattern) = automaton.find(Input::new(lower).range(from..)) {
             let start = pattern.start();
-            from = start + 1;
+            from = (start + 1..text.len()).find(|&at| is_edge(text, at)).unwrap_or(text.len());
             if !is_edge(text, start) {
                 continue;
             }
@@ -102,12 +102,6 @@ impl Searcher {
                 }
             }
         }
-    }
-
-    pub fn hits(&self, text: &str) -> Vec<Hit> {
-        let mut hits = Vec::new();
-        self.each_hit(text.as_bytes(), |hit| hits.push(hit));
-        hits
     }
 }
 

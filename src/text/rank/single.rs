@@ -3,9 +3,10 @@
 use super::File;
 use super::heading::Style;
 use super::layout::Layout;
-use super::outline::Outliner;
+use super::lens::Lens;
+use super::outline::{Outliner, slices};
 use super::query::Query;
-use super::study::{Lens, Study};
+use super::study::Study;
 use super::weights::Signal;
 use super::wish::{Kind, WishList, longest_passage};
 use crate::text::lines::Runs;
@@ -21,14 +22,13 @@ pub fn passage_wishes(query: &Query, path: &str, text: &str, room: u64) -> Vec<(
     };
     let layout = Layout::new(style, text, longest_passage(room));
     let worth = Vec::from_iter(query.terms.iter().map(|term| term.weight));
-    let mut study = Study::new(Lens { query, worth: &worth }, path, text, layout);
-    study.compare_passages(path, text);
+    let study = Study::new(Lens { query, worth: &worth }, path, text, layout);
     let layout = &study.layout;
     let mut matches = best_first(query, &study).into_iter().peekable();
 
     let files = [File { path, marked: None }];
     let mut list = WishList::new(&files, room);
-    let slices = Outliner::new().slices(path, text, layout, room / 16);
+    let slices = slices(&Outliner::new().outline(path, text, layout), layout, room / 16);
     let outline_cost: u64 = slices.iter().map(|slice| layout.cost(slice)).sum();
     // The outline gives way to matches beyond a quarter of the room, and to the text beyond 3/4.
     let outline_share = if matches.peek().is_some() { room / 4 } else { room / 4 * 3 };
@@ -56,11 +56,11 @@ fn best_first(query: &Query, study: &Study) -> Vec<usize> {
     }
     let best = study.signals.iter().map(|signals| signals[Signal::OwnWords]).fold(0.0, f32::max);
     let mut matches = Vec::new();
-    for (passage, chance) in study.chances().into_iter().enumerate() {
+    for (passage, chance) in study.chances.iter().enumerate() {
         let signals = &study.signals[passage];
-        let is_named = signals[Signal::Heading] + signals[Signal::CitedLine] > 0.0;
+        let is_named = signals[Signal::Defined] + signals[Signal::CitedLine] > 0.0;
         if is_named || signals[Signal::OwnWords] > best * FAINTEST {
-            matches.push((passage, chance / signals[Signal::Size].exp().sqrt()));
+            matches.push((passage, chance / signals[Signal::Length].exp().sqrt()));
         }
     }
     matches.sort_by(|(_, a), (_, b)| b.total_cmp(a));

@@ -5,8 +5,9 @@ use std::collections::HashMap;
 
 use super::File;
 use super::heading::{Style, defined_by};
+use super::path::{file_name, module_path, split_extension};
 use super::query::Query;
-use super::role::{Role, file_name, module_path, split_extension};
+use super::role::{Role, is_translated};
 use super::search::{Hit, is_whole_name};
 use super::weights::{self, Signal, Signals, frequency, rarity};
 use crate::base::parallel;
@@ -21,6 +22,8 @@ pub(super) struct Count {
     pub in_text: u16,
     pub in_name: bool,
     pub in_folders: bool,
+    /// As `detect` is in `autodetector`.
+    is_inside_name: bool,
     is_defined: bool,
 }
 
@@ -80,7 +83,7 @@ impl Survey {
         for (tally, _) in self.tallies.iter_mut().zip(is_recounted).filter(|(_, is)| !is) {
             tally.counts.retain(|count| count.in_name || count.in_folders);
             for count in &mut tally.counts {
-                (count.in_text, count.is_defined) = (0, false);
+                (count.in_text, count.is_defined, count.is_inside_name) = (0, false, false);
             }
         }
     }
@@ -99,6 +102,12 @@ impl Survey {
             for count in &tally.counts {
                 let term = usize::from(count.term);
                 signals[Signal::Text] += self.worth[term] * frequency(count.in_text.into(), length);
+                if count.in_text > 0 && query.terms[term].is_opening {
+                    signals[Signal::Subject] += self.worth[term];
+                }
+                if count.is_inside_name && !count.in_name {
+                    signals[Signal::InsideName] += self.worth[term];
+                }
                 if count.in_name {
                     signals[Signal::FileName] += in_paths[term] * (0.5 + tally.name_covered);
                 } else if count.in_folders {
@@ -108,7 +117,7 @@ impl Survey {
                     signals[Signal::Definer] += as_defined[term];
                 }
             }
-            signals[Signal::Size] = (tally.size.max(100) as f32).ln();
+            signals[Signal::Size] = (tally.size.clamp(100, 300_000) as f32).ln();
             all.push(signals);
         }
         add_citations(query, files, &mut all);
@@ -139,21 +148,15 @@ fn worth_by(query: &Query, tallies: &[Tally], is_there: impl Fn(&Count) -> bool)
 
 /// A citation that fits several files, such as `utils.py`, is shared among them.
 fn add_citations(query: &Query, files: &[File], signals: &mut [Signals]) {
-    let mut fitting = HashMap::<(String, bool), Vec<usize>>::new();
+    let mut fitting = HashMap::<String, Vec<usize>>::new();
     for (index, file) in files.iter().enumerate() {
-        let path = file.path.to_ascii_lowercase();
-        for (ending, is_path) in
-            [(query.cited.path(&path), true), (query.cited.module(&path), false)]
-        {
-            if let Some(ending) = ending {
-                fitting.entry((ending.to_owned(), is_path)).or_default().push(index);
-            }
+        if let Some(ending) = query.cited.path(&file.path.to_ascii_lowercase()) {
+            fitting.entry(ending.to_owned()).or_default().push(index);
         }
     }
-    for ((_, is_path), indexes) in fitting {
-        let signal = if is_path { Signal::CitedPath } else { Signal::CitedModule };
-        for &index in &indexes {
-            signals[index][signal] = 1.0 / indexes.len() as f32;
+    for indexes in fitting.values() {
+        for &index in indexes {
+            signals[index][Signal::CitedPath] = 1.0 / indexes.len() as f32;
         }
     }
 }
@@ -185,16 +188,22 @@ impl Tally {
                 found.push(Count { term, ..count });
             }
         }
-        let prior = if role != Role::Source && names(query, file.path, role) {
-            if query.is_short { weights::NAMED } else { 0.0 }
-        } else if query.asks.contains(&role) {
-            weights::prior_when_asked(role, query.is_short)
-        } else {
-            weights::prior(role)
-        };
+        let prior = prior(query, file.path, role);
         let size = if is_wanted { text.len() } else { 0 };
         Self { role, is_wanted, prior, size, counts: found, name_covered }
     }
+}
+
+fn prior(query: &Query, path: &str, role: Role) -> f32 {
+    if role != Role::Source && names(query, path, role) {
+        return if query.is_short { weights::NAMED } else { 0.0 };
+    }
+    let prior = if query.asks.contains(&role) {
+        weights::prior_when_asked(role, query.is_short)
+    } else {
+        weights::prior(role)
+    };
+    if role == Role::Document && is_translated(path) { prior + weights::TRANSLATED } else { prior }
 }
 
 /// Whether the question names this very file. A long report names many files in passing.
@@ -203,7 +212,9 @@ fn names(query: &Query, path: &str, role: Role) -> bool {
         return false;
     }
     let path = path.to_ascii_lowercase();
-    match query.cited.path(&path) {
+    // A piped diff cites its lock files, and is not about them.
+    let cited = if role.is_bulk() || role == Role::Data { &query.named } else { &query.cited };
+    match cited.path(&path) {
         Some(ending) => query.is_short || ending.contains('/'),
         None => {
             query.is_short && role.is_bulk() && query.has_name(split_extension(file_name(&path)).0)
@@ -253,5 +264,9 @@ fn count_in_path(query: &Query, path: &str, counts: &mut [Count]) -> f32 {
             covered_to = covered_to.max(hit.end);
         }
     });
+    let lower = name.to_ascii_lowercase();
+    for (term, count) in query.terms.iter().zip(counts).filter(|(_, count)| count.in_text > 0) {
+        count.is_inside_name = term.spellings.iter().any(|it| it.len() >= 4 && lower.contains(it));
+    }
     covered as f32 / name.len().max(1) as f32
 }

@@ -1,13 +1,13 @@
 //! A tour is what to show when the question points nowhere: the README, the manifests, the entry
 //! points, and then outlines of the source that the rest leans on most.
 
-use std::collections::HashMap;
-
 use super::File;
 use super::heading::Style;
+use super::imports::Modules;
 use super::layout::Layout;
 use super::outline::Outliner;
-use super::role::{Role, file_name, module_path, split_extension};
+use super::path::{file_name, folder, split_extension};
+use super::role::Role;
 use super::weights;
 use super::wish::{Kind, WishList, longest_passage};
 use super::words::is_among;
@@ -15,8 +15,7 @@ use crate::base::parallel;
 
 /// Of a larger project, the imports of an even sample of this many files are read.
 const MOST_READ: usize = 3000;
-/// Imports are looked for in this many lines from the top.
-const IMPORT_LINES: usize = 150;
+const LONGEST_NAME: usize = 32;
 const MOST_MANIFESTS: usize = 3;
 const MOST_ENTRIES: usize = 4;
 
@@ -37,9 +36,7 @@ impl Stop {
         match role {
             Role::Document if stem == "readme" => Self::Readme,
             Role::Manifest => Self::Manifest,
-            Role::Source if is_among(&stem, "main __main__ lib index app cli program __init__") => {
-                Self::Entry
-            }
+            Role::Source if is_entry(path, &stem) => Self::Entry,
             Role::Source => Self::Source,
             _ if role.is_bulk() || role == Role::Data => Self::Bulk,
             _ => Self::Other,
@@ -47,8 +44,37 @@ impl Stop {
     }
 }
 
+fn is_entry(path: &str, stem: &str) -> bool {
+    match split_extension(file_name(path)).1 {
+        // In C, any part of a program may have its `main.c` or `index.c`.
+        "c" | "h" => stem == "main" && matches!(folder(path), "" | "src"),
+        _ => is_among(stem, "main __main__ lib index app cli program __init__"),
+    }
+}
+
+/// Lower for the README or the manifest that says most about the whole project.
+fn precedence(path: &str) -> (usize, bool) {
+    let name = file_name(path).to_ascii_lowercase();
+    let is_chore = is_among(&name, "dockerfile makefile gemfile requirements.txt setup.cfg");
+    (depth(path), is_chore || path.starts_with('.'))
+}
+
 fn depth(path: &str) -> usize {
     path.matches('/').count()
+}
+
+/// The title of the README at the top, if it is short enough to be the project's name. A question
+/// about nothing else, such as `what is flask?`, asks for the tour.
+pub(super) fn project_name<T: AsRef<str>>(
+    files: &[File],
+    read: &impl Fn(usize) -> Option<T>,
+) -> Option<String> {
+    let is_readme = |file: &File| split_extension(file.path).0.eq_ignore_ascii_case("readme");
+    let text = read(files.iter().position(is_readme)?)?;
+    let title = Layout::new(Style::Prose, text.as_ref(), usize::MAX).parts.into_iter().next()?;
+    let title = &text.as_ref()[title.name];
+    let words = title.split_whitespace().filter(|word| word.contains(char::is_alphanumeric));
+    if words.count() <= 2 && title.len() <= LONGEST_NAME { Some(title.to_owned()) } else { None }
 }
 
 /// Every file's index, in the order of the tour.
@@ -65,18 +91,23 @@ pub(super) fn order<T: AsRef<str>>(
 
     // Every folder may have a README, a manifest and an index. Those of the project are at the top.
     let top = files.iter().map(|file| depth(file.path)).min().unwrap_or(0);
-    for (stop, most, deepest, otherwise) in [
-        (Stop::Readme, 1, top + 1, Stop::Other),
+    for (stop, most, mut deepest, otherwise) in [
+        (Stop::Readme, 1, top, Stop::Other),
         (Stop::Manifest, MOST_MANIFESTS, top + 2, Stop::Other),
         (Stop::Entry, MOST_ENTRIES, top + 2, Stop::Source),
     ] {
         let mut own = Vec::from_iter(order.iter().copied().filter(|&file| stops[file] == stop));
         if stop != Stop::Entry {
-            own.sort_by_key(|&file| (depth(files[file].path), files[file].path.starts_with('.')));
+            own.sort_by_key(|&file| precedence(files[file].path));
+            let shallowest = own.first().map_or(0, |&file| depth(files[file].path));
+            deepest = deepest.min(shallowest);
         }
         let mut kept = 0;
         for file in own {
-            if kept < most && depth(files[file].path) <= deepest {
+            let path = files[file].path;
+            let is_in_place =
+                depth(path) <= top + 1 || path.contains("src/") || path.contains("/main.");
+            if kept < most && depth(path) <= deepest && (stop != Stop::Entry || is_in_place) {
                 kept += 1;
             } else {
                 stops[file] = otherwise;
@@ -84,8 +115,8 @@ pub(super) fn order<T: AsRef<str>>(
         }
     }
     let key = |file: usize| match stops[file] {
-        Stop::Manifest | Stop::Entry => (stops[file], depth(files[file].path)),
-        stop => (stop, 0),
+        Stop::Manifest | Stop::Entry => (stops[file], precedence(files[file].path)),
+        stop => (stop, (0, false)),
     };
     order.sort_by_key(|&file| key(file));
     order
@@ -132,63 +163,6 @@ fn scores<T: AsRef<str>>(
     (0..files.len()).map(score).collect()
 }
 
-/// The names by which source files can be imported: the last segment of a module's path, and the
-/// last two.
-struct Modules<'a> {
-    places: HashMap<(&'a str, &'a str), usize>,
-    /// The files that have each name.
-    files: Vec<Vec<usize>>,
-}
-
-impl<'a> Modules<'a> {
-    fn new(files: &[File<'a>], sources: &[usize]) -> Self {
-        let mut modules = Self { places: HashMap::new(), files: Vec::new() };
-        for &file in sources {
-            let path = files[file].path;
-            // Go imports folders, and C imports only headers.
-            let module = match path.rsplit_once('/') {
-                Some((folder, name)) if name.ends_with(".go") => folder,
-                _ if path.ends_with(".c") => continue,
-                _ => module_path(path),
-            };
-            let mut segments = module.rsplit('/');
-            let name = segments.next().unwrap_or_default();
-            for folder in segments.next().into_iter().chain([""]) {
-                let place = *modules.places.entry((folder, name)).or_insert(modules.files.len());
-                if place == modules.files.len() {
-                    modules.files.push(Vec::new());
-                }
-                modules.files[place].push(file);
-            }
-        }
-        modules
-    }
-
-    fn imported_by(&self, text: &str) -> Vec<usize> {
-        let mut imported = Vec::new();
-        for line in text.lines().take(IMPORT_LINES).map(str::trim).filter(|line| is_import(line)) {
-            let mut before = "";
-            let names = line.split(|c: char| !c.is_alphanumeric() && !"_-$".contains(c));
-            for name in names.filter(|name| !name.is_empty()).skip(1) {
-                imported.extend(self.places.get(&(before, name)).or(self.places.get(&("", name))));
-                before = name;
-            }
-        }
-        imported.sort_unstable();
-        imported.dedup();
-        imported
-    }
-}
-
-fn is_import(line: &str) -> bool {
-    let openings =
-        ["import ", "from ", "use ", "pub use ", "using ", "#include", "} from ", "require"];
-    let is_go_package = line.starts_with('"') && line.ends_with('"') && line.contains('/');
-    is_go_package
-        || line.contains("require(")
-        || openings.iter().any(|start| line.starts_with(start))
-}
-
 /// A file of the tour that has been read.
 struct Visit {
     file: usize,
@@ -230,16 +204,17 @@ pub(super) fn add_wishes<T: AsRef<str>>(
             Stop::Readme => (room / 6, room / 40),
             Stop::Manifest => (room / 30, 0),
             Stop::Entry => (room / 20, room / 30),
-            Stop::Source => (0, room / 25),
+            Stop::Source => (0, room / 40),
             Stop::Other | Stop::Bulk => (0, room / 50),
         };
-        let slices = outliner.slices(path, text, &layout, for_outline.max(300));
-        let for_text = if slices.is_empty() { for_text.max(room / 100) } else { for_text };
+        let least = if latest == Stop::Source { (room / 12).clamp(300, 1500) } else { 300 };
+        let outline = outliner.top(path, text, &layout, for_outline.max(least));
+        let for_text = if outline.is_none() { for_text.max(room / 100) } else { for_text };
         if for_text > 0 {
             add_top(list, file, &layout, for_text);
         }
-        if let Some(slice) = slices.into_iter().next() {
-            list.add(file, &layout, slice, Kind::Outline);
+        if let Some(outline) = outline {
+            list.add(file, &layout, outline, Kind::Outline);
         }
         if stop != Stop::Bulk || has_only_bulk {
             visits.push(Visit { file, layout });

@@ -5,100 +5,106 @@ use std::ops::{Index, IndexMut};
 
 use super::role::Role;
 
-/// What a word counts for in the prompt's first line, which is its gist. Elsewhere it counts 1.
-pub(super) const FIRST_LINE: f32 = 3.0;
-/// In piped material.
-pub(super) const PIPED: f32 = 0.5;
-/// If it is one such as `explain` or `file`.
-pub(super) const VAGUE: f32 = 0.3;
-
-/// Something that speaks for a file or a passage.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Signal {
-    /// BM25 of the whole file.
-    Text,
-    /// Words of the file's name.
-    FileName,
-    /// Words of its folders.
-    Folders,
-    /// The question cites its path, as a stack trace does.
-    CitedPath,
-    /// The question cites it as a module: `shop.cart`.
-    CitedModule,
-    /// It is one of few files that define a name which the question writes as code.
-    Definer,
-    /// A test that matches well is named after it.
-    Tested,
-    /// BM25 of the passage.
-    Words,
-    /// The same, with less for words that are all over the file.
-    OwnWords,
-    /// Two words in the order of the question.
-    Pairs,
-    /// Three, as when it quotes a message.
-    Triples,
-    /// Whole names of several words.
-    Names,
-    /// What the passage defines is named in the question.
-    Defined,
-    /// Words of the name that it defines, or of its heading.
-    Heading,
-    /// The same for the type or the section that it is in.
-    Within,
-    /// Lines that the question quotes.
-    Quoted,
-    /// The question cites one of its lines by number.
-    CitedLine,
-    /// The words of the passages before and after it.
-    Neighbours,
-    /// What it defines is used by the file's best passages.
-    Called,
-    /// It starts the file, with the imports and what the file is for.
-    Start,
-    /// It is a function.
-    Function,
-    /// The logarithm of the size.
-    Size,
+/// Where a word stands in the question.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Place {
+    /// In the prompt's first line.
+    Opening,
+    /// In its last line, if that asks something.
+    Closing,
+    Body,
+    Piped,
 }
 
-const SIGNAL_COUNT: usize = Signal::Size as usize + 1;
+/// For how many mentions a word counts, and how prominent it is, after `offset` bytes. A report
+/// states its subject first, and ends with logs and version numbers.
+pub(super) fn mention(place: Place, offset: usize) -> (f32, f32) {
+    match place {
+        Place::Opening => (3.0, 1.7),
+        Place::Closing => (2.0, 1.0),
+        Place::Body => (1.0, 1.0 / (1.0 + offset as f32 / 300.0).sqrt()),
+        Place::Piped => (1.0, 1.0),
+    }
+}
 
-/// Each signal's weight for a file, and for a passage within its file. A file has the signals of
-/// its best passages. They were fitted to bug reports and commit titles, and rounded.
+/// What a mention counts for if the word is one such as `explain` or `file`.
+pub(super) const VAGUE: f32 = 0.3;
+
+/// Something that speaks for a file or for a passage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Signal {
+    Text,
+    Subject,
+    Pairs,
+    Names,
+    Definer,
+    FileName,
+    InsideName,
+    Folders,
+    CitedPath,
+    Imported,
+    Siblings,
+    Size,
+    Words,
+    OwnWords,
+    Phrases,
+    Neighbours,
+    Defined,
+    Within,
+    Member,
+    CitedLine,
+    Start,
+    Statements,
+    Branches,
+    InTests,
+    Length,
+}
+
+const SIGNAL_COUNT: usize = Signal::Length as usize + 1;
+
+/// The weights were fitted to bug reports and commit titles, and rounded. Those never ask for tests
+/// or documents, so `InTests`, and what follows about roles that are asked for, are judgements.
 #[rustfmt::skip]
-const WEIGHTS: [(Signal, Scale, f32, f32); SIGNAL_COUNT] = [
-    //                                  file  passage
-    (Signal::Text,        Scale::Best,  3.5,  0.0),
-    (Signal::FileName,    Scale::Best,  1.8,  0.0),
-    (Signal::Folders,     Scale::Best,  1.7,  0.0),
-    (Signal::CitedPath,   Scale::AsIs,  1.5,  0.0),
-    (Signal::CitedModule, Scale::AsIs,  0.7,  0.0),
-    (Signal::Definer,     Scale::Best,  1.0,  0.0),
-    (Signal::Tested,      Scale::AsIs,  0.5,  0.0),
-    (Signal::Words,       Scale::Best,  2.5,  1.5),
-    (Signal::OwnWords,    Scale::Best,  0.0,  1.5),
-    (Signal::Pairs,       Scale::Best,  1.5,  0.5),
-    (Signal::Triples,     Scale::Best,  0.5,  0.5),
-    (Signal::Names,       Scale::Best,  1.0,  0.5),
-    (Signal::Defined,     Scale::Best,  1.0,  1.0),
-    (Signal::Heading,     Scale::Best,  0.5,  1.0),
-    (Signal::Within,      Scale::Best,  0.0,  1.0),
-    (Signal::Quoted,      Scale::Best,  0.5,  0.5),
-    (Signal::CitedLine,   Scale::AsIs,  0.0,  1.5),
-    (Signal::Neighbours,  Scale::Best,  0.0,  0.5),
-    (Signal::Called,      Scale::Best,  0.0,  0.5),
-    (Signal::Start,       Scale::AsIs,  0.0,  1.0),
-    (Signal::Function,    Scale::AsIs,  0.0,  0.5),
-    (Signal::Size,        Scale::AsIs,  0.15, 0.5),
+const WEIGHTS: [(Signal, Scale, f32); SIGNAL_COUNT] = [
+    // For a file, against the other files.
+    (Signal::Text,       Scale::Best, 3.5), // BM25 of its text.
+    (Signal::Subject,    Scale::Best, 1.8), // It has the words of the first line, however rarely.
+    (Signal::Pairs,      Scale::Best, 1.3), // It has two words in the order of the question.
+    (Signal::Names,      Scale::Best, 1.4), // BM25 of the names that it defines, or its headings.
+    (Signal::Definer,    Scale::Best, 0.9), // It defines a name that is written as code.
+    (Signal::FileName,   Scale::Best, 1.7), // Words of its name.
+    (Signal::InsideName, Scale::Best, 1.2), // Words that are run together in its name.
+    (Signal::Folders,    Scale::Best, 1.8), // Words of its folders.
+    (Signal::CitedPath,  Scale::AsIs, 1.4), // Its path is cited, as in a stack trace.
+    (Signal::Imported,   Scale::Best, 1.1), // Likely files import it.
+    (Signal::Siblings,   Scale::Best, 0.4), // Likely files are in its folder.
+    (Signal::Size,       Scale::AsIs, 0.2), // The logarithm of its size.
+    // For a passage, against the others of its file.
+    (Signal::Words,      Scale::Best, 1.0), // BM25 of its text.
+    (Signal::OwnWords,   Scale::Best, 2.8), // The same, less the words that are all over the file.
+    (Signal::Phrases,    Scale::Best, 0.3), // It has two words in the order of the question.
+    (Signal::Neighbours, Scale::Best, 0.9), // The words of the passages before and after it.
+    (Signal::Defined,    Scale::Best, 0.6), // What it defines is named.
+    (Signal::Within,     Scale::Best, 0.6), // Words of its type's name, or of its heading.
+    (Signal::Member,     Scale::Best, 1.2), // Words of its name and its type's, as in `Cart.total`.
+    (Signal::CitedLine,  Scale::AsIs, 1.9), // One of its lines is cited by number.
+    (Signal::Start,      Scale::AsIs, 1.1), // It starts the file, with its purpose and imports.
+    (Signal::Statements, Scale::AsIs, 1.3), // The share of its lines that are code.
+    (Signal::Branches,   Scale::AsIs, 0.2), // The logarithm of its conditions and loops.
+    (Signal::InTests,    Scale::AsIs, -1.0), // It is a test among source, and none is asked for.
+    (Signal::Length,     Scale::AsIs, 0.5), // The logarithm of its size.
 ];
+
+/// The share of a file's chance that its passages get by their words alone.
+pub(super) const FOR_BEST_MATCHES: f32 = 0.2;
 
 /// What a file's role adds to its score, unless the question asks about that role.
 pub(super) fn prior(role: Role) -> f32 {
     match role {
         Role::Source => 0.0,
-        Role::Example => -3.0,
-        Role::Test | Role::Document | Role::Manifest | Role::Other => -4.0,
-        Role::Pipeline => -5.0,
+        Role::Example => -4.0,
+        Role::Test | Role::Document | Role::Manifest | Role::Other => -5.0,
+        Role::Pipeline => -6.0,
         Role::Data => -9.0,
         Role::Changelog | Role::Licence | Role::Translation | Role::Picture => -12.0,
         Role::Lock | Role::Generated | Role::Vendored => -14.0,
@@ -111,19 +117,44 @@ pub(super) fn prior_when_asked(role: Role, is_short: bool) -> f32 {
     match role {
         _ if !is_short => prior(role) / 2.0,
         Role::Changelog | Role::Licence | Role::Pipeline | Role::Manifest | Role::Lock => 4.0,
+        Role::Document => 2.5,
         _ => 1.0,
     }
 }
 
+/// What a document adds beside that if it is a copy in another language.
+pub(super) const TRANSLATED: f32 = -2.0;
+
 /// What it adds instead when a short question names the file.
 pub(super) const NAMED: f32 = 2.0;
+
+/// A file's score when it votes for those that it imports. Tests have more say than their prior.
+pub(super) fn vote(score: f32, prior: f32) -> f32 {
+    0.6 * (score + prior / 2.0)
+}
+
+/// The files' chances under a short question, from their scores and roles, best first. Its answer
+/// tends to be spread over several files, and may be in documents or settings, asked for or not.
+pub(super) fn spread_chances(scores: &[f32], roles: &[Role]) -> Vec<f32> {
+    let spread = scores.iter().zip(roles).map(|(score, role)| match role {
+        Role::Document | Role::Manifest | Role::Other => 0.8 * (score + 2.0),
+        _ => 0.8 * score,
+    });
+    let mut chances = chances(&Vec::from_iter(spread));
+    for (role, least) in [(Role::Document, 0.03), (Role::Manifest, 0.01)] {
+        if let Some(best) = roles.iter().position(|&other| other == role) {
+            chances[best] = chances[best].max(least);
+        }
+    }
+    chances
+}
 
 /// The size of a file that has not been read.
 pub(super) const USUAL_SIZE: usize = 8000;
 
 /// A file's place in the tour: much imported, substantial, and near the top.
 pub(super) fn centrality(importers: f32, size: usize, depth: usize) -> f32 {
-    (1.0 + importers).ln() + 0.6 * (size.clamp(100, 50_000) as f32).ln() - 0.3 * depth as f32
+    (1.0 + importers).ln() + 0.4 * (size.clamp(100, 50_000) as f32).ln() - 0.3 * depth as f32
 }
 
 /// The weight of a term from the sum of its mentions.
@@ -132,14 +163,14 @@ pub(super) fn repeated(mentions: f32) -> f32 {
     mentions * (LEVELS_OFF + 1.0) / (mentions + LEVELS_OFF)
 }
 
-/// BM25's inverse document frequency.
+/// BM25's inverse document frequency, made a little steeper.
 pub(super) fn rarity(having: usize, among: usize) -> f32 {
-    (1.0 + (among.saturating_sub(having) as f32 + 0.5) / (having as f32 + 0.5)).ln()
+    (1.0 + (among.saturating_sub(having) as f32 + 0.5) / (having as f32 + 0.5)).ln().powf(1.3)
 }
 
 /// BM25's term frequency, in a text that is `length` times as long as is usual.
 pub(super) fn frequency(count: u32, length: f32) -> f32 {
-    const LEVELS_OFF: f32 = 1.2;
+    const LEVELS_OFF: f32 = 2.0;
     const FOR_LENGTH: f32 = 0.75;
     let count = count as f32;
     count / (count + LEVELS_OFF * (1.0 - FOR_LENGTH + FOR_LENGTH * length))
@@ -166,26 +197,15 @@ impl Signals {
         best
     }
 
-    pub fn file_score(&self, best: &Self) -> f32 {
-        WEIGHTS
-            .iter()
-            .map(|&(signal, scale, weight, _)| weight * self.scaled(signal, scale, best))
-            .sum()
-    }
-
-    pub fn passage_score(&self, best: &Self) -> f32 {
-        WEIGHTS
-            .iter()
-            .map(|&(signal, scale, _, weight)| weight * self.scaled(signal, scale, best))
-            .sum()
-    }
-
-    fn scaled(&self, signal: Signal, scale: Scale, best: &Self) -> f32 {
-        if scale == Scale::Best && best[signal] > 0.0 {
-            (self[signal] / best[signal]).min(1.0)
-        } else {
-            self[signal]
+    pub fn score(&self, best: &Self) -> f32 {
+        let mut score = 0.0;
+        for (signal, scale, weight) in WEIGHTS {
+            if self[signal] > 0.0 {
+                let unit = if scale == Scale::Best { best[signal].max(self[signal]) } else { 1.0 };
+                score += weight * self[signal] / unit;
+            }
         }
+        score
     }
 }
 

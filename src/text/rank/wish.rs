@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use super::File;
-use super::layout::Layout;
+use super::layout::{GAP, Layout};
 use crate::text::lines::{Lines, Runs};
 
 /// What a block costs beside its lines and its path.
@@ -37,7 +37,14 @@ pub(super) struct WishList<'a> {
     pub room: u64,
     pub spent: u64,
     wishes: Vec<Wish>,
-    wished: HashMap<usize, Runs>,
+    wished: HashMap<usize, Wished>,
+}
+
+/// What has been wished for in one file.
+struct Wished {
+    /// By line number.
+    has_line: Vec<bool>,
+    cost: u64,
 }
 
 impl<'a> WishList<'a> {
@@ -50,48 +57,72 @@ impl<'a> WishList<'a> {
         self.spent >= self.room.saturating_add(self.room / 2)
     }
 
-    pub fn has(&self, file: usize) -> bool {
-        self.wished.contains_key(&file)
-    }
-
-    /// What `lines` would add.
-    pub fn cost(&self, file: usize, layout: &Layout, lines: &Runs) -> u64 {
-        match self.wished.get(&file) {
-            Some(wished) => layout.cost(&lines.without(wished)),
-            None => layout.cost(lines) + BLOCK + self.files[file].path.len() as u64,
-        }
+    /// What the lines that are wished for in this file cost.
+    pub fn spent_on(&self, file: usize) -> u64 {
+        self.wished.get(&file).map_or(0, |wished| wished.cost)
     }
 
     /// Passes over what adds nothing, and what could never fit.
     pub fn add(&mut self, file: usize, layout: &Layout, lines: Runs, kind: Kind) {
-        let cost = self.cost(file, layout, &lines);
-        if lines.is_empty() || cost == 0 || cost > self.room.saturating_mul(2) {
+        let wished = self.wished.entry(file).or_insert_with(|| Wished {
+            has_line: vec![false; layout.index.line_count() as usize + 1],
+            cost: 0,
+        });
+        let mut added = Vec::from_iter(lines.iter().flat_map(|run| run.first..=run.last));
+        added.retain(|&line| wished.has_line.get(line as usize) == Some(&false));
+        let cost: u64 = added.iter().map(|&line| layout.cost_of_lines(Lines::one(line))).sum();
+        if cost == 0 || cost > self.room {
             return;
         }
-        self.spent += cost;
-        let wished = self.wished.entry(file).or_default();
-        *wished = wished.iter().chain(lines.iter()).collect();
+        if wished.cost == 0 {
+            self.spent += BLOCK + self.files[file].path.len() as u64;
+        }
+        for line in added {
+            wished.has_line[line as usize] = true;
+        }
+        wished.cost += cost;
+        self.spent += cost + GAP * lines.as_slice().len() as u64;
         self.wishes.push(Wish { file, lines, kind });
     }
 
-    /// Adds a passage, and what little stands between it and those that are wished already.
+    /// Adds a passage, and what little stands between it and the lines that are wished already.
     pub fn add_excerpt(&mut self, file: usize, layout: &Layout, passage: usize) {
         let excerpt = layout.excerpt(passage);
-        let wished = self.wished.get(&file).map_or(&[][..], Runs::as_slice);
-        let mut bridges = Vec::new();
-        let mut last_end = 0;
-        for lines in excerpt.iter() {
-            let before = wished[..wished.partition_point(|run| run.last < lines.first)].last();
-            let after = wished.get(wished.partition_point(|run| run.first <= lines.last));
-            let from = before.map_or(0, |run| run.last).max(last_end) + 1;
-            let to = after.map_or(layout.index.line_count(), |run| run.first - 1);
-            bridges.push(Lines { first: from, last: lines.first - 1 });
-            bridges.push(Lines { first: lines.last + 1, last: to });
-            last_end = lines.last;
+        let mut lines = Vec::from_iter(excerpt.iter());
+        for run in excerpt.iter() {
+            lines.extend(self.bridge(file, layout, &excerpt, (1..run.first).rev()));
+            lines.extend(self.bridge(
+                file,
+                layout,
+                &excerpt,
+                run.last + 1..=layout.index.line_count(),
+            ));
         }
-        let smallest = SMALLEST_GAP.min(self.room / 40);
-        bridges.retain(|&gap| gap.first <= gap.last && layout.cost_of_lines(gap) < smallest);
-        self.add(file, layout, excerpt.iter().chain(bridges).collect(), Kind::Excerpt);
+        self.add(file, layout, lines.into_iter().collect(), Kind::Excerpt);
+    }
+
+    /// The lines of `outwards` up to one that is shown, or to the text's end, if they are few.
+    fn bridge(
+        &self,
+        file: usize,
+        layout: &Layout,
+        excerpt: &Runs,
+        outwards: impl Iterator<Item = u64>,
+    ) -> Vec<Lines> {
+        let wished = self.wished.get(&file);
+        let (mut bridge, mut cost) = (Vec::new(), 0);
+        for line in outwards {
+            let is_wished = wished.is_some_and(|it| it.has_line.get(line as usize) == Some(&true));
+            if is_wished || excerpt.iter().any(|run| run.contains(line)) {
+                break;
+            }
+            cost += layout.cost_of_lines(Lines::one(line));
+            if cost >= SMALLEST_GAP.min(self.room / 40) {
+                return Vec::new();
+            }
+            bridge.push(Lines::one(line));
+        }
+        bridge
     }
 
     pub fn finish(self) -> Vec<Wish> {

@@ -105,7 +105,7 @@ pub(super) fn split(name: &str) -> Vec<&str> {
 /// Endings, each with the fewest letters that it may leave. One of each group comes off, in turn.
 const ENDINGS: [&[(&[u8], usize)]; 4] = [
     &[(b"ing", 3), (b"ed", 3), (b"ment", 5), (b"ly", 5), (b"ion", 4)],
-    &[(b"e", 3), (b"y", 3), (b"i", 3)],
+    &[(b"ie", 3), (b"e", 3), (b"y", 3), (b"i", 3)],
     &[(b"er", 4), (b"or", 5)],
     &[(b"at", 5)],
 ];
@@ -114,7 +114,7 @@ const ENDINGS: [&[(&[u8], usize)]; 4] = [
 /// so that a search for the stem finds every form.
 pub(super) fn stem(word: &[u8]) -> &[u8] {
     let mut stem = match word {
-        [.., b's' | b'u', b's'] => word,
+        [.., b's' | b'u', b's'] | [.., b'i', b'a', b's'] => word,
         [rest @ .., b's'] if rest.len() >= 3 => rest,
         _ => word,
     };
@@ -130,6 +130,10 @@ pub(super) fn stem(word: &[u8]) -> &[u8] {
         [_, _, .., a, b] if a == b && !b"sl".contains(b) => &stem[..stem.len() - 1],
         _ => stem,
     }
+}
+
+pub(super) fn stem_of(word: &str) -> String {
+    String::from_utf8_lossy(stem(word.as_bytes())).into_owned()
 }
 
 /// The start that the forms of a word share, in a language whose endings are not known.
@@ -161,6 +165,7 @@ mod tests {
             "query queries queried",
             "map maps mapped mapping",
             "class classes",
+            "alias aliases",
             "truncate truncation truncated",
         ] {
             let mut stems = Vec::from_iter(forms.split(' ').map(|word| stem(word.as_bytes())));
