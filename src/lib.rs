@@ -92,8 +92,10 @@ fn expand(settings: &Settings) -> Result<Exit, Fatal> {
             return Ok(Exit::Rejected);
         }
     };
-    let filter = Filter::new(jail, &settings.filter).map_err(Fatal::Rules)?;
-    let gathered = select::gather(&prompt, resolved, &piped, jail, &filter, &settings.select)
+    let gathered = Filter::new(jail, &settings.filter)
+        .and_then(|filter| {
+            select::gather(&prompt, resolved, &piped, jail, &filter, &settings.select)
+        })
         .map_err(Fatal::Rules)?;
     let (candidates, references) = (&gathered.candidates, &gathered.references);
     warnings.extend(gathered.warnings);

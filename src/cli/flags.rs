@@ -48,7 +48,7 @@ const URLS: &str = "URLs";
 const SAFETY: &str = "Safety";
 const LEDGER: &str = "Ledger";
 
-#[derive(Debug, Parser)]
+#[derive(Debug, Default, Parser)]
 #[command(version, about = SUMMARY, long_about = None, args_override_self = true, term_width = 80)]
 #[command(after_help = SHORT_EXAMPLES, after_long_help = EXAMPLES)]
 pub struct Flags {
@@ -220,6 +220,10 @@ pub enum Switch {
 
 impl Flags {
     pub fn from_command_line() -> Result<Self, clap::Error> {
+        // Building the parser is FIG% of a run on one file.
+        if std::env::args_os().len() <= 1 {
+            return Ok(Self::default());
+        }
         let mut matches = Self::command().try_get_matches()?;
         // Asking for a ledger undoes an alias's `-q`. clap's own overriding works both ways, and
         // would let `-q` turn the JSON on a failed run back into text.
@@ -250,4 +254,14 @@ fn parse_timeout(seconds: &str) -> Result<Duration, &'static str> {
     seconds
         .map(|seconds| Duration::from_secs_f64(seconds.min(LONGEST)))
         .ok_or("write a number of seconds above 0, such as 30 or 0.5")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_defaults_are_those_of_an_empty_command_line() {
+        assert_eq!(format!("{:?}", Flags::default()), format!("{:?}", Flags::parse_from(["r"])));
+    }
 }

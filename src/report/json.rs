@@ -75,7 +75,7 @@ pub fn write(ledger: &Ledger<'_>, stderr: &mut dyn Write) -> io::Result<()> {
         reason: outcome.reason().map(Reason::word),
         message: outcome.message(),
         shows: source.shows(),
-        rank: rank.map(|rank| rank.place),
+        rank: source.place(),
         matched: rank.map(|rank| rank.matched.clone()),
     });
     let mut account =

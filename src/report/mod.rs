@@ -1,6 +1,7 @@
 //! The ledger is the account of a run on stderr: what went in, what did not, and what to try.
 
 mod json;
+mod left_out;
 pub mod rejection;
 mod text;
 
@@ -51,6 +52,10 @@ struct Source<'a> {
 }
 
 impl Source<'_> {
+    fn place(self) -> Option<u32> {
+        self.rank.map(|rank| rank.place)
+    }
+
     fn shows(self) -> Option<Shows> {
         match self.outcome.shown() {
             Some(shown) => Some(shown.shows),

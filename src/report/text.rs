@@ -1,24 +1,16 @@
 //! The ledger for people: a headline, then a marked line for each thing worth knowing.
 
-use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 
-use super::{Ledger, Source};
-use crate::access::filter::{Refusal, SkipReason};
+use super::{Ledger, Source, left_out};
 use crate::base::label::Label;
 use crate::base::wording::{Count, name_list};
 use crate::model::candidate::Tier;
 use crate::model::outcome::{Outcome, Shown};
-use crate::model::problem::Problem;
-use crate::model::reason::Reason;
-use crate::text::convert::Format;
 
 /// How many lines of one sort show without `--verbose`.
 const MOST_LINES: usize = 20;
-const MOST_SECRET_NAMES: usize = 10;
-/// How many sources are named on a line that stands for many.
-const MOST_NAMES: usize = 3;
 
 #[derive(Clone, Copy)]
 enum Mark {
@@ -48,11 +40,11 @@ pub fn write(ledger: &Ledger<'_>, stderr: &mut dyn Write, is_shortfall: bool) ->
     page.headline()?;
     let mut shown =
         Vec::from_iter(ledger.sources().filter(|source| source.outcome.shown().is_some()));
-    shown.sort_by_key(|source| source.rank.map(|rank| rank.place));
+    shown.sort_by_key(|source| source.place());
     for sources in shown.chunk_by(are_listed_together) {
         page.went_in(sources)?;
     }
-    page.stayed_out()?;
+    page.capped(Mark::Out, left_out::groups(ledger).into_iter(), |group| group.line(ledger))?;
     let skips = Vec::from_iter(ledger.sources().filter(is_skipped_by_sweep));
     for sources in skips.chunk_by(have_one_reference) {
         page.skipped(sources)?;
@@ -137,31 +129,14 @@ impl Page<'_> {
         if notes.is_empty() { entry } else { format!("{entry} ({})", notes.join("; ")) }
     }
 
-    /// Refusals come first, so that a long run of drops or mentions cannot hide one.
-    fn stayed_out(&mut self) -> io::Result<()> {
-        let ledger = self.ledger;
-        let of = |wanted| {
-            Vec::from_iter(ledger.sources().filter(|&source| left_out(source) == Some(wanted)))
-        };
-        let mut groups: Vec<Vec<Source<'_>>> = Vec::new();
-        groups
-            .extend([LeftOut::Named, LeftOut::Refused].into_iter().flat_map(of).map(|it| vec![it]));
-        groups.extend(of(LeftOut::Dropped).chunk_by(have_one_reference).map(<[_]>::to_vec));
-        groups.push(of(LeftOut::Mention));
-        if ledger.options.is_verbose {
-            groups = groups.into_iter().flatten().map(|source| vec![source]).collect();
-        }
-        let lines = groups.into_iter().filter(|group| !group.is_empty());
-        self.capped(Mark::Out, lines, |group| group_line(ledger, group))
-    }
-
     /// What one reference's sweep passed over.
     fn skipped(&mut self, skips: &[Source<'_>]) -> io::Result<()> {
-        let reference = origin(self.ledger, skips);
-        self.line(Mark::Skipped, format!("{reference}  skipped {}", summary(skips)))?;
+        let Some(&first) = skips.first() else { return Ok(()) };
+        let origin = left_out::origin(self.ledger, first);
+        self.line(Mark::Skipped, format!("{origin}  skipped {}", left_out::summary(skips)))?;
         if self.ledger.options.is_verbose {
             for &source in skips {
-                self.line(Mark::Skipped, explained(self.ledger, source))?;
+                self.line(Mark::Skipped, left_out::explained(self.ledger, source))?;
             }
         }
         Ok(())
@@ -205,82 +180,4 @@ fn are_listed_together(a: &Source<'_>, b: &Source<'_>) -> bool {
 
 fn is_skipped_by_sweep(source: &Source<'_>) -> bool {
     matches!((source.outcome, source.info.tier), (Outcome::Skipped(_), Tier::Derived))
-}
-
-/// The sorts of `x` line.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum LeftOut {
-    Named,
-    Refused,
-    Dropped,
-    Mention,
-}
-
-fn left_out(source: Source<'_>) -> Option<LeftOut> {
-    match (source.outcome, source.info.tier) {
-        (Outcome::Shown(_), _) | (Outcome::Skipped(_), Tier::Derived) => None,
-        (Outcome::Skipped(Problem::Mention), Tier::Named) => Some(LeftOut::Mention),
-        (Outcome::Dropped, Tier::Derived) => Some(LeftOut::Dropped),
-        (_, Tier::Derived) => Some(LeftOut::Refused),
-        (_, Tier::Named) => Some(LeftOut::Named),
-    }
-}
-
-/// One line for a source, for a reference's dropped files, or for all the mentions.
-fn group_line(ledger: &Ledger<'_>, mut group: Vec<Source<'_>>) -> String {
-    if let [only] = group[..] {
-        return explained(ledger, only);
-    }
-    group.sort_by_key(|source| source.rank.map(|rank| rank.place));
-    let names = name_list(group.iter().take(MOST_NAMES).map(|it| &it.info.label), group.len());
-    if group.iter().all(|source| matches!(source.outcome, Outcome::Dropped)) {
-        let (origin, count) = (origin(ledger, &group), group.len());
-        format!(
-            "{origin}  {count} files dropped for lack of budget ({names}). Ask for less, or raise --budget"
-        )
-    } else {
-        format!("{names}  not found, so taken for mentions")
-    }
-}
-
-/// What brought these derived sources.
-fn origin(ledger: &Ledger<'_>, sources: &[Source<'_>]) -> Label {
-    let reference = sources.first().and_then(|source| ledger.reference(source.info));
-    reference.unwrap_or_else(|| Label::new("--follow"))
-}
-
-fn explained(ledger: &Ledger<'_>, Source { info, outcome, .. }: Source<'_>) -> String {
-    format!("{}  {}", info.full_name(ledger.references), outcome.message().unwrap_or_default())
-}
-
-/// `2 ignored, 1 secret (.env)`, and the next step.
-fn summary(skips: &[Source<'_>]) -> String {
-    let mut by_reason: BTreeMap<&str, Vec<&Label>> = BTreeMap::new();
-    let mut advice = "";
-    for Source { info, outcome, .. } in skips {
-        let Outcome::Skipped(problem) = outcome else { continue };
-        by_reason.entry(problem.reason().word()).or_default().push(&info.label);
-        if let Problem::Filtered(Refusal::Skipped(
-            SkipReason::GitIgnored | SkipReason::LockFile | SkipReason::Worktree,
-        )) = problem
-        {
-            advice = ", and --no-ignore adds what ignore rules match";
-        }
-    }
-    let mut binaries = by_reason.get(Reason::Binary.word()).into_iter().flatten();
-    let convertible = binaries.find(|label| Format::of_extension(label.as_str()).is_some());
-    let extension = convertible.and_then(|label| label.as_str().rsplit('.').next());
-    let converting = extension.map(|it| {
-        format!(". A glob that ends in .{it} gives the text of such files, in text or json")
-    });
-    let mut counts = Vec::new();
-    for (reason, labels) in by_reason {
-        let mut count = format!("{} {reason}", labels.len());
-        if reason == Reason::Secret.word() {
-            count +=
-                &format!(" ({})", name_list(labels.iter().take(MOST_SECRET_NAMES), labels.len()));
-        }
-        counts.push(count);
-    }
-    format!("{}; --verbose lists them{advice}{}", counts.join(", "), converting.unwrap_or_default())
 }

@@ -64,7 +64,9 @@ pub fn gather(
         warnings: Vec::new(),
     };
     gatherer.add_piped(piped, resolved.is_empty())?;
-    for interpretations in resolved {
+    let mut resolved = resolved.into_iter().peekable();
+    while let Some(interpretations) = resolved.next() {
+        gatherer.candidates.expects_more = resolved.peek().is_some() || options.follow.is_some();
         gatherer.add(interpretations)?;
     }
     if let Some(follow) = options.follow {
