@@ -8,13 +8,13 @@
 //! | Folder | Holds |
 //! |---|---|
 //! | `base` | Limits, sizes, decoding, labels, paths, threads, progress |
-//! | `text` | Pure functions of text: scanning, globs, parts, listings, HTML, redaction, tokens |
+//! | `text` | Pure functions of text: scanning, globs, parts, definitions, diffs, places, ranking, shortening, listings, HTML, documents, redaction, tokens |
 //! | `access` | The jail, the filter, sweeps and the web |
 //! | `model` | The values that pass between the stages, and the ledger's sentences about them |
-//! | `select` | Prompt → references → candidates |
+//! | `select` | Prompt → references → candidates; followed places; completion |
 //! | `load` | Candidate → document |
 //! | `render` | Document and detail → block; blocks → stdout |
-//! | `budget` | Candidates → plan, by a policy that loads and renders as it needs |
+//! | `budget` | Candidates → plan, by one of three policies, which load and render as they need |
 //! | `report` | Plan → the ledger |
 //! | `cli` | Flags, settings, the standard streams, the manual, the exit status |
 //!
@@ -22,6 +22,7 @@
 //!   reference is checked against it before anything is read.
 //! - The filter is the one judge of what is excluded, secret or ignored, on every route.
 //! - A document's `Text` has one constructor, which redacts.
+//! - Whatever shows less than a whole text shows `Runs` of its lines, through one writer.
 //! - Only `cli::settings` knows the format. It tells each stage what to do.
 //! - Names from outside reach stdout and stderr only as a `Label`.
 

@@ -1,22 +1,20 @@
-//! Reading a file, or a part of one, within the file cap.
+//! Reading a file within the file cap.
 
 use base64::Engine;
 use encoding_rs::{Encoding, UTF_8};
 
 use super::text::RawText;
 use super::window::{SNIFF_BYTES, Window};
-use super::{Capped, Loader, Oversize, Read, Redaction};
-use crate::access::jail::{JailedPath, Opened};
+use super::{Capped, Loader, Oversize, Read};
+use crate::access::jail::JailedPath;
 use crate::base::decode::{self, Decoded, ImageType};
 use crate::base::{limits, progress};
 use crate::model::advice::PartAdvice;
-use crate::model::outcome::Shows;
 use crate::model::problem::{Problem, TooLarge};
 use crate::model::warning::WarningKind;
-use crate::text::definitions::ParseError;
-use crate::text::lines::{LineIndex, Lines};
-use crate::text::part::{self, Extent, MissingPart, PartSource, Spots};
-use crate::text::redact::{LEAD_BYTES, TRAIL_BYTES};
+use crate::text::lines::Lines;
+use crate::text::part::Extent;
+use crate::text::redact::TRAIL_BYTES;
 
 /// The most lines that the advice for an oversized file offers, and the most bytes that are read
 /// to see whether they would fit.
@@ -43,85 +41,8 @@ impl Loader<'_> {
         })
     }
 
-    pub(super) fn read_part(
-        &self,
-        path: &JailedPath,
-        extents: &[Extent],
-        advice: &PartAdvice,
-    ) -> Result<Read, Problem> {
-        let (mut window, cap) = (self.window(path)?, self.options.file_cap);
-        let (size, mut total) = (total_bytes(extents), 0);
-        let lines = extents.iter().map(|extent| extent.lines).collect();
-        let mut read = Read { lines, shows: Shows::Excerpts, ..Read::default() };
-        // Extents that are close share one text with all that lies between, so nothing is read twice.
-        for group in extents.chunk_by(|a, b| b.bytes.start - a.bytes.end <= LEAD_BYTES) {
-            let (mut raw, mut read_to, mut shown) = (RawText::default(), 0, 0);
-            for extent in group {
-                window.move_to(extent);
-                let Some((decoded, length)) = self.read_window(&mut window, cap.bytes - total)?
-                else {
-                    return Err(match extents {
-                        [only] => self.too_large(&mut window, Some(only.lines), advice)?,
-                        _ => Problem::TooLarge(
-                            TooLarge { size, cap, parts: Vec::new(), missed_fragment: None }.into(),
-                        ),
-                    });
-                };
-                if self.options.redaction != Redaction::Off {
-                    raw.text += &window.lead(LEAD_BYTES.min(extent.bytes.start - read_to))?;
-                }
-                raw.keep(extent.lines.first, &decoded.text);
-                read.loss = read.loss.or(decoded.loss.map(WarningKind::Undecodable));
-                (read_to, shown, total) = (extent.bytes.end, length, total + length);
-                if shown < window.size {
-                    break;
-                }
-            }
-            raw.text += &window.trail(shown, TRAIL_BYTES)?;
-            read.raw.push(raw);
-            if shown < window.size {
-                break;
-            }
-        }
-        Ok(Read { capped: Capped::of(total, size), ..read })
-    }
-
-    pub(super) fn read_spots(
-        &self,
-        path: &JailedPath,
-        spots: &Spots,
-        advice: &PartAdvice,
-    ) -> Result<Read, Problem> {
-        let (Opened { file, size }, name) = (self.jail.open(path)?, path.path().to_string_lossy());
-        let source =
-            &mut PartSource { reader: file, size, path: &name, fallback: self.options.encoding };
-        match &spots.locate(source).map_err(|error| Problem::of_part(error, size, advice))?[..] {
-            [] => Err(Problem::AlreadyShown),
-            extents => self.read_part(path, extents, advice),
-        }
-    }
-
-    pub(super) fn read_outline(
-        &self,
-        path: &JailedPath,
-        advice: &PartAdvice,
-    ) -> Result<Read, Problem> {
-        let (mut window, name) = (self.window(path)?, path.path().to_string_lossy());
-        let missing = |missing| Problem::no_such_part(missing, advice);
-        if window.size > limits::PARSED_BYTES {
-            return Err(missing(MissingPart::Unparsed(ParseError::TooLarge)));
-        }
-        let bytes = window.first(limits::PARSED_BYTES)?;
-        let Decoded { text, loss } = window.text(bytes)?;
-        let (lines, index) = (part::outline(&name, &text).map_err(missing)?, LineIndex::new(&text));
-        let kept = lines.iter().map(|run| (run.first, index.bytes(run))).collect();
-        let loss = loss.map(WarningKind::Undecodable);
-        let read = Read { lines, loss, shows: Shows::Outline, ..Read::default() };
-        self.within_cap(RawText { text, kept }, read)
-    }
-
     /// Up to `most` bytes of it as text, and how many they are. `None` if it is refused for having more.
-    fn read_window(
+    pub(super) fn read_window(
         &self,
         window: &mut Window,
         most: u64,
@@ -144,7 +65,7 @@ impl Loader<'_> {
     }
 
     /// The refusal of an oversized file. It offers both ends, each checked to be under the cap.
-    fn too_large(
+    pub(super) fn too_large(
         &self,
         window: &mut Window,
         part: Option<Lines>,
@@ -164,9 +85,7 @@ impl Loader<'_> {
         if tail > 0 && part.is_none() {
             parts.extend(advice.last_lines(tail));
         }
-        Ok(Problem::TooLarge(
-            TooLarge { size: window.size, cap, parts, missed_fragment: None }.into(),
-        ))
+        Ok(TooLarge { parts, ..TooLarge::new(window.size, cap) }.into())
     }
 
     pub(super) fn skim_file(&self, path: &JailedPath) -> Result<Option<Vec<u8>>, Problem> {
@@ -240,8 +159,4 @@ impl Loader<'_> {
         progress::FILES.add(1);
         Ok(Window::new(self.jail.open(path)?, self.options.encoding))
     }
-}
-
-fn total_bytes(extents: &[Extent]) -> u64 {
-    extents.iter().map(|extent| extent.bytes.end - extent.bytes.start).sum()
 }

@@ -4,6 +4,7 @@
 mod converted;
 mod document;
 mod file;
+mod part;
 mod text;
 mod window;
 
@@ -202,9 +203,7 @@ impl Loader<'_> {
         let (size, cap) = (raw.kept_bytes(), self.options.file_cap);
         if size > cap.bytes {
             if self.options.oversize == Oversize::Refuse {
-                return Err(Problem::TooLarge(
-                    TooLarge { size, cap, parts: Vec::new(), missed_fragment: None }.into(),
-                ));
+                return Err(TooLarge::new(size, cap).into());
             }
             raw.truncate(cap.bytes);
         }

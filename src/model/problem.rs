@@ -161,6 +161,18 @@ impl Problem {
     }
 }
 
+impl TooLarge {
+    pub fn new(size: u64, cap: FileCap) -> Self {
+        Self { size, cap, parts: Vec::new(), missed_fragment: None }
+    }
+}
+
+impl From<TooLarge> for Problem {
+    fn from(too_large: TooLarge) -> Self {
+        Self::TooLarge(too_large.into())
+    }
+}
+
 impl From<OpenError> for Problem {
     fn from(error: OpenError) -> Self {
         Self::Open(error)

@@ -29,27 +29,17 @@ pub fn plan(planner: Planner<'_>) -> Plan {
 
     let quarter = shares::derived_quarter(budget);
     let for_derived = budget.saturating_sub(named.size()).max(quarter);
-    let whole = for_derived
-        .checked_sub(followed.size())
-        .and_then(|room| swept::whole(planner, &mut plan, &order, room));
-    let whole_size = whole
-        .as_ref()
-        .map(|blocks| blocks.iter().map(|(_, block)| planner.renderer.size(block)).sum::<u64>());
-    let derived_size = whole_size.map_or(budget, |size| size + followed.size());
+    let for_swept = for_derived.checked_sub(followed.size());
+    let whole = for_swept.and_then(|room| swept::whole(planner, &mut plan, &order, room));
+    let derived_size = whole.as_ref().map_or(budget, |whole| whole.size + followed.size());
     let room = room_beside_note(planner, &plan, &order, named.size() + derived_size);
 
-    named.admit(planner, &mut plan, &query, room - derived_size.min(quarter).min(room));
+    named.admit(planner, &mut plan, &query, room.saturating_sub(derived_size.min(quarter)));
     let left = room - plan.used;
     followed.admit(planner, &mut plan, &query, left);
     let left = room - plan.used;
-    match whole.filter(|_| whole_size <= Some(left)) {
-        Some(blocks) => {
-            for (index, block) in blocks {
-                admit(planner, &mut plan, index, block);
-            }
-            // Nothing had to be chosen, so the order is the usual one.
-            plan.blocks.sort_by_key(|block| block.candidate);
-        }
+    match whole.filter(|whole| whole.size <= left) {
+        Some(whole) => whole.admit(planner, &mut plan),
         None => swept::admit(planner, &mut plan, &ranked, &order, left),
     }
     add_note(planner, &mut plan, &order);

@@ -24,13 +24,29 @@ const LISTING_OF_ROOM: u64 = 4;
 /// With less room than this, no further file is opened.
 const SMALLEST_BLOCK: u64 = 40;
 
+/// Every swept file's whole block, with its candidate's index.
+pub struct WholeBlocks {
+    blocks: Vec<(usize, Block)>,
+    pub size: u64,
+}
+
+impl WholeBlocks {
+    /// Nothing had to be chosen, so the order is the usual one.
+    pub fn admit(self, planner: Planner<'_>, plan: &mut Plan) {
+        for (index, block) in self.blocks {
+            super::admit(planner, plan, index, block);
+        }
+        plan.blocks.sort_by_key(|block| block.candidate);
+    }
+}
+
 /// The whole blocks of all the candidates at `indices`, unless they take more than `room`.
 pub fn whole(
     planner: Planner<'_>,
     plan: &mut Plan,
     indices: &[usize],
     mut room: u64,
-) -> Option<Vec<(usize, Block)>> {
+) -> Option<WholeBlocks> {
     let (renderer, mut waiting, mut blocks) = (planner.renderer, indices, Vec::new());
     while !waiting.is_empty() {
         let loaded = read_ahead(
@@ -55,7 +71,7 @@ pub fn whole(
             }
         }
     }
-    Some(blocks)
+    Some(WholeBlocks { size: blocks.iter().map(|(_, block)| renderer.size(block)).sum(), blocks })
 }
 
 /// `None` if it is plainly larger than `room`.
