@@ -6,6 +6,7 @@ mod first_fit;
 mod fit;
 mod in_order;
 mod ranks;
+mod repeats;
 mod shares;
 mod shrink;
 
@@ -61,12 +62,14 @@ pub struct Plan {
 
 impl<'a> Planner<'a> {
     pub fn plan(self, policy: Policy) -> Plan {
-        match policy {
+        let mut plan = match policy {
             Policy::InOrder => in_order::plan(self),
             Policy::FirstFit => first_fit::plan(self, self.empty_plan(), self.loadable().collect()),
             Policy::RankedFirstFit => first_fit::plan_by_rank(self),
             Policy::Fit => fit::plan(self),
-        }
+        };
+        repeats::remove(self, &mut plan);
+        plan
     }
 
     /// The files and directories of which `plan` shows anything.

@@ -1,13 +1,18 @@
-//! Making one tagged block smaller: a text loses its middle, and a listing folds.
+//! Making one tagged block smaller: a text loses its middle, a followed one its outskirts, and a listing folds.
 
 use crate::base::bisect::largest_fitting;
 use crate::load::{Body, Document};
+use crate::model::outcome::Shows;
 use crate::render::tagged::{self, Detail};
 use crate::render::{Block, Renderer};
+use crate::text::lines::{Lines, Runs};
 use crate::text::listing::Fold;
 
 /// The fullest block of at most `limit`, or `None` if not even the frame fits.
 pub fn within(renderer: Renderer, document: &Document, limit: u64) -> Option<Block> {
+    if let Some(block) = around_pointed(renderer, document, limit) {
+        return Some(block);
+    }
     match &document.body {
         Body::Text(text) => {
             let long_line = usize::try_from(renderer.unit.in_bytes(limit)).unwrap_or(usize::MAX);
@@ -28,6 +33,24 @@ pub fn within(renderer: Renderer, document: &Document, limit: u64) -> Option<Blo
         }
         Body::Image(_) => fitting(renderer, document, Detail::Whole, limit),
     }
+}
+
+/// The lines that a followed document was brought for, with as much around each as fits.
+pub fn around_pointed(renderer: Renderer, document: &Document, limit: u64) -> Option<Block> {
+    let (Body::Text(text), false) = (&document.body, document.pointed.is_empty()) else {
+        return None;
+    };
+    let total = text.index().line_count();
+    largest_fitting(total as usize, |reach| {
+        let widened = document.pointed.iter().map(|Lines { first, last }| Lines {
+            first: first.saturating_sub(reach as u64).max(1),
+            last: total.min(last + reach as u64),
+        });
+        let kept = Runs::from_iter(widened);
+        let is_all = kept.line_count() == total;
+        let detail = if is_all { Detail::Whole } else { Detail::Shortened(&kept, Shows::Excerpts) };
+        fitting(renderer, document, detail, limit)
+    })
 }
 
 /// The size of the smallest block that [`within`] can give.

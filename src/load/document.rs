@@ -24,6 +24,8 @@ pub struct Document {
     pub is_converted: bool,
     /// Which lines it is, if it is a part.
     pub lines: Runs,
+    /// The lines that it was followed for, counted in its own text.
+    pub pointed: Runs,
     pub capped: Option<Capped>,
     pub advice: PartAdvice,
     pub notes: Vec<LedgerNote>,
@@ -67,6 +69,7 @@ impl Document {
             shows: Shows::Whole,
             is_converted: false,
             lines: Runs::default(),
+            pointed: Runs::default(),
             capped: None,
             advice: PartAdvice::default(),
             notes: Vec::new(),

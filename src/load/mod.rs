@@ -91,6 +91,8 @@ struct Read {
     shows: Shows,
     is_converted: bool,
     lines: Runs,
+    pointed: Runs,
+    note: Option<LedgerNote>,
     capped: Option<Capped>,
     /// Set if some bytes did not decode.
     loss: Option<WarningKind>,
@@ -214,7 +216,7 @@ impl Loader<'_> {
     fn document(
         &self,
         info: &SourceInfo,
-        Read { raw, path, shows, is_converted, lines, capped, loss }: Read,
+        Read { raw, path, shows, is_converted, lines, pointed, note, capped, loss }: Read,
     ) -> Document {
         let is_own_choice = info.tier == Tier::Named && info.kind != Kind::Stdin;
         let credentials = match self.options.redaction {
@@ -234,12 +236,14 @@ impl Loader<'_> {
             }
             kinds => warnings.push(WarningKind::Credentials(kinds)),
         }
-        let notes = match shows {
+        let mut notes = match shows {
             Shows::Outline => vec![LedgerNote::Outline],
             _ if lines.is_empty() => Vec::new(),
             _ => vec![LedgerNote::Lines(lines.clone())],
         };
+        notes.extend(note);
         Document {
+            pointed,
             shows,
             is_converted,
             lines,

@@ -7,6 +7,7 @@ use crate::access::jail::{JailedPath, Opened};
 use crate::base::decode::Decoded;
 use crate::base::limits;
 use crate::model::advice::PartAdvice;
+use crate::model::note::LedgerNote;
 use crate::model::outcome::Shows;
 use crate::model::problem::{Problem, TooLarge};
 use crate::model::warning::WarningKind;
@@ -31,7 +32,7 @@ impl Loader<'_> {
         advice: &PartAdvice,
     ) -> Result<Read, Problem> {
         let (mut window, cap) = (self.window(path)?, self.options.file_cap);
-        let size = extents.iter().map(|extent| extent.bytes.end - extent.bytes.start).sum();
+        let size = Extent::size(extents);
         if size > cap.bytes && self.options.oversize == Oversize::Refuse {
             let [only] = extents else { return Err(TooLarge::new(size, cap).into()) };
             window.move_to(only);
@@ -87,10 +88,14 @@ impl Loader<'_> {
         let (Opened { file, size }, name) = (self.jail.open(path)?, path.path().to_string_lossy());
         let source =
             &mut PartSource { reader: file, size, path: &name, fallback: self.options.encoding };
-        match &spots.locate(source).map_err(|error| Problem::of_part(error, size, advice))?[..] {
-            [] => Err(Problem::AlreadyShown),
-            extents => self.read_part(path, extents, advice),
+        let located =
+            spots.locate(source).map_err(|error| Problem::of_part(error, size, advice))?;
+        if located.extents.is_empty() {
+            return Err(Problem::AlreadyShown);
         }
+        let read = self.read_part(path, &located.extents, advice)?;
+        let note = Some(LedgerNote::MissedPlaces(located.missed)).filter(|_| located.missed > 0);
+        Ok(Read { pointed: read.lines.positions_of(&spots.lines), note, ..read })
     }
 
     pub(super) fn read_outline(

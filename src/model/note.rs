@@ -5,7 +5,7 @@ use std::fmt;
 use super::outcome::Shows;
 use super::reason::Reason;
 use crate::access::web::MissedFragment;
-use crate::base::wording::name_list;
+use crate::base::wording::{Count, name_list};
 use crate::text::lines::Runs;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,6 +32,8 @@ pub enum LedgerNote {
         kept: u64,
         total: u64,
     },
+    /// This many followed places are not in the file.
+    MissedPlaces(u64),
     /// The listing that `--fit` adds.
     Overview,
     Lines(Runs),
@@ -77,6 +79,7 @@ impl fmt::Display for LedgerNote {
                 let detail = if *shows == Shows::Outline { "outline" } else { "excerpts" };
                 write!(f, "{detail}, {kept} of {total} lines")
             }
+            Self::MissedPlaces(count) => write!(f, "{} not found in it", Count(*count, "place")),
             Self::Overview => f.write_str("a listing of what there was to choose from"),
             Self::Outline => f.write_str("outline"),
             Self::Folded => f.write_str("folded to fit"),

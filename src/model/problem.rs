@@ -210,7 +210,7 @@ impl fmt::Display for Problem {
             Self::Unplaced { rivals: 0 } => f.write_str("is no file of the project"),
             Self::Unplaced { rivals } => write!(f, "could be any of {rivals} files. Name the one that you mean"),
             Self::Changed { hunks } => write!(f, "has changed since the diff was made: {} could not be found. Check out what the diff shows", Count(*hunks as u64, "hunk")),
-            Self::AlreadyShown => f.write_str("adds nothing to what a named source shows"),
+            Self::AlreadyShown => f.write_str("adds nothing to what another block shows"),
             Self::TooManyPlaces => f.write_str("holds over 100,000 places, and the rest were not followed. Pass less of it"),
             Self::TooLargeToCompare => f.write_str("is too large to search for a diff's hunks. Name a part of it"),
             Self::NoMatch => f.write_str("this wildcard matched no files"),

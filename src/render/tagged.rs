@@ -6,7 +6,7 @@ use std::fmt::Write;
 use super::runs::RunWriter;
 use super::{Block, Renderer, escape};
 use crate::base::label::Label;
-use crate::base::wording::name_list;
+use crate::base::wording::{Count, name_list};
 use crate::base::{decode, limits};
 use crate::load::{Body, Document, Run, Text};
 use crate::model::candidate::Kind;
@@ -40,6 +40,7 @@ pub fn block(renderer: Renderer, document: &Document, detail: Detail<'_>) -> Blo
         shows = if shows == Shows::Outline { shows } else { kept_shows };
         lines = Cow::Owned(text.runs_of(kept).into_iter().map(Run::lines).collect());
         let (kept, total) = (kept.line_count(), text.index().line_count());
+        notes.retain(|note| !matches!(note, LedgerNote::Lines(_) | LedgerNote::Outline));
         notes.push(LedgerNote::Shortened { shows, kept, total });
     }
     let (tag, attributes) = tag(document, &lines, shows);
@@ -68,6 +69,12 @@ pub fn block(renderer: Renderer, document: &Document, detail: Detail<'_>) -> Blo
             if shows == Shows::Whole {
                 shows = Shows::Excerpts;
             }
+        }
+        (Body::Text(text), Detail::Shortened(kept, _)) if document.shows == Shows::Outline => {
+            writer.push(&text.runs_of(kept));
+            writer.end_line();
+            let removed = Count(text.index().line_count() - kept.line_count(), "line");
+            let _ = writeln!(writer.text, "[... {removed} of the outline left out ...]");
         }
         (Body::Text(text), Detail::Shortened(kept, _)) => push_kept(&mut writer, text, kept),
         (Body::Text(text), _) => writer.push(&text.runs()),

@@ -53,6 +53,22 @@ impl Runs {
         self.iter().map(Lines::count).fold(0, u64::saturating_add)
     }
 
+    /// Where those of `lines` that it has would stand if its runs were written one after the other.
+    pub fn positions_of(&self, lines: &Self) -> Self {
+        let (mut positions, mut before) = (Vec::new(), 0);
+        for run in self.iter() {
+            for found in &lines.0[lines.touching(run)] {
+                let (first, last) = (found.first.max(run.first), found.last.min(run.last));
+                if first <= last {
+                    let [first, last] = [first, last].map(|line| line - run.first + before + 1);
+                    positions.push(Lines { first, last });
+                }
+            }
+            before += run.count();
+        }
+        positions.into_iter().collect()
+    }
+
     /// Which of the runs `lines` would merge with.
     pub fn touching(&self, lines: Lines) -> Range<usize> {
         let start = self.0.partition_point(|run| run.last.saturating_add(1) < lines.first);
@@ -163,6 +179,12 @@ mod tests {
         some.insert(Lines { first: 3, last: 8 });
         some.insert(Lines::one(15));
         assert_eq!(some, runs(&[(1, 9), (15, 15), (20, 30)]));
+    }
+
+    #[test]
+    fn positions_skip_the_gaps() {
+        let positions = runs(&[(5, 9), (20, 29)]).positions_of(&runs(&[(4, 4), (6, 6), (15, 21)]));
+        assert_eq!(positions, runs(&[(2, 2), (6, 7)]));
     }
 
     #[test]

@@ -164,3 +164,22 @@ fn exclusions_the_jail_and_redaction_bind_every_spelling() {
         assert_eq!(project.run(prompt, &NONE).code, 3, "{prompt}");
     }
 }
+
+#[test]
+fn names_as_their_languages_write_them() {
+    let project = Project::with(&[
+        ("a.cpp", "bool operator==(A a, A b) { return 1; }\n"),
+        ("a.kt", "class A { fun f() = 1 }\nclass B { fun g() = 1 }\nfun `does a thing`() {}\n"),
+        ("a.php", "<?php\nnamespace App {\nclass User {}\n}\n"),
+        ("a.swift", "func load(_ a: Int) {}\n"),
+    ]);
+    for prompt in [
+        "@a.cpp#operator==",
+        "@a.kt#B.g",
+        "@\"a.kt#does a thing\"",
+        "@a.php#App\\User",
+        "@a.swift#load(_:)",
+    ] {
+        assert_eq!(project.run(prompt, &BARE).code, 0, "{prompt}");
+    }
+}

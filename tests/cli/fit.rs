@@ -114,3 +114,21 @@ fn the_advised_budget_takes_a_named_source_whole() {
         assert!(run.rows()[0].ends_with(" injected"), "{advice}: {:?}", run.rows());
     }
 }
+
+#[test]
+fn the_note_is_there_at_every_budget() {
+    let project = shop();
+    for budget in (1000..1400).step_by(13) {
+        let run = project.run("@src/ zone stock value", &[FIT, &format!("-b{budget}")]);
+        assert!(run.out.contains("<omitted files="), "{budget}");
+    }
+}
+
+#[test]
+fn an_outline_that_is_shortened_says_so() {
+    let run = shop().run("@src/zones.py#* voucher", &[FIT, "-b1k"]);
+    assert!(
+        run.out.contains("is_voucher_expired")
+            && run.out.contains(" lines of the outline left out ...]\n</file>")
+    );
+}

@@ -97,3 +97,56 @@ fn followed_places_outlast_swept_files_and_are_not_ranked_again() {
     let run = project.run("shop/cart.py:14", &["--follow", "--fit", "-b1k", "@. cart total"]);
     assert_eq!((run.files()[0], run.out.matches("return 2").count()), ("shop/cart.py", 1));
 }
+
+#[test]
+fn what_is_shortened_keeps_the_lines_that_were_pointed_at() {
+    let project = Project::with(&[("f", &lines(900))]);
+    for policy in ["--fit", "--no-ignore"] {
+        let run = project
+            .run("f\n300:x\n600:x\n", &["--follow", "--context=200", "-b1k", policy, "why?"]);
+        assert!(
+            [299, 300, 301, 600].iter().all(|line| run.line_numbers().contains(line)),
+            "{}",
+            run.out
+        );
+    }
+    assert!(
+        project.run("f:450:x", &["--follow", "-b4k", "@f:1-900"]).line_numbers().contains(&450)
+    );
+}
+
+#[test]
+fn a_block_that_a_swept_file_repeats_is_left_out() {
+    let run = shop().audit("shop/cart.py:14", &["--follow", "@shop/*"]);
+    assert_eq!((run.files().len(), run.rows()[2].as_str()), (1, "shop/cart.py skipped no-text"));
+}
+
+#[test]
+fn the_hunks_tell_which_of_two_files_a_diff_means() {
+    let mut project =
+        Project::with(&[(".git/HEAD", ""), ("a", "TOP\nsame\n"), ("sub/a", "SUB\nsame\n")]);
+    project.cd("sub");
+    for (header, line, shown) in [("", "same", "SUB"), ("diff --git a/a b/a\n", "same", "TOP")] {
+        let diff = format!("{header}--- a/a\n+++ b/a\n@@ -2 +2 @@\n-x\n+{line}\n");
+        assert!(project.run(diff, &FOLLOW).out.contains(&format!("1\t{shown}")), "{header}");
+    }
+    let relative = "diff --git a/a b/a\n--- a/a\n+++ b/a\n@@ -1 +1 @@\n-x\n+SUB\n";
+    assert!(project.run(relative, &FOLLOW).out.contains("1\tSUB"));
+}
+
+#[test]
+fn a_deletion_with_no_context_is_not_shown_under_another_heading() {
+    let project = Project::with(&[("a.py", "def f():\n    a\ndef g():\n    b\n    c\n")]);
+    let diff = "--- a/a.py\n+++ b/a.py\n@@ -5 +4,0 @@ def f():\n-    x\n";
+    assert_eq!(project.audit(diff, &FOLLOW).rows()[1], "a.py skipped changed");
+}
+
+#[test]
+fn misses_are_reported_without_credentials_and_a_library_is_not_the_project() {
+    let (project, token) = (Project::of(&["src/lib.rs"]), format!("ghp_{}", "a1B2".repeat(9)));
+    let text = format!("{token}/a.py:3\n/home/me/.cargo/registry/src/x/serde-1/src/lib.rs:1:5\n");
+    let run = project.audit(text, &FOLLOW);
+    assert!(run.files().is_empty() && run.rows().len() == 3 && !run.err.contains(&token));
+    let run = project.run("src/lib.rs:1:x\nsrc/lib.rs:99:x\n", &FOLLOW);
+    assert!(run.entries()[1].ends_with("(line 1; 1 place not found in it)"), "{}", run.err);
+}

@@ -69,7 +69,8 @@ fn the_readme_s_transcript_is_true() {
     let (_, rest) = include_str!("../../README.md").split_once("```console\n$ ").unwrap();
     let (command, shown) = rest.split_once("```").unwrap().0.split_once('\n').unwrap();
     let project = Project::with(&[(".env", "KEY=1")]);
-    let run = project.shell(&format!("cp '{}'/* . && {command}", committed("tests/cli/samples/shop")));
+    let run =
+        project.shell(&format!("cp '{}'/* . && {command}", committed("tests/cli/samples/shop")));
     assert_eq!(run.out + &run.err, shown);
 }
 

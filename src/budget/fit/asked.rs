@@ -77,7 +77,7 @@ impl Asked {
 fn whole_size(planner: Planner<'_>, document: &Document) -> u64 {
     let Planner { renderer, budget, .. } = planner;
     match &document.body {
-        Body::Text(text) if cannot_fit(text.as_str().len(), budget) => budget + 1,
+        Body::Text(text) if cannot_fit(renderer, text.as_str().len(), budget) => budget + 1,
         Body::Listing(_) => {
             shrink::within(renderer, document, u64::MAX).map_or(0, |it| renderer.size(&it))
         }
@@ -90,6 +90,9 @@ fn within(planner: Planner<'_>, document: Document, query: &Query, limit: u64) -
     let renderer = planner.renderer;
     if !matches!(document.body, Body::Text(_)) || whole_size(planner, &document) <= limit {
         return shrink::within(renderer, &document, limit);
+    }
+    if let Some(block) = shrink::around_pointed(renderer, &document, limit) {
+        return Some(block);
     }
     let (text, room) = (document.text(), renderer.unit.in_bytes(limit));
     let sort = sort_of(&document);

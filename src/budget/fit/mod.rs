@@ -31,7 +31,7 @@ pub fn plan(planner: Planner<'_>) -> Plan {
     let for_derived = budget.saturating_sub(named.size()).max(quarter);
     let for_swept = for_derived.checked_sub(followed.size());
     let whole = for_swept.and_then(|room| swept::whole(planner, &mut plan, &order, room));
-    let derived_size = whole.as_ref().map_or(budget, |whole| whole.size + followed.size());
+    let derived_size = whole.as_ref().map_or(budget + 1, |whole| whole.size + followed.size());
     let room = room_beside_note(planner, &plan, &order, named.size() + derived_size);
 
     named.admit(planner, &mut plan, &query, room.saturating_sub(derived_size.min(quarter)));

@@ -8,8 +8,8 @@ use crate::text::lines::{Lines, Runs};
 use crate::text::rank::Kind;
 use crate::text::shorten;
 
-/// No unit of the budget stands for more bytes, short of a text of blanks.
-const MOST_BYTES_A_UNIT: u64 = 16;
+/// Not even a text of blanks has this many times the usual bytes for each unit of the budget.
+const MOST_TIMES_USUAL: u64 = 64;
 
 pub struct Portion {
     pub document: Document,
@@ -26,8 +26,8 @@ pub struct Portion {
 }
 
 /// Whether `bytes` of text are too many for `room` without being measured.
-pub fn cannot_fit(bytes: usize, room: u64) -> bool {
-    bytes as u64 / MOST_BYTES_A_UNIT > room
+pub fn cannot_fit(renderer: Renderer, bytes: usize, room: u64) -> bool {
+    bytes as u64 / MOST_TIMES_USUAL > renderer.unit.in_bytes(room)
 }
 
 impl Portion {
@@ -62,7 +62,7 @@ impl Portion {
         let past_end = Lines { first: text.index().line_count() + 1, last: u64::MAX };
         let new = self.with_openings(lines).without(&self.granted).without(&past_end.into());
         let bytes = new.iter().map(|lines| text.index().bytes(lines).len()).sum();
-        if new.is_empty() || cannot_fit(bytes, room) {
+        if new.is_empty() || cannot_fit(self.renderer, bytes, room) {
             return None;
         }
         let runs = self.granted.as_slice().len() as u64;

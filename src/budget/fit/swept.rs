@@ -78,7 +78,8 @@ pub fn whole(
 fn whole_block(planner: Planner<'_>, index: usize, room: u64) -> Result<Option<Block>, Outcome> {
     let least = planner.loader.least_bytes(&planner.candidates[index], u64::MAX);
     if least.is_ok_and(|least| {
-        least + 3 < planner.loader.file_cap().bytes && cannot_fit(least as usize, room)
+        least + 3 < planner.loader.file_cap().bytes
+            && cannot_fit(planner.renderer, least as usize, room)
     }) {
         return Ok(None);
     }

@@ -117,7 +117,7 @@ impl<'a> Finder<'a> {
         for (own, place) in by_name.get(name_of(path)).into_iter().flatten() {
             if ends_with_segments(own.as_str(), path) {
                 longer.push(place.clone());
-            } else if own.as_str().contains('/') && ends_with_segments(path, own.as_str()) {
+            } else if is_copy_of(path, own.as_str()) {
                 shorter.push(place.clone());
             }
         }
@@ -143,6 +143,16 @@ fn files_by_name(
 
 fn name_of(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
+}
+
+/// Whether `path` is that of the project's file `own` in a checkout elsewhere. Every library has a
+/// `src/lib.rs` too, so where libraries are installed such an ending says nothing.
+fn is_copy_of(path: &str, own: &str) -> bool {
+    const INSTALLED: [&str; 7] =
+        ["/.cargo/", "/rustc/", "/rustlib/", "-packages/", "node_modules/", "/pkg/mod/", "/gems/"];
+    let is_generic = own.starts_with("src/") || own.starts_with("lib/");
+    let is_library = is_generic && INSTALLED.iter().any(|folder| path.contains(folder));
+    own.contains('/') && ends_with_segments(path, own) && !is_library
 }
 
 fn ends_with_segments(path: &str, end: &str) -> bool {

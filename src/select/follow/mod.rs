@@ -5,6 +5,7 @@ mod finder;
 
 use std::collections::HashMap;
 use std::ffi::OsStr;
+use std::slice;
 use std::sync::Arc;
 
 use self::finder::{Finder, Search, Target};
@@ -19,8 +20,9 @@ use crate::model::problem::Problem;
 use crate::text::convert::Format;
 use crate::text::diff::{FileDiff, FileLines};
 use crate::text::lines::{Lines, Runs};
-use crate::text::part::{Context, PartSource, Spots};
+use crate::text::part::{Context, Extent, PartSource, Spots};
 use crate::text::places::{self, At, Mention};
+use crate::text::redact;
 
 /// A file is read whole to find a diff's hunks in it.
 const MOST_COMPARED_BYTES: u64 = 64 << 20;
@@ -88,16 +90,40 @@ impl<'a> Follower<'a> {
                 // A deleted file has no new side, and a plain rename changes no line.
                 Mention::Diff(diff) if diff.new_paths.is_empty() || diff.hunks.is_empty() => {}
                 Mention::Diff(diff) => {
-                    if let Some(file) = self.file(&diff.new_paths, Search::FromRoot)? {
+                    let search = self.search_for(&diff, text)?;
+                    if let Some(file) = self.file(&diff.new_paths, search)? {
                         file.diffs.push(diff);
                     }
                 }
             }
         }
         if found.is_cut_short {
-            self.skipped.push(skip(Label::new(name), Problem::TooManyPlaces));
+            self.skipped.push(skip(name, Problem::TooManyPlaces));
         }
         Ok(())
+    }
+
+    /// Git's paths start from the root, unless it is told otherwise, and those of `diff` from the
+    /// current directory. Where both have such a file, the hunks decide.
+    fn search_for(&mut self, diff: &FileDiff<'_>, text: &str) -> Result<Search, RuleError> {
+        let is_from_git =
+            diff.header.as_ref().is_some_and(|it| text[it.bytes.clone()].contains("diff --"));
+        let [likelier, other] = if is_from_git {
+            [Search::FromRoot, Search::Thorough]
+        } else {
+            [Search::Thorough, Search::FromRoot]
+        };
+        if let (Ok(first), Ok(second)) = (
+            self.finder.find(&diff.new_paths, likelier)?,
+            self.finder.find(&diff.new_paths, other)?,
+        ) && first.place != second.place
+        {
+            let [first, second] = [first, second].map(|it| {
+                self.locate(&it, slice::from_ref(diff)).is_ok_and(|(_, stale)| stale == 0)
+            });
+            return Ok(if second && !first { other } else { likelier });
+        }
+        Ok(likelier)
     }
 
     fn file(
@@ -109,7 +135,7 @@ impl<'a> Follower<'a> {
             Ok(target) => target,
             Err(problem) => {
                 if search != Search::Direct || matches!(problem, Problem::Filtered(_)) {
-                    self.skipped.extend(paths.first().map(|path| skip(Label::new(path), problem)));
+                    self.skipped.extend(paths.first().map(|path| skip(path, problem)));
                 }
                 return Ok(None);
             }
@@ -177,7 +203,9 @@ impl<'a> Follower<'a> {
                 {
                     shown.entry(path.key()).or_default().insert(Lines::ALL);
                 }
-                Ok(Origin::Part(path, extents)) => {
+                Ok(Origin::Part(path, extents))
+                    if Extent::size(extents) <= self.options.most_shown_whole =>
+                {
                     for extent in extents {
                         shown.entry(path.key()).or_default().insert(extent.lines);
                     }
@@ -199,19 +227,30 @@ impl<'a> Follower<'a> {
         if file.diffs.is_empty() {
             return Ok(());
         }
-        let Opened { file: reader, size } = self.jail.open(&file.target.place)?;
+        let (lines, hunks) = self.locate(&file.target, &file.diffs)?;
+        file.lines.extend(lines);
+        if hunks == 0 { Ok(()) } else { Err(Problem::Changed { hunks }) }
+    }
+
+    /// The lines that `diffs` change, and how many of their hunks cannot be found.
+    fn locate(
+        &self,
+        target: &Target,
+        diffs: &[FileDiff<'_>],
+    ) -> Result<(Vec<Lines>, usize), Problem> {
+        let Opened { file: reader, size } = self.jail.open(&target.place)?;
         if size > MOST_COMPARED_BYTES {
             return Err(Problem::TooLargeToCompare);
         }
         let text = PartSource { reader, size, path: "", fallback: self.encoding }.text();
         let text = text.map_err(|error| Problem::of_part(error, size, &PartAdvice::default()))?;
-        let (present, mut hunks) = (FileLines::new(&text), 0);
-        for diff in &file.diffs {
+        let (present, mut lines, mut stale) = (FileLines::new(&text), Vec::new(), 0);
+        for diff in diffs {
             let located = diff.locate(&present);
-            file.lines.extend(located.lines.iter());
-            hunks += located.stale_hunks;
+            lines.extend(located.lines.iter());
+            stale += located.stale_hunks;
         }
-        if hunks == 0 { Ok(()) } else { Err(Problem::Changed { hunks }) }
+        Ok((lines, stale))
     }
 }
 
@@ -219,6 +258,8 @@ fn followed(label: Label) -> SourceInfo {
     SourceInfo { label, tier: Tier::Derived, ..SourceInfo::named("", Kind::File) }
 }
 
-fn skip(label: Label, problem: Problem) -> Candidate {
+/// `name` comes from the text, which goes to the model only redacted.
+fn skip(name: &str, problem: Problem) -> Candidate {
+    let label = Label::new(&redact::apply(name, &redact::find(name, None)));
     Candidate { info: followed(label), origin: Err(problem) }
 }

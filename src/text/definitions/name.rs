@@ -25,22 +25,23 @@ pub struct Name {
 }
 
 impl Name {
-    /// Reads words joined by `.`, `::` or `#`, and drops a final `()` or pytest's `[case]`.
+    /// Reads words joined by `.`, `::`, `#` or `\`, and drops final `(labels:)` or pytest's `[case]`.
     pub fn parse(spelling: &str) -> Option<Self> {
         let path = match spelling.split_once('[') {
             Some((path, case)) if case.ends_with(']') => path,
-            _ => spelling.strip_suffix("()").unwrap_or(spelling),
+            _ if spelling.ends_with(')') => spelling.rsplit_once('(')?.0,
+            _ => spelling,
         };
         if path.len() > MAX_NAME_BYTES {
             return None;
         }
         // JavaScript's private `#name` goes by its bare word.
         let path = path.strip_prefix('#').unwrap_or(path).replace(".#", ".").replace("::", ".");
-        let mut scopes: Vec<_> = path.split(['.', '#']).map(str::to_owned).collect();
+        let mut scopes: Vec<_> = path.split(['.', '#', '\\']).map(str::to_owned).collect();
         let last = scopes.pop()?;
         // C++ has `~Type`, and Ruby has `ok?`, `save!` and `size=`.
         let bare = last.strip_prefix('~').or(last.strip_suffix(['?', '!', '='])).unwrap_or(&last);
-        if !is_word(bare) || !scopes.iter().all(|scope| is_word(scope)) {
+        if !(is_word(bare) || is_operator(&last)) || !scopes.iter().all(|scope| is_word(scope)) {
             return None;
         }
         scopes.retain(|scope| scope != "prototype");
@@ -92,9 +93,14 @@ pub(super) fn leading_word(code: &str) -> &str {
     code.split(|c| !is_word_char(c)).next().unwrap_or_default()
 }
 
-/// Shell functions may have hyphens in their names.
+fn is_operator(name: &str) -> bool {
+    name.strip_prefix("operator")
+        .is_some_and(|sign| sign.chars().all(|c| "+-*/%^&|~!=<>".contains(c)))
+}
+
+/// Shell functions may have hyphens in their names, and Kotlin's tests spaces.
 fn is_word(word: &str) -> bool {
     word.starts_with(|c: char| c.is_alphabetic() || matches!(c, '_' | '$'))
         && !word.ends_with('-')
-        && word.chars().all(|c| is_word_char(c) || matches!(c, '$' | '-'))
+        && word.chars().all(|c| is_word_char(c) || matches!(c, '$' | '-' | ' '))
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::Kind::{Closure, Function, Group, Prototype, Type, Value, Variant};
 use super::language::Condition::{DeclaresFunction, HasBody, Holds, IsVariable, NamedBy, Says};
 use super::language::{Rule, Syntax};
-use super::{hazards, macros};
+use super::{brackets, hazards, macros};
 
 pub(super) static LANGUAGES: [Syntax; 16] = [
     RUST, PYTHON, JAVASCRIPT, TYPESCRIPT, TSX, GO, JAVA, C, CPP, HEADER, C_SHARP, RUBY, PHP,
@@ -273,6 +273,7 @@ const KOTLIN: Syntax = Syntax {
     extensions: "kt kts",
     interpreters: "kotlin",
     grammar: |_| tree_sitter_kotlin_ng::LANGUAGE.into(),
+    prepare: brackets::kotlin,
     rules: &[
         Rule::new(Function, "function_declaration").owned_by("user_type"),
         Rule::new(Function, "secondary_constructor").named("constructor"),

@@ -157,10 +157,19 @@ fn is_fresh(hunks: &[NewSide], file: &FileLines<'_>) -> bool {
     if !hunks.iter().all(|hunk| file.holds(&hunk.lines, hunk.start)) {
         return false;
     }
-    let mut above = file.lines[..first.start].iter().rev().take(HEADING_REACH);
-    hunks.iter().any(|hunk| is_telling(&hunk.lines))
-        || first.heading.is_empty()
-        || above.any(|line| line.trim_start().starts_with(&first.heading))
+    hunks.iter().any(|hunk| is_telling(&hunk.lines)) || is_still_under_heading(first, file)
+}
+
+/// Whether its heading is above it, with no line between that opens something of the same sort.
+fn is_still_under_heading(hunk: &NewSide, file: &FileLines<'_>) -> bool {
+    let Some(word) = hunk.heading.split_whitespace().next() else { return true };
+    let above = &file.lines[hunk.start.saturating_sub(HEADING_REACH)..hunk.start];
+    let Some(at) = above.iter().rposition(|line| line.trim_start().starts_with(&hunk.heading))
+    else {
+        return false;
+    };
+    let opening = &above[at][..above[at].len() - above[at].trim_start().len() + word.len()];
+    !above[at + 1..].iter().any(|line| line.starts_with(opening))
 }
 
 /// Where each hunk starts now. Those that their text cannot place go by their neighbours.

@@ -23,6 +23,13 @@ pub struct Extent {
     pub encoding: &'static Encoding,
 }
 
+impl Extent {
+    /// In bytes.
+    pub fn size(extents: &[Self]) -> u64 {
+        extents.iter().map(|extent| extent.bytes.end - extent.bytes.start).sum()
+    }
+}
+
 /// A place in the file, and how many lines end before it.
 #[derive(Clone, Copy)]
 pub struct Mark {

@@ -139,8 +139,15 @@ impl PartIndex {
         let runs = if sections::is_markdown(source.path) {
             self.section(name, source)?.into()
         } else {
-            self.definition(name, source)?
+            self.defined(name, source)?
         };
+        if runs.is_empty()
+            && let Some(name) = Name::parse(name)
+        {
+            return Err(
+                MissingPart::definition(&name, slice::from_ref(self.definitions(source)?)).into()
+            );
+        }
         self.extents(&runs, source)
     }
 
@@ -204,21 +211,16 @@ impl PartIndex {
         Ok(redact::harmless(self.definitions(source)?.names()))
     }
 
-    /// The lines of the definitions called `written`.
-    pub(super) fn definition<R: Read + Seek>(
+    /// The lines of the definitions called `written`, if there are any.
+    pub(super) fn defined<R: Read + Seek>(
         &mut self,
         written: &str,
         source: &mut PartSource<'_, R>,
     ) -> Result<Runs, PartError> {
         let definitions = self.definitions(source)?;
         let name = Name::parse(written).ok_or(MissingPart::Malformed)?;
-        for case in [Case::Exact, Case::Any] {
-            let runs = definitions.find(&name, case);
-            if !runs.is_empty() {
-                return Ok(runs);
-            }
-        }
-        Err(MissingPart::definition(&name, slice::from_ref(definitions)).into())
+        let exact = definitions.find(&name, Case::Exact);
+        Ok(if exact.is_empty() { definitions.find(&name, Case::Any) } else { exact })
     }
 
     fn definitions<R: Read + Seek>(

@@ -53,6 +53,7 @@ impl fmt::Display for MissingPart {
                 write!(f, "no such lines: it has {lines}, and a range counts up from 1")
             }
             Self::Heading { total: 0, .. } => f.write_str("no such heading: it has none"),
+            Self::Heading { some, .. } if some.is_empty() => f.write_str("no such heading"),
             Self::Heading { some, total } => {
                 let slugs = name_list(some.iter().map(|slug| format!("#{slug}")), *total);
                 write!(f, "no such heading: it has {slugs}")

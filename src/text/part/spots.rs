@@ -16,33 +16,36 @@ pub struct Spots {
     pub shown: Runs,
 }
 
+/// The code around the spots that a file has.
+pub struct Surroundings {
+    /// Empty if all of it is shown already.
+    pub extents: Vec<Extent>,
+    /// How many of the spots the file does not have.
+    pub missed: u64,
+}
+
 impl Spots {
-    /// The code around those that the file has. It is empty if all of that is shown already.
     pub fn locate<R: Read + Seek>(
         &self,
         source: &mut PartSource<'_, R>,
-    ) -> Result<Vec<Extent>, PartError> {
-        let (mut index, mut wanted, mut miss) =
-            (PartIndex::default(), Vec::new(), None::<MissingPart>);
+    ) -> Result<Surroundings, PartError> {
+        let (mut index, mut wanted, mut missed) = (PartIndex::default(), Vec::new(), 0);
         for name in &self.names {
-            match index.definition(name, source) {
-                Ok(runs) => wanted.extend(runs.iter()),
-                Err(PartError::Missing(missing)) => miss = Some(missing),
-                Err(error) => return Err(error),
-            }
+            let runs = index.defined(name, source).unwrap_or_default();
+            missed += u64::from(runs.is_empty());
+            wanted.extend(runs.iter());
         }
-        match index.extents(&self.lines, source) {
-            Ok(existing) if existing.is_empty() => {}
-            Ok(existing) => {
-                let existing: Vec<Lines> = existing.iter().map(|extent| extent.lines).collect();
-                wanted.extend(index.widened(&existing, source, self.context).iter());
-            }
-            Err(PartError::Missing(missing)) => miss = Some(missing),
+        let existing: Vec<Lines> = match index.extents(&self.lines, source) {
+            Ok(existing) => existing.iter().map(|extent| extent.lines).collect(),
+            Err(PartError::Missing(_)) if !wanted.is_empty() => Vec::new(),
             Err(error) => return Err(error),
+        };
+        missed += (self.lines.as_slice().len() - existing.len()) as u64;
+        wanted.extend(index.widened(&existing, source, self.context).iter());
+        if wanted.is_empty() {
+            return Err(MissingPart::Definition(Vec::new()).into());
         }
-        match miss {
-            Some(missing) if wanted.is_empty() => Err(missing.into()),
-            _ => index.extents(&Runs::from_iter(wanted).without(&self.shown), source),
-        }
+        let extents = index.extents(&Runs::from_iter(wanted).without(&self.shown), source)?;
+        Ok(Surroundings { extents, missed })
     }
 }

@@ -8,9 +8,12 @@ use crate::text::rank::{self, Query};
 
 /// A longer hunk is wished for in pieces, so that its start can stay without the rest.
 const PIECE_LINES: u64 = 40;
+/// Nor does a piece take more than one part in this many of the room.
+const PIECE_OF_ROOM: usize = 8;
 
 struct Piece {
-    lines: Lines,
+    /// With the `@@` line of its hunk.
+    lines: Runs,
     /// How well it matches the question.
     weight: f32,
     /// How many pieces of its file come before it. Among equals, every file gets a turn.
@@ -22,12 +25,13 @@ pub fn is_most_of(text: &str) -> bool {
     spans.map(|span| span.bytes.len()).sum::<usize>() > text.len() / 2
 }
 
-pub fn wishes(query: &Query, page: &Page<'_>) -> Vec<Lines> {
+pub fn wishes(query: &Query, page: &Page<'_>) -> Vec<Runs> {
     let sections = Vec::from_iter(diff::read(page.text));
     let headers = Vec::from_iter(sections.iter().filter_map(|it| Some(it.header.as_ref()?.lines)));
     // If not even the headers fit, their first lines still name every file.
-    let mut wishes = Vec::from_iter(headers.iter().map(|header| Lines::one(header.first)));
-    wishes.extend(&headers);
+    let mut wishes =
+        Vec::from_iter(headers.iter().map(|header| Runs::from(Lines::one(header.first))));
+    wishes.extend(headers.into_iter().map(Runs::from));
 
     let matches = query.line_matches(page.text);
     let are_all_generated = sections.iter().all(|section| is_generated(section, page));
@@ -35,20 +39,22 @@ pub fn wishes(query: &Query, page: &Page<'_>) -> Vec<Lines> {
     for section in sections.iter().filter(|it| are_all_generated || !is_generated(it, page)) {
         let path_weight = section.header.as_ref().map_or(0.0, |it| weight(&matches, it.lines));
         // What a deleted file held says less than any change.
-        let first_turn = if section.new_paths.is_empty() { usize::from(u16::MAX) } else { 0 };
-        for (turn, lines) in
-            (first_turn..).zip(section.hunks.iter().flat_map(|it| split(it.span.lines)))
-        {
-            pieces.push(Piece { lines, weight: path_weight + weight(&matches, lines), turn });
+        let mut turn = if section.new_paths.is_empty() { usize::from(u16::MAX) } else { 0 };
+        for hunk in section.hunks.iter().map(|hunk| hunk.span.lines) {
+            for piece in split(page, hunk) {
+                let lines = Runs::from_iter([Lines::one(hunk.first), piece]);
+                pieces.push(Piece { lines, weight: path_weight + weight(&matches, piece), turn });
+                turn += 1;
+            }
         }
     }
     for between in messages(&sections, page).iter() {
-        for (turn, lines) in split(between).enumerate() {
-            pieces.push(Piece { lines, weight: weight(&matches, lines), turn });
+        for (turn, lines) in split(page, between).into_iter().enumerate() {
+            pieces.push(Piece { lines: lines.into(), weight: weight(&matches, lines), turn });
         }
     }
     pieces.sort_by(|a, b| b.weight.total_cmp(&a.weight).then(a.turn.cmp(&b.turn)));
-    wishes.extend(pieces.iter().map(|piece| piece.lines));
+    wishes.extend(pieces.into_iter().map(|piece| piece.lines));
     wishes
 }
 
@@ -71,9 +77,16 @@ fn messages(sections: &[FileDiff<'_>], page: &Page<'_>) -> Runs {
         .without(&spans.map(|it| it.lines).collect())
 }
 
-fn split(Lines { first, last }: Lines) -> impl Iterator<Item = Lines> {
-    let starts = (first..=last).step_by(PIECE_LINES as usize);
-    starts.map(move |first| Lines { first, last: last.min(first + PIECE_LINES - 1) })
+fn split(page: &Page<'_>, mut rest: Lines) -> Vec<Lines> {
+    let mut pieces = Vec::new();
+    while rest.first <= rest.last {
+        let end = page.index.bytes(rest).start + page.room / PIECE_OF_ROOM;
+        let last =
+            page.index.line_at(end).min(rest.first + PIECE_LINES - 1).clamp(rest.first, rest.last);
+        pieces.push(Lines { first: rest.first, last });
+        rest.first = last + 1;
+    }
+    pieces
 }
 
 /// That of the best match among `lines`.

@@ -1,9 +1,9 @@
 //! Of a log, the start, the end, and the lines around errors and the question's words are worth
 //! keeping. A line that repeats is worth less each time, so one noisy error cannot hide the rest.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, Match};
 
 use super::{Page, best_first};
 use crate::text::lines::Lines;
@@ -59,44 +59,57 @@ pub fn has_timestamps(text: &str) -> bool {
 }
 
 fn scores(query: &Query, page: &Page<'_>) -> Vec<(u64, f32)> {
-    let mut scores = troubles(page);
     let matches = query.line_matches(page.text);
     let best = matches.iter().map(|(_, weight)| *weight).fold(f32::MIN_POSITIVE, f32::max);
-    for (line, weight) in matches {
-        *scores.entry(line).or_default() += QUESTION * weight / best;
+    let mut scores = troubles(page);
+    scores.extend(matches.into_iter().map(|(line, weight)| (line, QUESTION * weight / best)));
+    scores.sort_by_key(|(line, _)| *line);
+    scores.dedup_by(|next, kept| {
+        let is_same_line = next.0 == kept.0;
+        if is_same_line {
+            kept.1 += next.1;
+        }
+        is_same_line
+    });
+    let (mut repeats, mut shape) = (HashMap::<Vec<u8>, f32>::new(), Vec::new());
+    for (line, score) in &mut scores {
+        shape.clear();
+        shape.extend(
+            page.text_of(Lines::one(*line))
+                .bytes()
+                .filter(u8::is_ascii_alphabetic)
+                .take(SHAPE_BYTES),
+        );
+        if let Some(seen) = repeats.get_mut(&shape) {
+            *seen += 1.0;
+            *score /= *seen;
+        } else {
+            repeats.insert(shape.clone(), 1.0);
+        }
     }
-    let (mut repeats, mut scored) = (HashMap::new(), Vec::new());
-    for (line, score) in scores {
-        let text = page.text_of(Lines::one(line));
-        let shape = Vec::from_iter(text.bytes().filter(u8::is_ascii_alphabetic).take(SHAPE_BYTES));
-        let seen: &mut f32 = repeats.entry(shape).or_default();
-        *seen += 1.0;
-        scored.push((line, score / *seen));
-    }
-    scored
+    scores
 }
 
-/// The lines that tell of trouble, each with its heaviest word's weight.
-fn troubles(page: &Page<'_>) -> BTreeMap<u64, f32> {
-    let mut scores = BTreeMap::new();
-    let words = TROUBLE.map(|(word, _)| word);
+/// The lines that tell of trouble, in order, each with its heaviest word's weight.
+fn troubles(page: &Page<'_>) -> Vec<(u64, f32)> {
+    let (mut scores, words) = (Vec::new(), TROUBLE.map(|(word, _)| word));
     let Ok(finder) = AhoCorasick::builder().ascii_case_insensitive(true).build(words) else {
         return scores;
     };
-    for found in finder.find_iter(page.text) {
-        let word = &page.text[found.range()];
-        // `ERROR`, `error:` and `error[E1]` report one. `error_test` or `errors.go` only name it.
-        let is_report = !word.contains(char::is_lowercase)
-            || !page.text[found.end()..].starts_with(['_', '.', '/', '-', 's']);
-        let weight = TROUBLE[found.pattern()].1 * if is_report { 1.0 } else { 0.2 };
-        let score: &mut f32 = scores.entry(page.index.line_at(found.start())).or_default();
-        *score = score.max(weight);
+    for (number, line) in (1..).zip(page.text.lines()) {
+        let weight = finder.find_iter(line).map(|found| weight_of(found, line)).fold(0.0, f32::max);
+        if weight > 0.0 && !PASSED.iter().any(|passed| line.trim_end().ends_with(passed)) {
+            scores.push((number, weight));
+        }
     }
-    scores.retain(|&line, _| {
-        let text = page.text_of(Lines::one(line)).trim_end();
-        !PASSED.iter().any(|passed| text.ends_with(passed))
-    });
     scores
+}
+
+/// `ERROR`, `error:` and `error[E1]` report one. `error_test` or `errors.go` only name it.
+fn weight_of(found: Match, line: &str) -> f32 {
+    let is_report = !line[found.range()].contains(char::is_lowercase)
+        || !line[found.end()..].starts_with(['_', '.', '/', '-', 's']);
+    TROUBLE[found.pattern()].1 * if is_report { 1.0 } else { 0.2 }
 }
 
 /// `line` with its neighbours, and with the indented lines that continue it.

@@ -45,13 +45,15 @@ impl<'a> Sort<'a> {
 
 /// What to keep of `text` in about `room` bytes, the most valuable first.
 pub fn wishes(sort: Sort<'_>, query: &Query, text: &str, room: u64) -> Vec<(Runs, Kind)> {
-    let lines = match sort {
+    let wishes = match sort {
         Sort::Passages(path) => return rank::passage_wishes(query, path, text, room),
         Sort::Table => table::wishes(query, &Page::new(text, room)),
-        Sort::Log => log::wishes(query, &Page::new(text, room)),
+        Sort::Log => {
+            log::wishes(query, &Page::new(text, room)).into_iter().map(Runs::from).collect()
+        }
         Sort::Diff => diff::wishes(query, &Page::new(text, room)),
     };
-    lines.into_iter().map(|lines| (lines.into(), Kind::Excerpt)).collect()
+    wishes.into_iter().map(|runs| (runs, Kind::Excerpt)).collect()
 }
 
 /// The lines of a converted text that say which page, slide, cell or sheet follows. A sheet's first

@@ -53,3 +53,20 @@ fn a_diff_keeps_every_header_and_gives_up_a_lock_file_then_what_matches_least() 
     let tight = format!("{lock}{}{best}", header("a.py"));
     assert_eq!(kept(Sort::Diff, "voucher", &text, tight.len()), tight);
 }
+
+#[test]
+fn a_piece_of_a_long_hunk_comes_with_its_position() {
+    let body = String::from_iter(
+        (1..=30)
+            .map(|n| format!("+{} {}\n", if n == 20 { "zebra" } else { "horse" }, "x".repeat(90))),
+    );
+    let kept = kept(Sort::Diff, "zebra", &format!("--- a\n+++ a\n@@ -0,0 +1,30 @@\n{body}"), 200);
+    assert!(kept.starts_with("--- a\n+++ a\n@@ -0,0 +1,30 @@\n+zebra"), "{kept}");
+}
+
+#[test]
+fn a_row_keeps_all_of_its_lines_and_a_match_comes_before_the_samples() {
+    let rows = "1,\"one two three four\"\n".repeat(20);
+    let kept = kept(Sort::Table, "zebra", &format!("id,text\n{rows}7,\"a\nzebra\"\n{rows}"), 35);
+    assert_eq!(kept, "id,text\n7,\"a\nzebra\"\n");
+}

@@ -40,7 +40,7 @@ fn spellings_of_a_name() {
     for spelling in ["A.b", "A::b", "A#b", "A.b()", "A::b[1-a.c]", "A.prototype.b", "A.#b"] {
         assert_eq!(name(spelling).to_string(), "A.b");
     }
-    for spelling in ["", "*", "10", "1-2", "a b", "a.", "a..b", "a:b", "a/b", "a[", "a?.b", "()"] {
+    for spelling in ["", "*", "10", "1-2", "a.", "a..b", "a:b", "a/b", "a[", "a?.b", "()"] {
         assert_eq!(Name::parse(spelling), None, "{spelling}");
     }
 }
