@@ -9,6 +9,7 @@ use crate::access::jail::RootError;
 use crate::base::limits;
 use crate::base::size::FileCap;
 use crate::model::problem::Problem;
+use crate::text::convert::ConvertError;
 use crate::text::scan::TooMany;
 
 /// The exit status. Scripts branch on these numbers, so they never change.
@@ -38,6 +39,7 @@ pub enum Fatal {
     PromptTooLong,
     TooMany(TooMany),
     PipedBinary,
+    PipedDocument(ConvertError),
     PipedTooLarge(FileCap),
     Stdin(io::Error),
     Stdout(io::Error),
@@ -74,6 +76,7 @@ impl fmt::Display for Fatal {
                 "the piped material looks binary. Pipe text instead. {}",
                 Problem::UTF16_ADVICE
             ),
+            Self::PipedDocument(error) => write!(f, "the piped document {error}"),
             Self::PipedTooLarge(FileCap { bytes, flag }) => {
                 // `--fit` lifts only a cap that follows the budget.
                 let first = if *flag == "--budget" {

@@ -55,7 +55,8 @@ pub struct Flags {
     /// The prompt, in one word or many (default: stdin). With it, stdin is piped material
     ///
     /// Piped material is the first source, and is never scanned for references. A script whose
-    /// stdin is open for something else passes </dev/null.
+    /// stdin is open for something else passes </dev/null. Quote a prompt that holds a word such as
+    /// -n, or put -- before it.
     pub prompt: Vec<OsString>,
 
     /// Choose what goes in by the prompt's words, and shorten rather than refuse

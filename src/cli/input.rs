@@ -59,7 +59,9 @@ fn read_piped(settings: &Settings) -> Result<Piped, Fatal> {
             Some(Ok(converted)) if converted.text.len() as u64 > cap.bytes => {
                 return Err(Fatal::PipedTooLarge(cap));
             }
-            Some(converted) => return Ok(Piped::Converted(converted)),
+            Some(converted) => {
+                return converted.map(Piped::Converted).map_err(Fatal::PipedDocument);
+            }
             None => {}
         }
     }

@@ -64,6 +64,7 @@ impl Outcome {
     pub fn of(problem: Problem, tier: Tier) -> Self {
         match (problem.reason(), tier) {
             _ if problem.is_harmless() => Self::Skipped(problem),
+            _ if matches!(problem, Problem::Convert(_)) => Self::Refused(problem),
             (Reason::TooLarge | Reason::Unreadable, _) | (_, Tier::Named) => Self::Refused(problem),
             (_, Tier::Derived) => Self::Skipped(problem),
         }

@@ -133,3 +133,19 @@ fn dropped_files_and_mentions_take_a_line_each() {
     ];
     assert_eq!(project.run("@f* @ann @bob", &["-b1k"]).entries()[2..], expected);
 }
+
+#[test]
+fn a_document_without_text_fails_a_pipe_and_a_strict_glob() {
+    let (project, locked) = (Project::new(), include_bytes!("samples/qpdf-locked.pdf"));
+    let run = project.run(locked, &["sum up"]);
+    assert!(run.code == 2 && run.err.contains("the piped document needs a password"), "{run:?}");
+    project.write("a.pdf", locked);
+    assert_eq!(project.audit("@*.pdf", &["--strict"]).rows(), ["a.pdf refused encrypted"]);
+}
+
+#[test]
+fn very_many_parts_of_one_file_stay_true() {
+    let prompt = String::from_iter((1..=200).map(|line| format!("@f:{} ", line * 5)));
+    let run = Project::with(&[("f", &lines(1000))]).run(prompt, &["--strict"]);
+    assert_eq!(run.line_numbers(), Vec::from_iter((5..=1000).step_by(5)));
+}

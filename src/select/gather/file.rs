@@ -4,6 +4,7 @@ use std::io::Read;
 
 use super::Gatherer;
 use super::candidate_set::Identity;
+use super::known_files::OpenedAgain;
 use crate::access::filter::RuleError;
 use crate::access::jail::{EntryKind, Found, JailedPath, OpenError, Opened};
 use crate::base::decode::ImageType;
@@ -70,6 +71,10 @@ impl Gatherer<'_> {
     }
 
     fn objection(&self, found: &Found) -> Result<Option<Problem>, RuleError> {
+        // It has passed before. A file that passes under a link's name passes under its own.
+        if found.alias.is_none() && self.known_files.has(&found.place) {
+            return Ok(None);
+        }
         Ok(match self.filter.judge_named(found)? {
             Some(refusal) => Some(Problem::Filtered(refusal)),
             None if found.kind == EntryKind::File => None,
@@ -89,11 +94,9 @@ impl Gatherer<'_> {
             let origin = Origin::Convertible(place.clone(), Some(name.as_str().into()));
             return Ok((Identity::Fragment(place.key(), name.clone()), origin));
         }
-        let Opened { file, size } = self.jail.open(place)?;
+        let OpenedAgain { reader, size, index } = self.known_files.open(self.jail, place)?;
         let path = place.path().to_string_lossy();
-        let source =
-            &mut PartSource { reader: file, size, path: &path, fallback: self.options.encoding };
-        let index = self.part_indexes.entry(place.key()).or_default();
+        let source = &mut PartSource { reader, size, path: &path, fallback: self.options.encoding };
         let located = match part {
             Part::Lines(spans) => index.ranges(spans, source, self.options.context),
             Part::Named(name) => index.named(name, source),

@@ -5,17 +5,19 @@
 mod candidate_set;
 mod fetched;
 mod file;
+mod known_files;
 mod piped;
 mod sweeps;
 mod swept_parts;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::sync::Arc;
 
 pub use self::piped::Piped;
 
 use self::candidate_set::{CandidateSet, Identity};
+use self::known_files::KnownFiles;
 use super::SelectOptions;
 use super::follow::{FollowOptions, Follower};
 use super::resolve::{Interpretation, Interpretations, Meaning, Wildcard};
@@ -28,7 +30,6 @@ use crate::model::candidate::{BaseId, Candidate, Kind, Origin, SourceInfo};
 use crate::model::problem::{NotFound, Problem};
 use crate::model::reference::{self, ReferenceId, ResolvedReference};
 use crate::model::warning::Warning;
-use crate::text::part::PartIndex;
 
 pub struct Gathered {
     pub references: Vec<ResolvedReference>,
@@ -58,7 +59,7 @@ pub fn gather(
         suggester: Suggester::new(jail, filter),
         candidates: CandidateSet::new(options.naming_wins),
         swept: HashSet::new(),
-        part_indexes: HashMap::new(),
+        known_files: KnownFiles::default(),
         images: Vec::new(),
         references: Vec::new(),
         warnings: Vec::new(),
@@ -85,7 +86,7 @@ struct Gatherer<'a> {
     pages: web::Pages,
     /// The directories that have been swept whole.
     swept: HashSet<Arc<OsStr>>,
-    part_indexes: HashMap<Arc<OsStr>, PartIndex>,
+    known_files: KnownFiles,
     images: Vec<JailedPath>,
     candidates: CandidateSet,
     references: Vec<ResolvedReference>,

@@ -7,7 +7,7 @@ use crate::base::decode::Decoded;
 use crate::model::candidate::{Candidate, Kind, Origin, SourceInfo};
 use crate::model::problem::Problem;
 use crate::model::warning::{Warning, WarningKind, Withholding};
-use crate::text::convert::{ConvertError, Converted};
+use crate::text::convert::Converted;
 use crate::text::diff::{self, Withheld};
 
 /// What came on stdin beside a prompt that is an argument.
@@ -16,7 +16,7 @@ pub enum Piped {
     /// A pipe with nothing in it, which often means that the command before it failed.
     Empty,
     Text(Decoded),
-    Converted(Result<Converted, ConvertError>),
+    Converted(Converted),
 }
 
 impl Gatherer<'_> {
@@ -26,10 +26,7 @@ impl Gatherer<'_> {
             Piped::Text(piped) => {
                 Ok(Origin::Piped(Decoded { text: self.withhold(&piped.text)?, ..*piped }.into()))
             }
-            Piped::Converted(Ok(converted)) => {
-                Ok(Origin::Converted(converted.clone().into(), None))
-            }
-            Piped::Converted(Err(error)) => Err(Problem::Convert(error.clone().into())),
+            Piped::Converted(converted) => Ok(Origin::Converted(converted.clone().into(), None)),
             Piped::Empty if is_alone => Err(Problem::EmptyPipe),
             Piped::Empty | Piped::Nothing => return Ok(()),
         };

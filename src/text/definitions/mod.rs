@@ -165,7 +165,7 @@ impl Definitions {
         }
         scored.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(&b.1)));
         scored.dedup_by(|a, b| a.1 == b.1);
-        scored.into_iter().take(MAX_NEAREST).map(|(_, spelling)| spelling).collect()
+        scored.iter().take(MAX_NEAREST).map(|(_, spelling)| spelling.clone()).collect()
     }
 
     /// What can be typed for the definitions that are not local, as `name` and `Type.name`, sorted.

@@ -11,7 +11,7 @@ use super::Span;
 use crate::text::lines::Lines;
 
 /// The sizes of a chunk. They are even, so that no chunk splits a UTF-16 unit.
-const CHUNKS: Range<u64> = 2 << 10..64 << 10;
+const CHUNKS: Range<u64> = 512..64 << 10;
 /// How many places are remembered in a file of any size. A later part is counted from the nearest.
 const MARKS: u64 = 4096;
 

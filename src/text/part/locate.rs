@@ -16,6 +16,8 @@ use crate::text::sections::{self, Sections};
 
 /// How many headings a refusal offers.
 const MOST_OFFERED: usize = 40;
+/// How many misses in one file get the nearest names, which takes a look at all of them.
+const MOST_SEARCHES: usize = 40;
 /// What a line brings on each side when no definition holds it.
 const NEARBY_LINES: u64 = 20;
 
@@ -52,6 +54,7 @@ pub struct PartSource<'a, R> {
 #[derive(Default)]
 pub struct PartIndex {
     marks: Vec<Mark>,
+    misses: usize,
     sections: Option<Sections>,
     definitions: Option<Result<Definitions, MissingPart>>,
 }
@@ -144,9 +147,13 @@ impl PartIndex {
         if runs.is_empty()
             && let Some(name) = Name::parse(name)
         {
-            return Err(
-                MissingPart::definition(&name, slice::from_ref(self.definitions(source)?)).into()
-            );
+            self.misses += 1;
+            let searched = if self.misses <= MOST_SEARCHES {
+                slice::from_ref(self.definitions(source)?)
+            } else {
+                &[]
+            };
+            return Err(MissingPart::definition(&name, searched).into());
         }
         self.extents(&runs, source)
     }
