@@ -11,6 +11,10 @@ impl<'a> Attributes<'a> {
         Some(&attribute.value)
     }
 
+    pub fn names(self) -> impl Iterator<Item = &'a str> {
+        self.0.iter().map(|attribute| &*attribute.name.local)
+    }
+
     pub fn has(self, name: &str) -> bool {
         self.get(name).is_some()
     }

@@ -6,6 +6,10 @@ use super::attributes::Attributes;
 use super::names::of_names;
 use super::tag::Tag;
 
+/// In the names of the CSS properties that go with an animation.
+const MOTIONS: [&str; 7] =
+    ["animation", "transition", "transform", "translate", "scale", "filter", "will-change"];
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Marks(u32);
 
@@ -54,6 +58,8 @@ impl Marks {
     pub const OWN_FONT: Self = Self(1 << 21);
     /// Text inside a table's cell.
     pub const IN_CELL: Self = Self(1 << 22);
+    /// Has no opacity, and shows no sign of being about to fade in.
+    pub const TRANSPARENT: Self = Self(1 << 23);
 
     /// All that roles and names say: the marks from `MAIN` to `TAB`.
     pub const PURPOSES: Self = Self((Self::TAB.0 << 1) - Self::MAIN.0);
@@ -84,6 +90,11 @@ impl Marks {
             | Self::OWN_FONT.when(attributes.has("class"))
             | Self::of_style(attributes.get("style").unwrap_or_default())
             | Self::of_purpose(tag, attributes);
+        // A script or a style sheet needs a handle on what it fades in.
+        let has_handle = attributes
+            .names()
+            .any(|name| matches!(name, "class" | "id") || name.starts_with("data-"));
+        let marks = marks.without(Self::TRANSPARENT.when(has_handle));
         // The other tabs are a click away.
         let is_tab = marks.has(Self::TAB) && tag.is_block();
         marks.without((Self::HIDDEN | Self::DECORATION).when(is_tab))
@@ -91,7 +102,8 @@ impl Marks {
 
     /// Of two declarations of a property, the later one counts.
     fn of_style(style: &str) -> Self {
-        let [mut display, mut visibility, mut font, mut decoration] = [Self::NONE; 4];
+        let [mut display, mut visibility, mut font, mut decoration, mut opacity] = [Self::NONE; 5];
+        let mut moves = false;
         for declaration in style.to_ascii_lowercase().split(';') {
             let mut parts = declaration.split([':', '!']).map(str::trim);
             let (Some(property), Some(value)) = (parts.next(), parts.next()) else { continue };
@@ -105,10 +117,11 @@ impl Marks {
                 "text-decoration" | "text-decoration-line" => {
                     decoration = Self::STRUCK.when(value.contains("line-through"));
                 }
-                _ => {}
+                "opacity" => opacity = Self::TRANSPARENT.when(is_zero(value)),
+                _ => moves |= MOTIONS.iter().any(|motion| property.contains(motion)),
             }
         }
-        display | visibility | font | decoration
+        display | visibility | font | decoration | opacity.when(!moves)
     }
 
     /// What the element is for, going by its role and names.

@@ -9,6 +9,7 @@ pub enum Tag {
     Anchor,
     Code,
     Sup,
+    Sub,
     Button,
     /// An element whose content is not for reading: `script`, `select`, `template`.
     Opaque,
@@ -80,6 +81,7 @@ impl Tag {
             "a" => Self::Anchor,
             "code" | "tt" | "kbd" | "samp" | "var" => Self::Code,
             "sup" => Self::Sup,
+            "sub" => Self::Sub,
             "button" => Self::Button,
             "script" | "style" | "template" | "iframe" | "noembed" | "noframes" | "select"
             | "datalist" | "video" | "audio" | "canvas" | "rp" => Self::Opaque,
@@ -128,6 +130,7 @@ impl Tag {
                 | Self::Anchor
                 | Self::Code
                 | Self::Sup
+                | Self::Sub
                 | Self::Button
                 | Self::Opaque
                 | Self::Field

@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use super::marks::Marks;
 use super::tag::Tag;
+use crate::text::numerals::Numerals;
 
 /// The node that holds all others. It is its own parent.
 pub const ROOT: usize = 0;
@@ -29,11 +30,11 @@ pub struct Node {
 pub enum Detail {
     None,
     /// Of an ordered list.
-    CountsUpFrom(i32),
-    CountsDownFrom(i32),
-    CountsDownToOne,
+    CountsUpFrom(i32, Numerals),
+    CountsDownFrom(i32, Numerals),
+    CountsDownToOne(Numerals),
     /// Of an item in one.
-    Number(i32),
+    Number(i32, Numerals),
     /// Of a cell.
     Span {
         columns: u16,
@@ -93,6 +94,15 @@ impl Tree {
         let Range { start, end } = self.nodes[node].text;
         let text = self.text.get(start as usize..end as usize);
         text.unwrap_or_default()
+    }
+
+    /// The text nodes that touch `node` among its siblings: the one before and the one after.
+    pub fn texts_beside(&self, node: usize) -> [Option<usize>; 2] {
+        let is_sibling_text = |&other: &usize| {
+            self.nodes.get(other).is_some_and(|it| it.tag == Tag::Text)
+                && self.parent(other) == self.parent(node)
+        };
+        [node.checked_sub(1), Some(self.end(node))].map(|other| other.filter(is_sibling_text))
     }
 
     /// `node` itself, then its ancestors up to the root.

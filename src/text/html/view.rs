@@ -187,8 +187,9 @@ impl<'a> View<'a> {
 fn is_unread(view: &View, node: usize) -> bool {
     let tree = view.tree;
     tree.has(node, Marks::HIDDEN)
+        || (tree.has(node, Marks::TRANSPARENT) && !may_fade_in(tree, node))
         || match tree.tag(node) {
-            Tag::Button => !is_whole_heading(view, node),
+            Tag::Button => !is_whole_heading(view, node) && !is_in_sentence(view, node),
             Tag::Anchor => {
                 let is_code =
                     tree.descendants(node).take(1).any(|text| tree.has(text, Marks::CODE));
@@ -198,6 +199,23 @@ fn is_unread(view: &View, node: usize) -> bool {
             }
             _ => false,
         }
+}
+
+/// A script often fades in a whole section, or the whole page, with no more ado.
+fn may_fade_in(tree: &Tree, node: usize) -> bool {
+    let is_structure = |node| tree.tag(node).is_block();
+    tree.has_script && (tree.tag(node).is_heading() || tree.children(node).any(is_structure))
+}
+
+/// As in "click Save to end". Beside a heading, a label or code, a button is only a control.
+fn is_in_sentence(view: &View, button: usize) -> bool {
+    let tree = view.tree;
+    let has_words = |text| view.weight(text).text > 0 && !tree.has(text, Marks::CODE);
+    let [before, after] = tree.texts_beside(button).map(|text| text.is_some_and(has_words));
+    match tree.tag(tree.parent(button)) {
+        Tag::Paragraph | Tag::Item => before || after,
+        _ => before && after,
+    }
 }
 
 /// An accordion makes a button of each heading's text.

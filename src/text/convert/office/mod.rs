@@ -2,7 +2,6 @@
 
 mod drawing;
 mod math;
-mod numerals;
 mod package;
 mod prose;
 mod sheets;

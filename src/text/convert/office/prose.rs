@@ -1,6 +1,7 @@
 //! How the rows, list items and runs of Word and PowerPoint are written: as a web page's are.
 
 use crate::text::convert::writer::one_line;
+use crate::text::script::Script;
 
 /// A row of a table on one line. `None` if all its cells are empty.
 pub fn table_row(cells: &[String]) -> Option<String> {
@@ -21,6 +22,7 @@ pub enum Effect {
     None,
     Struck,
     Raised,
+    Lowered,
 }
 
 /// The text of a paragraph. An editor splits runs anywhere, so an effect is marked once for all
@@ -39,20 +41,48 @@ impl Phrase {
 
     pub fn finish(self) -> String {
         let mut text = String::new();
-        for (effect, run) in self.0 {
+        for (index, (effect, run)) in self.0.iter().enumerate() {
             let words = run.trim();
             let marked = match effect {
                 _ if words.is_empty() => None,
                 Effect::Struck => Some(format!("~~{words}~~")),
-                Effect::Raised if matches!(words, "st" | "nd" | "rd" | "th" | "®" | "™") => None,
-                Effect::Raised => Some(format!("^{words}")),
+                Effect::Raised | Effect::Lowered => {
+                    let next = self.0.get(index + 1).filter(|_| run.ends_with(words));
+                    marked_script(&Script {
+                        is_raised: *effect == Effect::Raised,
+                        before: &text,
+                        text: words,
+                        after: next.map_or("", |(_, next)| next),
+                    })
+                }
                 Effect::None => None,
             };
             match marked {
                 Some(marked) => text += &run.replacen(words, &marked, 1),
-                None => text += &run,
+                None => text += run,
             }
         }
         text
+    }
+}
+
+fn marked_script(script: &Script) -> Option<String> {
+    let (mark, text) = (script.mark()?, script.text);
+    Some(if script.needs_brackets() { format!("{mark}({text})") } else { format!("{mark}{text}") })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn scripts_are_marked_as_in_a_page() {
+        let mut phrase = Phrase::default();
+        let effects = [Effect::None, Effect::Lowered, Effect::None, Effect::Raised];
+        let runs = ["log", "2", "8 = 3", "n-1", ", H", "2", "O, 4", "th"];
+        for (effect, run) in effects.into_iter().cycle().zip(runs) {
+            phrase.push(effect, run);
+        }
+        assert_eq!(phrase.finish(), "log_(2)8 = 3^(n-1), H2O, 4th");
     }
 }

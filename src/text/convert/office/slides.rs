@@ -1,12 +1,12 @@
 //! A presentation is a list of slides, each a tree of shapes, with the speaker's notes beside it.
 
-use super::numerals::Numerals;
 use super::package::{Package, Relationships};
 use super::prose::{Effect, Phrase, list_item, table_row};
 use super::xml::Element;
 use super::{drawing, math};
 use crate::text::convert::ConvertError;
 use crate::text::convert::writer::{Note, Writer, one_line};
+use crate::text::numerals::Numerals;
 
 const LEVELS: usize = 9;
 
@@ -186,7 +186,9 @@ fn effect(run: Element) -> Effect {
     let baseline = properties.attribute("baseline").unwrap_or("0");
     if matches!(properties.attribute("strike"), Some("sngStrike" | "dblStrike")) {
         Effect::Struck
-    } else if !baseline.starts_with(['0', '-']) {
+    } else if baseline.starts_with('-') {
+        Effect::Lowered
+    } else if !baseline.starts_with('0') {
         Effect::Raised
     } else {
         Effect::None

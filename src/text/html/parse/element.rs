@@ -7,6 +7,7 @@ use crate::text::html::attributes::Attributes;
 use crate::text::html::marks::Marks;
 use crate::text::html::tag::{Notation, Tag};
 use crate::text::html::tree::Detail;
+use crate::text::numerals::Numerals;
 
 /// The standard's limit on `colspan`.
 const WIDEST_SPAN: i32 = 1000;
@@ -96,11 +97,13 @@ fn mathml_tag(name: &str, attributes: Attributes) -> Tag {
 fn detail(name: &str, attributes: Attributes) -> Detail {
     match name {
         "ol" => match (attributes.has("reversed"), attributes.number("start")) {
-            (false, start) => Detail::CountsUpFrom(start.unwrap_or(1)),
-            (true, Some(start)) => Detail::CountsDownFrom(start),
-            (true, None) => Detail::CountsDownToOne,
+            (false, start) => Detail::CountsUpFrom(start.unwrap_or(1), numerals(attributes)),
+            (true, Some(start)) => Detail::CountsDownFrom(start, numerals(attributes)),
+            (true, None) => Detail::CountsDownToOne(numerals(attributes)),
         },
-        "li" => attributes.number("value").map_or(Detail::None, Detail::Number),
+        "li" => attributes
+            .number("value")
+            .map_or(Detail::None, |value| Detail::Number(value, Numerals::Digits)),
         "td" | "th" => Detail::Span {
             columns: attributes.number("colspan").unwrap_or(1).clamp(1, WIDEST_SPAN) as u16,
             rows: match attributes.number("rowspan").unwrap_or(1) {
@@ -111,6 +114,14 @@ fn detail(name: &str, attributes: Attributes) -> Detail {
         },
         _ => Detail::None,
     }
+}
+
+/// How a list counts. The text around it may speak of "item (b)".
+fn numerals(attributes: Attributes) -> Numerals {
+    let style = attributes.get("style").and_then(|style| style.split_once("list-style"));
+    let declaration = style.and_then(|(_, rest)| rest.split(';').next()).unwrap_or_default();
+    let mut names = declaration.split([':', ' ', '!']).chain(attributes.get("type"));
+    names.find_map(Numerals::named_in_page).unwrap_or_default()
 }
 
 /// Gives an element that shows no text of its own the words that stand in for it.

@@ -8,6 +8,7 @@ use super::element::streamed_part;
 use crate::text::html::marks::Marks;
 use crate::text::html::tag::Tag;
 use crate::text::html::tree::{Detail, Node, Tree, push_sparingly};
+use crate::text::numerals::Numerals;
 
 pub fn flatten(draft: &Draft) -> Tree {
     let numbered = |&holder: &Id| Some((streamed_part(draft.string(holder), 'S')?, holder));
@@ -47,8 +48,8 @@ struct Context {
     lists: usize,
 }
 
-/// The number of a list's next item, and the step to the one after.
-type Counter = (i32, i32);
+/// The number of a list's next item, the step to the one after, and how they are written.
+type Counter = (i32, i32, Numerals);
 
 struct Flattener<'a> {
     draft: &'a Draft,
@@ -153,10 +154,11 @@ impl Flattener<'_> {
         let detail = draft[node].detail;
         if draft[node].tag == Tag::List {
             self.counters.push(match detail {
-                Detail::CountsUpFrom(start) => Some((start, 1)),
-                Detail::CountsDownFrom(start) => Some((start, -1)),
-                Detail::CountsDownToOne => {
-                    Some((draft.children_backward(node).filter(is_counted).count() as i32, -1))
+                Detail::CountsUpFrom(start, numerals) => Some((start, 1, numerals)),
+                Detail::CountsDownFrom(start, numerals) => Some((start, -1, numerals)),
+                Detail::CountsDownToOne(numerals) => {
+                    let count = draft.children_backward(node).filter(is_counted).count();
+                    Some((count as i32, -1, numerals))
                 }
                 _ => None,
             });
@@ -165,10 +167,12 @@ impl Flattener<'_> {
         if !is_counted(&node) {
             return detail;
         }
-        let Some(Some((next, step))) = self.counters.last_mut() else { return Detail::None };
-        let number = if let Detail::Number(value) = detail { value } else { *next };
+        let Some(Some((next, step, numerals))) = self.counters.last_mut() else {
+            return Detail::None;
+        };
+        let number = if let Detail::Number(value, _) = detail { value } else { *next };
         *next = number.saturating_add(*step);
-        Detail::Number(number)
+        Detail::Number(number, *numerals)
     }
 
     /// If `template` is the slot of a streamed part, does what the page's script would.

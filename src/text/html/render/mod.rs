@@ -14,6 +14,7 @@ use super::marks::Marks;
 use super::tag::Tag;
 use super::tree::Detail;
 use super::view::{Holds, View};
+use crate::text::script::Script;
 
 /// A row with more text than this is a page laid out as a table, and keeps its line breaks.
 const LONGEST_DATA_ROW: u32 = 4000;
@@ -27,9 +28,6 @@ const GRID_ALLOWANCE: usize = 1 << 20;
 /// Stands in a cell for a code block, which comes after the row.
 const CODE_BELOW: &str = "(code below)";
 
-/// Endings that are raised by custom, as in 4th.
-const ORDINALS: [&str; 8] = ["st", "nd", "rd", "th", "er", "re", "ère", "ème"];
-
 /// `range` is a run of whole subtrees.
 pub fn render(view: &View, range: Range<usize>) -> String {
     let mut renderer = Renderer {
@@ -39,7 +37,7 @@ pub fn render(view: &View, range: Range<usize>) -> String {
         grids: HashMap::new(),
         grid_allowance: GRID_ALLOWANCE,
         postponed_code: Vec::new(),
-        superscript: None,
+        bracketed: None,
     };
     renderer.walk(range);
     renderer.writer.finish()
@@ -61,8 +59,8 @@ struct Renderer<'a> {
     grid_allowance: usize,
     /// The code blocks of the current row.
     postponed_code: Vec<String>,
-    /// The superscript that has an open bracket.
-    superscript: Option<usize>,
+    /// The superscript or subscript that has an open bracket.
+    bracketed: Option<usize>,
 }
 
 impl Renderer<'_> {
@@ -108,7 +106,7 @@ impl Renderer<'_> {
             self.writer.open_strike();
         }
         match tag {
-            Tag::Sup => self.enter_superscript(node),
+            Tag::Sup | Tag::Sub => self.enter_script(node),
             Tag::Break if self.line.is_some() => self.writer.gap(Gap::Space),
             Tag::Break => self.writer.line_break(),
             _ if !tag.is_block() => {}
@@ -119,8 +117,8 @@ impl Renderer<'_> {
 
     fn enter_block_on_line(&mut self, node: usize) {
         self.writer.gap(Gap::Space);
-        if let Detail::Number(number) = self.view.tree.detail(node) {
-            self.writer.words(&format!("{number}. "));
+        if let Detail::Number(number, numerals) = self.view.tree.detail(node) {
+            self.writer.words(&format!("{}. ", numerals.write_in_page(number)));
         }
     }
 
@@ -131,7 +129,9 @@ impl Renderer<'_> {
                 self.writer.heading(level);
                 self.line = Some(Line::Heading(node));
             }
-            (Tag::Item, Detail::Number(number)) => self.writer.open_item(Marker::Number(number)),
+            (Tag::Item, Detail::Number(number, numerals)) => {
+                self.writer.open_item(Marker::Number(number, numerals))
+            }
             (Tag::Item, _) => self.writer.open_item(Marker::Bullet),
             _ => {}
         }
@@ -139,7 +139,7 @@ impl Renderer<'_> {
 
     fn leave(&mut self, node: usize) {
         let tag = self.view.tree.tag(node);
-        if self.superscript.take_if(|open| *open == node).is_some() {
+        if self.bracketed.take_if(|open| *open == node).is_some() {
             self.writer.attach(")");
         }
         if self.view.tree.has(node, Marks::STRUCK) {
@@ -178,23 +178,21 @@ impl Renderer<'_> {
         }
     }
 
-    /// Without a mark, 2<sup>32</sup> would read as 232, and without brackets 2<sup>n+1</sup> as
-    /// one more than a power.
-    fn enter_superscript(&mut self, sup: usize) {
-        let (tree, weight) = (self.view.tree, self.view.weight(sup));
-        let text = tree.text_of(sup);
-        let follows_digit = self.writer.touching().is_some_and(|last| last.is_ascii_digit());
-        let is_ordinal = follows_digit && ORDINALS.contains(&text);
-        let is_sign = text.starts_with(['[', '®', '™', '©', '*', '†', '‡', '°']);
-        if weight.text == 0 || is_ordinal || is_sign {
-            return;
-        }
-        self.writer.words("^");
-        let mut after_first = text.chars().skip(1).take(80);
-        let is_compound = after_first.any(|c| matches!(c, '+' | '-' | '−' | '/' | '*' | '×'));
-        if is_compound && !text.starts_with('(') && self.superscript.is_none() {
+    fn enter_script(&mut self, node: usize) {
+        let tree = self.view.tree;
+        let [_, after] = tree.texts_beside(node);
+        let script = Script {
+            is_raised: tree.tag(node) == Tag::Sup,
+            before: self.writer.touching(),
+            text: tree.text_of(node),
+            after: after.map_or("", |text| tree.text_of(text)),
+        };
+        let Some(mark) = script.mark().filter(|_| self.view.weight(node).text > 0) else { return };
+        let opens_bracket = self.bracketed.is_none() && script.needs_brackets();
+        self.writer.words(mark);
+        if opens_bracket {
             self.writer.attach("(");
-            self.superscript = Some(sup);
+            self.bracketed = Some(node);
         }
     }
 

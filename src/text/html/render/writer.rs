@@ -2,6 +2,7 @@
 //! follows, so that empty elements leave no trace.
 
 use super::code;
+use crate::text::numerals::Numerals;
 
 /// Deeper items line up with this level, which keeps the output linear in the input.
 const DEEPEST_INDENT: usize = 6;
@@ -19,7 +20,7 @@ pub enum Gap {
 #[derive(Clone, Copy)]
 pub enum Marker {
     Bullet,
-    Number(i32),
+    Number(i32, Numerals),
 }
 
 #[derive(Default)]
@@ -99,9 +100,9 @@ impl Writer {
         }
     }
 
-    /// The last character, if the next word would touch it.
-    pub fn touching(&self) -> Option<char> {
-        self.out.chars().next_back().filter(|_| self.gap == Gap::None)
+    /// The text so far, or none unless the next word would touch it.
+    pub fn touching(&self) -> &str {
+        if self.gap == Gap::None { &self.out } else { "" }
     }
 
     /// Writes `text` right after the last word, ahead of any space that is owed.
@@ -137,7 +138,7 @@ impl Writer {
         let fence = code::fence(code, 3);
         self.gap(Gap::Line);
         // A fence is never prefixed, so the number of a step that starts with one has its own line.
-        if matches!(self.items.last(), Some(Some(Marker::Number(_)))) {
+        if matches!(self.items.last(), Some(Some(Marker::Number(..)))) {
             self.write_gap();
             self.write_markers();
             self.out.pop();
@@ -192,7 +193,9 @@ impl Writer {
         let shown = self.items.len().saturating_sub(DEEPEST_INDENT)..self.items.len();
         for level in shown.clone() {
             match self.items[level].take() {
-                Some(Marker::Number(number)) => self.out.push_str(&format!("{number}. ")),
+                Some(Marker::Number(number, numerals)) => {
+                    self.out.extend([&numerals.write_in_page(number), ". "])
+                }
                 Some(Marker::Bullet) if level + 1 == shown.end => self.out.push_str("- "),
                 _ => self.out.push_str("  "),
             }

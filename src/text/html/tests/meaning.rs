@@ -75,3 +75,46 @@ fn every_tab() {
         ("a<div class=tab-pane style=display:none>b</div>", "a\nb"),
     ]);
 }
+
+#[test]
+fn subscripts() {
+    check(&[
+        ("log<sub>2</sub>8, 2<sup>3</sup>8, 1010<sub>2</sub>", "log_(2)8, 2^(3)8, 1010_2"),
+        ("<i>x</i><sub>i</sub> + a<sub>n-1</sub> + a<sub>i</sub>b", "x_i + a_(n-1) + a_(i)b"),
+        (
+            "H<sub>2</sub>O, Na<sub>2</sub>CO<sub>3</sub>, Ca(OH)<sub>2</sub>",
+            "H2O, Na2CO3, Ca(OH)2",
+        ),
+        ("a <sub>small print</sub>", "a small print"),
+    ]);
+}
+
+#[test]
+fn a_list_keeps_its_numerals() {
+    check(&[
+        ("<ol type=a><li>x<ol type=I start=4><li>y</ol><li>z</ol>", "a. x\n  IV. y\nb. z"),
+        ("<ol type=A start=26><li>x<li>y<li>z<li value=-1>w</ol>", "Z. x\nAA. y\nAB. z\n-1. w"),
+        ("<ol type=a style='list-style-type: lower-roman' reversed><li>x<li>y</ol>", "ii. x\ni. y"),
+    ]);
+}
+
+#[test]
+fn a_button_is_read_within_a_sentence() {
+    check(&[
+        ("Then click <button>Save</button> to end", "Then click Save to end"),
+        ("<p>PROSE<p>Click <button class=btn>Save</button>", "PROSE\n\nClick Save"),
+        ("<p>a</p><button>Share</button><p>b <p> <button>Like</button>", "a\n\nb"),
+        ("<pre>a <button>Copy</button>b</pre>", "```\na b\n```"),
+    ]);
+}
+
+#[test]
+fn transparent_text_is_dropped_unless_it_may_fade_in() {
+    check(&[
+        ("<p>PROSE<span style='opacity:0'>x</span><script></script>", "PROSE"),
+        ("<p>a<div style='opacity: 0.0'><p>x</div>", "a"),
+        ("<div style='opacity:0'><p>PROSE</div><script></script>", "PROSE"),
+        ("<p style='opacity:0.5'>a<p style='opacity:0;transform:scale(2)'>b", "a\n\nb"),
+        ("<p style='opacity:0' class=fade>a<p style='opacity:0' data-w-id=1>b", "a\n\nb"),
+    ]);
+}

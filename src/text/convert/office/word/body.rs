@@ -272,9 +272,10 @@ fn columns(element: Element, properties: &str, name: &str) -> Option<usize> {
 }
 
 fn effect(style: Properties) -> Effect {
-    match (style.is_struck, style.is_raised) {
+    match (style.is_struck, style.alignment) {
         (Some(true), _) => Effect::Struck,
-        (_, Some(true)) => Effect::Raised,
+        (_, Some("superscript")) => Effect::Raised,
+        (_, Some("subscript")) => Effect::Lowered,
         _ => Effect::None,
     }
 }

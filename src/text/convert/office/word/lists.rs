@@ -3,8 +3,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::text::convert::office::numerals::Numerals;
 use crate::text::convert::office::xml::Element;
+use crate::text::numerals::Numerals;
 
 const LEVELS: usize = 9;
 /// In bytes. A marker is repeated for every item.

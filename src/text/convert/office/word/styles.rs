@@ -20,7 +20,8 @@ pub struct Properties<'a> {
     pub list_level: Option<u32>,
     pub is_hidden: Option<bool>,
     pub is_struck: Option<bool>,
-    pub is_raised: Option<bool>,
+    /// On, above or below the line.
+    pub alignment: Option<&'a str>,
     pub is_code: Option<bool>,
 }
 
@@ -34,7 +35,7 @@ impl<'a> Properties<'a> {
             list_level: list.and_then(|list| list.number_of("ilvl")),
             is_hidden: switch(run, "vanish"),
             is_struck: switch(run, "strike").max(switch(run, "dstrike")),
-            is_raised: run.and_then(|run| run.value_of("vertAlign")).map(|to| to == "superscript"),
+            alignment: run.and_then(|run| run.value_of("vertAlign")),
             is_code: None,
         }
     }
@@ -58,7 +59,7 @@ impl<'a> Properties<'a> {
             list_level: self.list_level.or(beneath.list_level),
             is_hidden: self.is_hidden.or(beneath.is_hidden),
             is_struck: self.is_struck.or(beneath.is_struck),
-            is_raised: self.is_raised.or(beneath.is_raised),
+            alignment: self.alignment.or(beneath.alignment),
             is_code: self.is_code.or(beneath.is_code),
         }
     }

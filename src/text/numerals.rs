@@ -3,7 +3,7 @@
 /// Past this, letters and Roman numerals only grow longer, so digits take over.
 const MOST_SPELLED: u32 = 3999;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Numerals {
     #[default]
     Digits,
@@ -24,6 +24,30 @@ impl Numerals {
             "lowerRo" | "romanLc" => Self::LowerRoman,
             "upperRo" | "romanUc" => Self::UpperRoman,
             _ => Self::Digits,
+        }
+    }
+
+    /// By the `type` of an `ol`, or the value of CSS's `list-style-type`.
+    pub fn named_in_page(name: &str) -> Option<Self> {
+        Some(match name {
+            "1" | "decimal" => Self::Digits,
+            "a" | "lower-alpha" | "lower-latin" => Self::LowerLetters,
+            "A" | "upper-alpha" | "upper-latin" => Self::UpperLetters,
+            "i" | "lower-roman" => Self::LowerRoman,
+            "I" | "upper-roman" => Self::UpperRoman,
+            _ => return None,
+        })
+    }
+
+    /// A page may count below one, and after `z` come `aa` and `ab`.
+    pub fn write_in_page(self, number: i32) -> String {
+        let is_lettered = matches!(self, Self::LowerLetters | Self::UpperLetters);
+        match u32::try_from(number) {
+            Ok(past @ 27..) if is_lettered => {
+                self.write_in_page((number - 1) / 26) + &self.write((past - 1) % 26 + 1)
+            }
+            Ok(number) => self.write(number),
+            Err(_) => number.to_string(),
         }
     }
 
