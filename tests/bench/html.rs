@@ -10,6 +10,8 @@
 #[path = "../../src/text"]
 mod text {
     pub mod html;
+    pub mod numerals;
+    pub mod script;
 }
 
 use std::hint::black_box;
