@@ -8,17 +8,21 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::text::RawText;
 use super::{Loader, Read};
 use crate::access::jail::JailedPath;
+use crate::access::web::MissedFragment;
 use crate::base::bisect::largest_fitting;
+use crate::base::decode::SIGNATURE_BYTES;
 use crate::model::advice::PartAdvice;
+use crate::model::note::LedgerNote;
 use crate::model::outcome::Shows;
 use crate::model::problem::Problem;
-use crate::text::convert::{self, ConvertError, Converted, Format};
-use crate::text::lines::LineIndex;
+use crate::text::convert::{self, ConvertError, Converted, NotebookFault, NumberedParts};
+use crate::text::html::{self, Fragment};
+use crate::text::lines::{LineIndex, Lines};
 use crate::text::part::MissingPart;
+use crate::text::redact;
 
 /// How much converted text is kept for another part, or another look, in the same run.
 const BYTES_KEPT: usize = 64 << 20;
-const SIGNATURE_BYTES: u64 = 8;
 
 /// The files that have been converted.
 #[derive(Default)]
@@ -50,7 +54,15 @@ impl Loader<'_> {
     ) -> Result<Read, Problem> {
         match (self.convert(path)?, fragment) {
             (Some(converted), _) => self.take_converted(&converted, fragment, advice),
-            (None, None) => self.read_file(path, advice),
+            (None, None) => {
+                let mut read = self.read_file(path, advice)?;
+                if let [raw] = &read.raw[..]
+                    && convert::is_notebook_name(path.path())
+                {
+                    read.notes.push(LedgerNote::DamagedNotebook(NotebookFault::of(&raw.text)));
+                }
+                Ok(read)
+            }
             (None, Some(_)) => Err(Problem::no_such_part(MissingPart::UnknownLanguage, advice)),
         }
     }
@@ -60,9 +72,8 @@ impl Loader<'_> {
             return Ok(Some(known));
         }
         let mut window = self.window(path)?;
-        let is_notebook =
-            Format::of_extension(&path.path().to_string_lossy()) == Some(Format::Notebook);
-        if !is_notebook && !convert::may_be_convertible(&window.first(SIGNATURE_BYTES)?) {
+        let is_notebook = convert::is_notebook_name(path.path());
+        if !is_notebook && !convert::may_be_convertible(&window.first(SIGNATURE_BYTES as u64)?) {
             return Ok(None);
         }
         if window.size > convert::MOST_BYTES {
@@ -73,8 +84,31 @@ impl Loader<'_> {
         Ok(converted.inspect(|converted| self.conversions.keep(path, converted)))
     }
 
+    /// As with a page, a link's fragment that means nothing to us does not cost the document.
+    pub(super) fn take_linked(
+        &self,
+        converted: &Converted,
+        fragment: Option<&str>,
+    ) -> Result<Read, Problem> {
+        let advice = &PartAdvice::default();
+        let Some(foreign) = fragment.filter(|fragment| converted.is_foreign(fragment)) else {
+            return self.take_converted(converted, fragment, advice);
+        };
+        let names = redact::harmless(converted.part_names());
+        let names = names.iter().map(|name| Fragment { name, is_section: true });
+        let nearest = html::nearest_fragments(foreign, names);
+        let missed = MissedFragment { fragment: foreign.into(), nearest };
+        let mut read = self.take_converted(converted, None, advice);
+        match &mut read {
+            Ok(read) => read.notes.push(LedgerNote::ForeignFragment(missed)),
+            Err(Problem::TooLarge(too_large)) => too_large.missed_fragment = Some(missed),
+            Err(_) => {}
+        }
+        read
+    }
+
     /// All of `converted`, or the part that `fragment` names, under the file cap.
-    pub(super) fn take_converted(
+    fn take_converted(
         &self,
         converted: &Converted,
         fragment: Option<&str>,
@@ -82,13 +116,24 @@ impl Loader<'_> {
     ) -> Result<Read, Problem> {
         let mut raw = RawText::whole(converted.text.clone(), 1);
         let mut read = Read { is_converted: true, ..Read::default() };
+        let mut taken = Lines::ALL;
         if let Some(fragment) = fragment {
-            let lines = converted.part(fragment).map_err(|missing| {
-                Problem::no_such_part(MissingPart::InConverted(missing), advice)
-            })?;
-            raw.kept = vec![(lines.first, LineIndex::new(&raw.text).bytes(lines))];
-            read.shows = Shows::Excerpts;
+            let missing = |it| Problem::no_such_part(MissingPart::InConverted(it), advice);
+            let runs;
+            if fragment == convert::OUTLINE {
+                (runs, read.shows) = (converted.outline().map_err(missing)?, Shows::Outline);
+            } else {
+                taken = converted.part(fragment).map_err(missing)?;
+                (runs, read.shows) = (taken.into(), Shows::Excerpts);
+            }
+            let index = LineIndex::new(&raw.text);
+            raw.kept = runs.iter().map(|run| (run.first, index.bytes(run))).collect();
         }
+        for gaps in converted.gaps(taken) {
+            let raw = advice.lines_from(1).filter(|_| gaps.are_in_raw_json());
+            read.notes.push(LedgerNote::Gaps { gaps, raw });
+        }
+        read.advice = advice.clone().by_number(NumberedParts::of(converted));
         self.within_cap(raw, read).map_err(|problem| match problem {
             Problem::TooLarge(mut too_large) => {
                 let start = first_parts(converted, too_large.cap.bytes / 2);

@@ -4,9 +4,10 @@
 use serde_json::json;
 
 use crate::project::{MARKERS, NONE, Project};
-use crate::server::{PLAIN, Server};
+use crate::server::{HTML, PLAIN, Server};
 
 const PDF: &[u8] = include_bytes!("samples/pdflatex.pdf");
+const WORD: &[u8] = include_bytes!("samples/pandoc.docx");
 
 fn notebook(cells: &[String]) -> String {
     let cells =
@@ -96,4 +97,111 @@ fn it_is_ranked_shortened_and_redacted_by_its_text() {
         "{}",
         run.out
     );
+}
+
+#[test]
+fn the_ledger_tells_of_a_cut_output() {
+    let output = json!({"output_type": "stream", "text": "epoch\n".repeat(1000)});
+    let cells = [json!({"cell_type": "raw"}), json!({"cell_type": "code", "outputs": [output]})];
+    let project =
+        Project::with(&[("n.ipynb", &json!({"nbformat": 4, "cells": cells}).to_string())]);
+    let run = project.audit("@n.ipynb @n.ipynb#cell=1", &["--strict"]);
+    let note = "injected output cut to 4000 characters in cell 2; @n.ipynb:1- gives the raw JSON";
+    assert_eq!(run.table("sources", &["status", "message"]), [note, "injected"]);
+    assert_eq!(run.code, 0);
+}
+
+#[test]
+fn the_ledger_says_why_a_notebook_is_plain_text() {
+    for (text, fault) in [
+        ("{\"nbformat\": 4, \"cells\": [", "its JSON ends too soon"),
+        ("{\"nbformat\": 4,\n<<<<<<< HEAD\n", "line 2 is not valid JSON"),
+        ("{\"cells\": 3}", "its JSON is not that of a notebook"),
+    ] {
+        let run = Project::with(&[("n.ipynb", text)]).audit("@n.ipynb", &["--strict"]);
+        let note = format!("plain text, since {fault}; mend that to get its cells");
+        assert_eq!((run.table("sources", &["message"]), run.code), (vec![note], 0));
+    }
+}
+
+#[test]
+fn blanks_may_come_before_the_header_of_a_pdf() {
+    let project = Project::new();
+    project.write("f", PDF);
+    let expected = project.run("@f", &NONE).out;
+    for lead in ["\n", "\u{feff}", "\u{feff}\r\n\u{feff} "] {
+        let pdf = [lead.as_bytes(), PDF].concat();
+        project.write("f", &pdf);
+        assert_eq!(project.run("@f", &NONE).out, expected);
+        assert!(project.run(&pdf, &["sum up"]).out.contains("[page 1]\n"));
+    }
+    for text in ["It starts with\n%PDF-1.7", "\n%PDF- is how it starts"] {
+        project.write("f", text);
+        assert!(project.run("@f", &["--strict"]).out.contains("2\t%PDF-"));
+    }
+}
+
+#[test]
+fn a_fetched_document_is_known_whatever_its_type() {
+    let (bytes, zip) = ("Content-Type: application/octet-stream", "Content-Type: application/zip");
+    let text = notebook(&["a = 1".into()]);
+    let server = Server::of(&[
+        ("/pdf", HTML, PDF),
+        ("/notebook", bytes, text.as_bytes()),
+        ("/word", zip, WORD),
+        ("/json", bytes, b"{}"),
+        ("/zip", zip, b"PK\x03\x04"),
+    ]);
+    let run = |path| Project::new().run(format!("@{}/{path}", server.url), &[&server.allow]);
+    for path in ["pdf", "notebook", "word"] {
+        assert!(run(path).out.contains(" shows=\"text\">\n"), "{path}");
+    }
+    assert!(run("json").err.contains("not text (application/octet-stream)"));
+    assert!(run("zip").err.contains("not text (application/zip)"));
+}
+
+#[test]
+fn a_fragment_for_a_viewer_does_not_cost_the_document() {
+    let server = Server::of(&[("/p", "Content-Type: application/pdf", PDF)]);
+    let run = |part| Project::new().audit(format!("@{}/p#{part}", server.url), &[&server.allow]);
+    let note = &run("zoom=50").table("sources", &["status", "message"])[0];
+    assert!(note.starts_with("injected the whole document, since nothing in it has"), "{note}");
+    for part in ["page=1&zoom=50", "zoom=50&page=1"] {
+        assert_eq!(run(part).table("sources", &["shows", "message"]), ["excerpts"]);
+    }
+    assert_eq!(run("page=99").table("sources", &["reason"]), ["no-such-part"]);
+}
+
+#[test]
+fn parts_are_outlined_completed_and_taken_once() {
+    let project = Project::with(&[("n.ipynb", &notebook(&["a".into(), "b".into()]))]);
+    project.write("w.docx", WORD);
+    let whole = project.run("@w.docx", &NONE).out;
+    let headings = String::from_iter(whole.split_inclusive('\n').filter(|it| it.starts_with('#')));
+    let outline = format!("<file path=\"w.docx\" shows=\"outline\">\n{headings}</file>\n\n");
+    assert_eq!(project.run("@w.docx#*", &["--no-prompt", "--strict"]).out, outline);
+    assert!(project.run("@n.ipynb#*", &NONE).err.contains("has no outline, but 2 cells"));
+
+    let complete = |word| project.run("", &["--complete", word]).out;
+    assert_eq!(complete("@n.ipynb#"), "@n.ipynb#cell=1\n@n.ipynb#cell=2\n");
+    let offered = complete("@w.docx#");
+    assert_eq!(offered.lines().count(), headings.lines().count());
+
+    let slug = offered.lines().next().unwrap().strip_prefix("@w.docx#").unwrap();
+    let twice =
+        format!("@w.docx#{slug} @w.docx#{} @n.ipynb#cell=2 @n.ipynb#cell=2-2", slug.to_uppercase());
+    assert_eq!(project.run(twice, &["--strict"]).files().len(), 2);
+}
+
+#[test]
+fn a_cut_names_the_parts_that_it_removed() {
+    let cells = Vec::from_iter((1..=40).map(|n| format!("x = {n}\n").repeat(10)));
+    let project = Project::with(&[("n.ipynb", &notebook(&cells))]);
+    let cut = project.run("@n.ipynb#cell=3-", &["-b3k", "--max-file-size=1M"]).out;
+    let (_, advice) = cut.split_once("read them with ").expect(&cut);
+    let rest = project.run(advice.split(' ').next().unwrap(), &["--strict"]).out;
+    assert!(!rest.contains("[cell 3:") && !rest.contains("[cell 40:"), "{rest}");
+    for cell in &cells[2..] {
+        assert!(cut.contains(cell) || rest.contains(cell), "{cell}");
+    }
 }

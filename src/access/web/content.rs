@@ -16,10 +16,14 @@ use crate::text::part::{Context, Extent, MissingPart, Part, PartError, PartIndex
 use crate::text::sections::{self, Sections};
 
 pub fn resource(fetched: Fetched, context: u64) -> Result<Resource, FetchError> {
-    let Fetched { url, medium, charset, body } = fetched;
-    let fragment = fragment(&url);
+    let Fetched { url, medium, content_type, body } = fetched;
+    let (fragment, charset) = (fragment(&url), content_type.charset);
     match medium {
-        Medium::Document => Ok(Resource::Document(Download { bytes: body, fragment })),
+        Medium::Document => Ok(Resource::Document(Download {
+            bytes: body,
+            fragment,
+            refusal: content_type.refusal(),
+        })),
         Medium::Html => {
             let encoding = charset.or_else(|| html::declared_charset(&body)).unwrap_or(UTF_8);
             reduced(&decode::decode_owned(body, encoding), fragment).map(Resource::Page)
@@ -108,12 +112,14 @@ fn reduced(source: &Decoded, fragment: Option<String>) -> Result<Page, FetchErro
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::access::web::content_type::ContentType;
 
     #[test]
     fn a_document_keeps_its_bytes_and_its_fragment() {
         let url = Url::parse("https://a.test/sums.xlsx#Q1%20sums:~:text=x").unwrap();
+        let content_type = ContentType::parse("").unwrap();
         let fetched =
-            Fetched { url, medium: Medium::Document, charset: None, body: b"PK\xff".into() };
+            Fetched { url, medium: Medium::Document, content_type, body: b"PK\xff".into() };
         let Ok(Resource::Document(download)) = resource(fetched, 0) else { panic!("no document") };
         assert_eq!(download.bytes, b"PK\xff");
         assert_eq!(download.fragment.as_deref(), Some("Q1 sums"));

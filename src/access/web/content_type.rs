@@ -3,15 +3,15 @@
 use encoding_rs::Encoding;
 
 use super::FetchError;
+use crate::text::convert;
 
 const PLAIN_SUBTYPES: [&str; 7] =
     ["json", "ndjson", "jsonl", "xml", "yaml", "javascript", "ecmascript"];
 
-/// What servers call a file whose type they do not know.
-const DOWNLOAD_SUBTYPES: [&str; 4] = ["octet-stream", "download", "x-download", "force-download"];
-
-/// The start of a PDF, and of the zip archive that an Office file is.
-const DOCUMENT_SIGNATURES: [&[u8]; 2] = [b"%PDF-", b"PK\x03\x04"];
+/// What servers call a file whose type they do not know, or know only as the archive that an
+/// Office file is.
+const DOWNLOAD_SUBTYPES: [&str; 6] =
+    ["octet-stream", "download", "x-download", "force-download", "zip", "x-zip-compressed"];
 
 /// How much of a body [`ContentType::medium`] looks at.
 pub const SNIFFED_BYTES: u64 = 1024;
@@ -20,7 +20,7 @@ pub const SNIFFED_BYTES: u64 = 1024;
 pub enum Medium {
     Html,
     Plain,
-    /// A PDF or an Office file.
+    /// Perhaps a notebook, a PDF or an Office file.
     Document,
 }
 
@@ -63,14 +63,23 @@ impl ContentType {
         Ok(Self { claim, charset })
     }
 
-    /// What a body is, from its `start` where the type leaves that open.
+    /// What to say of a [`Medium::Document`] that proves to be none.
+    pub fn refusal(&self) -> FetchError {
+        match &self.claim {
+            Claim::Download(media_type) => FetchError::ContentType(media_type.clone()),
+            Claim::Is(_) | Claim::Nothing => FetchError::ContentType("binary data".into()),
+        }
+    }
+
+    /// What a body is. A signature at its `start` outweighs the type, which a script that serves
+    /// files often leaves at `text/html`.
     pub fn medium(&self, start: &[u8]) -> Result<Medium, FetchError> {
         match &self.claim {
+            _ if convert::may_be_convertible(start) => Ok(Medium::Document),
             Claim::Is(medium) => Ok(*medium),
-            _ if DOCUMENT_SIGNATURES.iter().any(|signature| start.starts_with(signature)) => {
-                Ok(Medium::Document)
-            }
-            Claim::Download(media_type) => Err(FetchError::ContentType(media_type.clone())),
+            // A notebook's first cell may come after a long stretch of metadata.
+            Claim::Download(_) if convert::starts_like_json(start) => Ok(Medium::Document),
+            Claim::Download(_) => Err(self.refusal()),
             Claim::Nothing if looks_like_html(start) => Ok(Medium::Html),
             Claim::Nothing => Ok(Medium::Plain),
         }
@@ -103,7 +112,9 @@ mod tests {
     fn the_type_decides_and_else_the_body() {
         let word = "application/vnd.openxmlformats-officedocument.wordprocessingml.document";
         for (header, start, expected) in [
-            ("Text/HTML; q=1", "%PDF-", Some(Medium::Html)),
+            ("Text/HTML; q=1", "<p>%PDF-1.7", Some(Medium::Html)),
+            ("text/html", "\n%PDF-1.7", Some(Medium::Document)),
+            ("binary/octet-stream", "{\n", Some(Medium::Document)),
             ("text/markdown", "<p>", Some(Medium::Plain)),
             ("application/problem+json", "", Some(Medium::Plain)),
             ("application/x-yaml", "", Some(Medium::Plain)),
@@ -115,7 +126,8 @@ mod tests {
             ("", " <HTML>", Some(Medium::Html)),
             ("", "a <p>", Some(Medium::Plain)),
             ("application/octet-stream", "<html>", None),
-            ("application/zip", "PK\x03\x04", None),
+            ("application/zip", "PK\x03\x04", Some(Medium::Document)),
+            ("application/zip", "PK", None),
             ("image/png", "", None),
             ("nonsense", "", None),
         ] {

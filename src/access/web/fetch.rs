@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use std::io::{self, Read};
 use std::time::{Duration, Instant};
 
-use encoding_rs::Encoding;
 use ureq::config::Config;
 use ureq::http::{HeaderName, Response, StatusCode, Uri, header};
 use ureq::tls::{RootCerts, TlsConfig};
@@ -24,7 +23,7 @@ pub struct Fetched {
     /// Where the redirects ended.
     pub url: Url,
     pub medium: Medium,
-    pub charset: Option<&'static Encoding>,
+    pub content_type: ContentType,
     pub body: Vec<u8>,
 }
 
@@ -147,7 +146,7 @@ impl Hop<'_> {
             return Err(FetchError::TooLarge);
         }
         body.shrink_to_fit();
-        Ok(Fetched { url: self.url.clone(), medium, charset: content_type.charset, body })
+        Ok(Fetched { url: self.url.clone(), medium, content_type, body })
     }
 
     fn failure(&self, error: Error) -> FetchError {

@@ -45,12 +45,14 @@ pub enum Resource {
     Document(Download),
 }
 
-/// A PDF or an Office file, going by its content type or its signature. Not yet converted.
+/// What may be a document, going by its content type or its start. Not yet converted.
 #[derive(Debug)]
 pub struct Download {
     pub bytes: Vec<u8>,
     /// Percent-decoded, without its `#`.
     pub fragment: Option<String>,
+    /// What to say if it is none.
+    pub refusal: FetchError,
 }
 
 /// A URL's readable text, however long.

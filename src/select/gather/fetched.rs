@@ -2,7 +2,7 @@
 
 use super::Gatherer;
 use super::candidate_set::Identity;
-use crate::access::web::{Download, FetchError, Page, Resource};
+use crate::access::web::{Download, Page, Resource};
 use crate::model::candidate::{Candidate, Origin, SourceInfo};
 use crate::model::problem::Problem;
 use crate::text::convert;
@@ -13,9 +13,8 @@ impl Gatherer<'_> {
             Some(Ok(Resource::Page(page))) => {
                 self.as_notebook(&page).unwrap_or_else(|| Ok(Origin::Page(page.into())))
             }
-            Some(Ok(Resource::Document(Download { bytes, fragment }))) => {
-                let unknown = FetchError::ContentType("binary data".into());
-                self.converted(&bytes, fragment).unwrap_or(Err(Problem::Fetch(unknown.into())))
+            Some(Ok(Resource::Document(Download { bytes, fragment, refusal }))) => {
+                self.converted(&bytes, fragment).unwrap_or(Err(Problem::Fetch(refusal.into())))
             }
             Some(Err(error)) => Err(Problem::Fetch(error.into())),
             None => return,

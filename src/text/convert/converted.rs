@@ -4,12 +4,15 @@ use std::fmt;
 
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
-use super::Format;
+use super::gaps::Gap;
+use super::{Format, numbered};
 use crate::base::label::Label;
-use crate::text::lines::Lines;
+use crate::text::lines::{Lines, Runs};
 use crate::text::redact;
 use crate::text::sections::Sections;
 
+/// The fragment that asks for the headings alone.
+pub const OUTLINE: &str = "*";
 /// How many names a refusal offers.
 const MOST_OFFERED: usize = 40;
 /// What would end a reference, be peeled off it, or make a glob of it.
@@ -41,6 +44,7 @@ pub struct Converted {
 pub(super) struct Part {
     pub name: String,
     pub lines: Lines,
+    pub gap: Option<Gap>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,6 +60,7 @@ pub(super) struct Heading {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NoSuchPart {
     format: Format,
+    is_outline: bool,
     count: usize,
     offered: Vec<Label>,
 }
@@ -68,15 +73,35 @@ impl Converted {
             Format::Sheets => self.sheet(fragment),
             Format::Notebook | Format::Pdf | Format::Slides => self.numbered_parts(fragment),
         };
-        lines.ok_or_else(|| NoSuchPart {
+        lines.ok_or_else(|| self.lacks(fragment))
+    }
+
+    /// The lines of its headings.
+    pub fn outline(&self) -> Result<Runs, NoSuchPart> {
+        if self.headings.is_empty() {
+            return Err(self.lacks(OUTLINE));
+        }
+        Ok(self.headings.iter().map(|heading| Lines::one(heading.line)).collect())
+    }
+
+    /// Whether `fragment` neither names a part nor tries to by number, like a viewer's `zoom=50`.
+    pub fn is_foreign(&self, fragment: &str) -> bool {
+        fragment != OUTLINE
+            && numbered::range(self.format, fragment).is_none()
+            && self.part(fragment).is_err()
+    }
+
+    fn lacks(&self, fragment: &str) -> NoSuchPart {
+        NoSuchPart {
             format: self.format,
+            is_outline: fragment == OUTLINE,
             count: self.parts.len() + self.headings.len(),
             offered: redact::harmless(self.part_names())
                 .iter()
                 .take(MOST_OFFERED)
                 .map(|n| Label::new(n))
                 .collect(),
-        })
+        }
     }
 
     /// A fragment for each part, in order.
@@ -92,7 +117,7 @@ impl Converted {
     }
 
     fn numbered_parts(&self, fragment: &str) -> Option<Lines> {
-        let (first, last) = numbers(self.format, fragment)?;
+        let (first, last) = numbered::numbers(self.format, fragment)?;
         let first = self.parts.get(first - 1)?;
         let last = self.parts.get(last - 1).or(self.parts.last())?;
         Some(Lines { first: first.lines.first, last: last.lines.last })
@@ -129,17 +154,6 @@ impl Converted {
     }
 }
 
-/// The first and last number in `page=3`, `page=3-5` or `page=3-`. Both are at least 1.
-fn numbers(format: Format, fragment: &str) -> Option<(usize, usize)> {
-    // A link into a PDF may go on: `page=3&zoom=200`.
-    let (noun, range) = fragment.split('&').next()?.split_once('=')?;
-    let (first, last) = range.split_once('-').unwrap_or((range, range));
-    let first = first.parse().ok()?;
-    let last = if last.is_empty() { usize::MAX } else { last.parse().ok()? };
-    let is_named = noun.eq_ignore_ascii_case(format.part_noun());
-    if is_named && (1..=last).contains(&first) { Some((first, last)) } else { None }
-}
-
 /// A sheet's name as a bare reference can hold it.
 fn escaped(name: &str) -> String {
     let mut fragment = String::new();
@@ -165,7 +179,8 @@ impl fmt::Display for NoSuchPart {
             return write!(f, "has no {noun}s to name. Leave out the #");
         };
         let plural = if count == 1 { "" } else { "s" };
-        write!(f, "has no such part, but {count} {noun}{plural}. Name one, as in #{first}")?;
+        let lacked = if self.is_outline { "outline" } else { "such part" };
+        write!(f, "has no {lacked}, but {count} {noun}{plural}. Name one, as in #{first}")?;
         if matches!(self.format, Format::Word | Format::Sheets) {
             for name in self.offered.iter().skip(1) {
                 write!(f, ", #{name}")?;

@@ -5,7 +5,10 @@
 
 mod converted;
 mod error;
+mod gaps;
+mod lenient_json;
 mod notebook;
+mod numbered;
 mod office;
 mod panics;
 mod pdf;
@@ -13,8 +16,15 @@ mod pdf;
 mod tests;
 mod writer;
 
-pub use converted::{Converted, NoSuchPart};
+use std::path::Path;
+
+pub use converted::{Converted, NoSuchPart, OUTLINE};
 pub use error::ConvertError;
+pub use gaps::Gaps;
+pub use notebook::NotebookFault;
+pub use numbered::{NumberedParts, canonical_fragment};
+
+use crate::base::decode;
 
 /// The most that is converted, and the most text that may come of it.
 pub const MOST_BYTES: u64 = 100 << 20;
@@ -62,20 +72,28 @@ impl Format {
 /// Whether a file that starts with `head` is worth reading to its end for [`convert`]. A notebook
 /// has no signature.
 pub fn may_be_convertible(head: &[u8]) -> bool {
-    head.starts_with(pdf::SIGNATURE) || office::has_signature(head)
+    decode::pdf_from_header(head).is_some() || office::has_signature(head)
 }
 
-/// The same for a text with no name: a notebook is JSON that speaks of cells.
+/// Whether the file at `path` is a notebook, if it is sound.
+pub fn is_notebook_name(path: &Path) -> bool {
+    Format::of_extension(&path.to_string_lossy()) == Some(Format::Notebook)
+}
+
+/// Whether a text with no name may be a notebook, which is JSON that speaks of cells.
 pub fn may_be_notebook(start: &[u8]) -> bool {
-    let is_json = start.iter().take(8).any(|&byte| byte == b'{');
-    is_json && memchr::memmem::find(start, b"\"cell_type\"").is_some()
+    starts_like_json(start) && memchr::memmem::find(start, b"\"cell_type\"").is_some()
+}
+
+pub fn starts_like_json(start: &[u8]) -> bool {
+    start.iter().take(8).any(|&byte| byte == b'{')
 }
 
 /// The text of `bytes`, or `None` if they are of no [`Format`]. A damaged notebook is of none.
 pub fn convert(bytes: &[u8], may_be_notebook: bool) -> Result<Option<Converted>, ConvertError> {
     let converted = panics::contain(|| {
-        if bytes.starts_with(pdf::SIGNATURE) {
-            pdf::convert(bytes).map(Some)
+        if let Some(pdf) = decode::pdf_from_header(bytes) {
+            pdf::convert(pdf).map(Some)
         } else if office::has_signature(bytes) {
             office::convert(bytes)
         } else if may_be_notebook {

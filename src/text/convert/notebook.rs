@@ -1,15 +1,19 @@
 //! A Jupyter notebook is JSON: a list of cells, each with its source and what running it gave.
 //! Formats 3 and 4 differ mostly in names, so one set of types reads both.
 
+use std::fmt;
+
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::error::Category;
 
+use super::gaps::Gap;
 use super::writer::{Note, Writer};
-use super::{ConvertError, Converted, Format, check_size};
+use super::{ConvertError, Converted, Format, check_size, lenient_json};
 use crate::text::html;
 
 /// The most that one output takes, with the line that marks its cut.
-const MOST_OUTPUT_CHARS: usize = 4000;
+pub const MOST_OUTPUT_CHARS: usize = 4000;
 /// Room for that line.
 const CUT_LINE_CHARS: usize = 50;
 /// A data URI with less base64 than this costs little, and may be what a cell is about.
@@ -101,19 +105,55 @@ impl From<Pieces> for Text {
     }
 }
 
+/// Why a file that is named as a notebook cannot be read as one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NotebookFault {
+    CutShort,
+    NotJson { line: usize },
+    OtherJson,
+    NotUtf8,
+}
+
+impl NotebookFault {
+    /// `text` is what a file that did not convert has decoded to.
+    pub fn of(text: &str) -> Self {
+        cells(text.as_bytes()).err().unwrap_or(Self::NotUtf8)
+    }
+}
+
+impl fmt::Display for NotebookFault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::CutShort => f.write_str("its JSON ends too soon"),
+            Self::NotJson { line } => write!(f, "line {line} is not valid JSON"),
+            Self::OtherJson => f.write_str("its JSON is not that of a notebook"),
+            Self::NotUtf8 => f.write_str("it is not in UTF-8"),
+        }
+    }
+}
+
+fn cells(json: &[u8]) -> Result<Vec<Cell>, NotebookFault> {
+    match lenient_json::parse(json) {
+        Ok(Notebook { cells: Some(cells), .. }) => Ok(cells),
+        Ok(Notebook { worksheets: Some(sheets), .. }) => {
+            Ok(sheets.into_iter().flat_map(|sheet| sheet.cells).collect())
+        }
+        Ok(_) => Err(NotebookFault::OtherJson),
+        Err(error) => Err(match error.classify() {
+            Category::Eof => NotebookFault::CutShort,
+            Category::Data => NotebookFault::OtherJson,
+            Category::Syntax | Category::Io => NotebookFault::NotJson { line: error.line() },
+        }),
+    }
+}
+
 pub fn convert(bytes: &[u8]) -> Result<Option<Converted>, ConvertError> {
     let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii_start();
     if !json.starts_with(b"{") || memchr::memmem::rfind(json, b"\"nbformat\"").is_none() {
         return Ok(None);
     }
     check_size(bytes)?;
-    let cells = match serde_json::from_slice(json) {
-        Ok(Notebook { cells: Some(cells), .. }) => cells,
-        Ok(Notebook { worksheets: Some(sheets), .. }) => {
-            sheets.into_iter().flat_map(|sheet| sheet.cells).collect()
-        }
-        _ => return Ok(None),
-    };
+    let Ok(cells) = cells(json) else { return Ok(None) };
     let mut writer = Writer::new(Format::Notebook);
     for (index, cell) in cells.into_iter().enumerate() {
         write_cell(&mut writer, index + 1, cell)?;
@@ -141,7 +181,12 @@ fn write_cell(writer: &mut Writer, number: usize, cell: Cell) -> Result<(), Conv
         let text = without_data_uris(&as_a_terminal_shows(&text));
         if !text.trim().is_empty() {
             writer.note(note);
-            writer.lines(&shortened(text.trim_end().trim_start_matches('\n')))?;
+            let text = text.trim_end().trim_start_matches('\n');
+            let shortened = shortened(text);
+            if shortened.is_some() {
+                writer.gap(Gap::CutOutput);
+            }
+            writer.lines(shortened.as_deref().unwrap_or(text))?;
         }
     }
     Ok(())
@@ -261,10 +306,10 @@ fn without_data_uris(text: &str) -> String {
 
 /// Cuts a long output in the middle: at line ends, else at spaces, so that a credential is either
 /// whole, and can be redacted, or gone.
-fn shortened(text: &str) -> String {
+fn shortened(text: &str) -> Option<String> {
     let total = text.chars().count();
     if total <= MOST_OUTPUT_CHARS {
-        return text.into();
+        return None;
     }
     let half = (MOST_OUTPUT_CHARS - CUT_LINE_CHARS) / 2;
     let head: String = text.chars().take(half).collect();
@@ -280,5 +325,5 @@ fn shortened(text: &str) -> String {
         .find(|kept| kept.len() > tail.len() / 2)
         .unwrap_or(&tail);
     let removed = total - head.chars().count() - tail.chars().count();
-    format!("{head}\n[... {removed} characters removed ...]\n{tail}")
+    Some(format!("{head}\n[... {removed} characters removed ...]\n{tail}"))
 }

@@ -2,6 +2,7 @@
 //! passing for the lines that divide it, and notes where each part starts.
 
 use super::converted::{Heading, Part};
+use super::gaps::Gap;
 use super::{ConvertError, Converted, Format, MOST_BYTES};
 use crate::text::lines::Lines;
 
@@ -64,7 +65,7 @@ impl Writer {
         };
         self.blank_line();
         let first = self.line_count + 1 + u64::from(self.wants_blank_line);
-        self.converted.parts.push(Part { name, lines: Lines::one(first) });
+        self.converted.parts.push(Part { name, lines: Lines::one(first), gap: None });
         self.push(&line);
     }
 
@@ -79,6 +80,19 @@ impl Writer {
 
     pub fn note(&mut self, note: Note) {
         self.push(note.line());
+        match note {
+            Note::Scanned => self.gap(Gap::Scanned),
+            Note::Undecodable => self.gap(Gap::Undecodable),
+            Note::Unreadable => self.gap(Gap::Unreadable),
+            Note::Output | Note::Error | Note::SpeakerNotes | Note::Hidden => {}
+        }
+    }
+
+    /// Records that the open part lacks something.
+    pub(super) fn gap(&mut self, gap: Gap) {
+        if let Some(part) = self.converted.parts.last_mut() {
+            part.gap = Some(gap);
+        }
     }
 
     /// Writes whole lines of content. A last line needs no line end.

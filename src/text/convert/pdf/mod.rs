@@ -19,7 +19,6 @@ use self::page::{PageReader, Reading};
 use super::writer::{Note, Writer};
 use super::{ConvertError, Converted, Format, check_size, panics};
 
-pub const SIGNATURE: &[u8] = b"%PDF-";
 /// Holds the deepest recursion that [`Limits`] lets through. Only what is used takes memory.
 const STACK_BYTES: usize = 32 << 20;
 

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::text::convert::tests::{
-    assert_well_formed, deflate_bomb, mutated, mutations, refusal, text,
+    assert_well_formed, converted, deflate_bomb, mutated, mutations, refusal, text,
 };
 
 /// Every glyph of Courier is 0.6 em wide, so 6 points at size 10.
@@ -327,4 +327,22 @@ proptest! {
         write_page(&mut writer, PageReader::new(limits).read(&pdf.pages()[0]).unwrap()).unwrap();
         assert_well_formed(&writer.finish());
     }
+}
+
+#[test]
+fn gaps_are_summed_up_by_kind() {
+    let mut file = File::new();
+    file.page("/Contents 99 0 R", "");
+    let picture = file.stream("/Subtype/Image/Width 1/Height 1", "x");
+    let resources = format!("/XObject<</I {picture}>>");
+    let file = file.with_page(&resources, "/I Do").with_page(&resources, "/I Do");
+    let pdf = converted(&file.with_page("", at(50, 700, "kept")).finish());
+    let gaps =
+        |part| Vec::from_iter(pdf.gaps(pdf.part(part).unwrap()).iter().map(|it| it.to_string()));
+    let expected = [
+        "damage on page 1; fetch it again, or open it and save a new copy",
+        "only a picture on pages 2, 3; if it is a scan, run OCR (ocrmypdf does)",
+    ];
+    assert_eq!(gaps("page=1-"), expected);
+    assert!(gaps("page=4").is_empty());
 }

@@ -121,3 +121,16 @@ proptest! {
         prop_assert!(shown.chars().count() <= 4000 + "[output]\n\n".len());
     }
 }
+
+#[test]
+fn what_python_allows_in_json_is_read() {
+    let json = br#"{"nbformat": 4, "metadata": {"a": NaN}, "cells": [{"cell_type": "code",
+        "source": "NaN \" \ud83d \ude00\ud83d\ude00 \\ud83d", "outputs": [{"output_type": "display_data",
+        "data": {"application/json": [NaN, -Infinity, Infinity, -1]}}]}]}"#;
+    let source = "NaN \" \u{fffd} \u{fffd}\u{1f600} \\ud83d";
+    let output = r#"["NaN","-Infinity","Infinity",-1]"#;
+    assert_eq!(text(json), format!("[cell 1: code]\n{source}\n[output]\n{output}\n"));
+    for end in 0..json.len() {
+        assert_eq!(convert(&json[..end], true), Ok(None));
+    }
+}
