@@ -89,7 +89,7 @@ pub fn is_plain(bytes: &[u8]) -> bool {
 
 /// Judges `bytes` by the `text` that they decode to: UTF-16 is full of NUL bytes, yet is text.
 fn binary(bytes: &[u8], text: &[u8]) -> Option<Binary> {
-    if bytes.starts_with(b"%PDF-") {
+    if pdf_from_header(bytes).is_some() {
         return Some(Binary::Pdf);
     }
     memchr::memchr(0, text)?;
@@ -98,6 +98,22 @@ fn binary(bytes: &[u8], text: &[u8]) -> Option<Binary> {
         [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..] => Binary::Wide,
         _ => Binary::Other,
     })
+}
+
+/// How much of a file's start tells whether it is a PDF, an Office file or an image.
+pub const SIGNATURE_BYTES: usize = 256;
+
+/// If `bytes` are a PDF, all from its header on. A script that serves one may print a byte-order
+/// mark or blank lines first.
+pub fn pdf_from_header(bytes: &[u8]) -> Option<&[u8]> {
+    let head = &bytes[..bytes.len().min(SIGNATURE_BYTES)];
+    let mut header = head.trim_ascii_start();
+    while let Some(rest) = header.strip_prefix("\u{feff}".as_bytes()) {
+        header = rest.trim_ascii_start();
+    }
+    let lead = head.len() - header.len();
+    let version = header.strip_prefix(b"%PDF-")?;
+    (lead == 0 || version.first()?.is_ascii_digit()).then(|| &bytes[lead..])
 }
 
 /// The images that chat endpoints take.

@@ -92,7 +92,9 @@ struct Read {
     is_converted: bool,
     lines: Runs,
     pointed: Runs,
-    note: Option<LedgerNote>,
+    notes: Vec<LedgerNote>,
+    /// A converted text's, whose lines no reference can ask for.
+    advice: PartAdvice,
     capped: Option<Capped>,
     /// Set if some bytes did not decode.
     loss: Option<WarningKind>,
@@ -115,9 +117,7 @@ impl Load for Loader<'_> {
                 self.read_converted(path, fragment.as_deref(), advice)
             }),
             Origin::Converted(converted, fragment) => {
-                let read =
-                    self.take_converted(converted, fragment.as_deref(), &PartAdvice::default())?;
-                Ok(self.document(info, read))
+                Ok(self.document(info, self.take_linked(converted, fragment.as_deref())?))
             }
             Origin::Page(page) => self.load_page(info, page),
             // It was held to the file cap as it came in.
@@ -168,7 +168,6 @@ impl Loader<'_> {
         let advice = PartAdvice::new(info, self.jail, path).under(self.options.context);
         let name = path.path().to_string_lossy().into_owned();
         let mut document = self.document(info, Read { path: Some(name), ..read(&advice)? });
-        // A converted text's lines are not the file's, so no reference can ask for them.
         if !document.is_converted {
             document.advice = advice;
         }
@@ -213,11 +212,9 @@ impl Loader<'_> {
     }
 
     /// Where every route ends.
-    fn document(
-        &self,
-        info: &SourceInfo,
-        Read { raw, path, shows, is_converted, lines, pointed, note, capped, loss }: Read,
-    ) -> Document {
+    fn document(&self, info: &SourceInfo, read: Read) -> Document {
+        let Read { raw, path, shows, is_converted, lines, pointed, capped, loss, advice, .. } =
+            read;
         let is_own_choice = info.tier == Tier::Named && info.kind != Kind::Stdin;
         let credentials = match self.options.redaction {
             Redaction::Off => Credentials::Ignore,
@@ -241,13 +238,14 @@ impl Loader<'_> {
             _ if lines.is_empty() => Vec::new(),
             _ => vec![LedgerNote::Lines(lines.clone())],
         };
-        notes.extend(note);
+        notes.extend(read.notes);
         Document {
             pointed,
             shows,
             is_converted,
             lines,
             capped,
+            advice,
             notes,
             warnings,
             ..Document::new(info, Body::Text(text))

@@ -95,7 +95,11 @@ impl Loader<'_> {
         }
         let read = self.read_part(path, &located.extents, advice)?;
         let note = Some(LedgerNote::MissedPlaces(located.missed)).filter(|_| located.missed > 0);
-        Ok(Read { pointed: read.lines.positions_of(&spots.lines), note, ..read })
+        Ok(Read {
+            pointed: read.lines.positions_of(&spots.lines),
+            notes: Vec::from_iter(note),
+            ..read
+        })
     }
 
     pub(super) fn read_outline(

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::candidate::{SourceInfo, Tier};
 use crate::access::jail::{Jail, JailedPath};
+use crate::text::convert::NumberedParts;
 use crate::text::lines::Lines;
 use crate::text::part::Context;
 use crate::text::scan;
@@ -15,6 +16,8 @@ pub struct PartAdvice {
     path: Option<String>,
     /// How the run widens a range.
     context: Option<Context>,
+    /// Set for a converted text, whose lines are not the file's.
+    numbered: Option<NumberedParts>,
 }
 
 impl PartAdvice {
@@ -25,15 +28,23 @@ impl PartAdvice {
         let is_plain = info.tier == Tier::Named
             && !typed.contains('\\')
             && Path::new(typed).file_name() == file.path().file_name();
-        Self { path: Some(if is_plain { typed.into() } else { jail.way_to(file) }), context: None }
+        let path = if is_plain { typed.into() } else { jail.way_to(file) };
+        Self { path: Some(path), ..Self::default() }
     }
 
     pub fn under(self, context: Context) -> Self {
         Self { context: Some(context), ..self }
     }
 
+    pub fn by_number(self, parts: NumberedParts) -> Self {
+        Self { numbered: Some(parts), ..self }
+    }
+
     /// How to get the `missing` lines, which were cut out of `all`.
     pub fn rest(&self, missing: Lines, all: Lines) -> Option<String> {
+        if let Some(parts) = &self.numbered {
+            return self.part(&format!("#{}", parts.holding(missing, all)?));
+        }
         let shown = (missing.first - all.first).max(all.last.saturating_sub(missing.last));
         let meets_same_cut = match self.context {
             None | Some(Context::Lines(0)) => false,

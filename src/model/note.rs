@@ -6,6 +6,7 @@ use super::outcome::Shows;
 use super::reason::Reason;
 use crate::access::web::MissedFragment;
 use crate::base::wording::{Count, name_list};
+use crate::text::convert::{Gaps, NotebookFault};
 use crate::text::lines::Runs;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,6 +40,14 @@ pub enum LedgerNote {
     Lines(Runs),
     Outline,
     NoSuchFragment(MissedFragment),
+    /// The same for a notebook, a PDF or an Office file that was fetched.
+    ForeignFragment(MissedFragment),
+    /// What converting left out. `raw` is a reference that gives it, if one does.
+    Gaps {
+        gaps: Gaps,
+        raw: Option<String>,
+    },
+    DamagedNotebook(NotebookFault),
 }
 
 impl LedgerNote {
@@ -74,6 +83,12 @@ impl fmt::Display for LedgerNote {
                 write!(f, "listing only; {contents} gives the contents")
             }
             Self::NoSuchFragment(missed) => write!(f, "the whole page, since {missed}"),
+            Self::ForeignFragment(missed) => write!(f, "the whole document, since {missed}"),
+            Self::Gaps { gaps, raw: None } => gaps.fmt(f),
+            Self::Gaps { gaps, raw: Some(raw) } => write!(f, "{gaps}; {raw} gives the raw JSON"),
+            Self::DamagedNotebook(fault) => {
+                write!(f, "plain text, since {fault}; mend that to get its cells")
+            }
             Self::Lines(runs) => write_lines(f, runs),
             Self::Shortened { shows, kept, total } => {
                 let detail = if *shows == Shows::Outline { "outline" } else { "excerpts" };

@@ -131,6 +131,9 @@ fn tag(document: &Document, lines: &Runs, shows: Shows) -> (&'static str, String
         let _ = write!(attributes, " title=\"{}\"", title.attribute());
     }
     match (lines.as_slice(), shows) {
+        ([], _) if document.is_converted && shows == Shows::Outline => {
+            attributes += " shows=\"outline\""
+        }
         ([], _) if document.is_converted => attributes += " shows=\"text\"",
         ([], _) => {}
         ([lines], _) if has_lines(document) => attributes += &format!(" lines=\"{lines}\""),

@@ -1,14 +1,19 @@
 //! Completion: the references that start like a word. It offers what a listing would show, and
 //! whatever goes wrong, it offers less rather than complaining.
 
+use std::io::Read;
 use std::path::Path;
 
 use encoding_rs::Encoding;
 
 use crate::access::filter::{self, Filter, SkipReason};
 use crate::access::jail::{EntryKind, Found, Jail, JailedPath, Lookup, Opened};
+use crate::base::decode::SIGNATURE_BYTES;
 use crate::text::part::{PartIndex, PartSource};
-use crate::text::scan;
+use crate::text::{convert, redact, scan};
+
+/// A larger document would keep the shell waiting.
+const MOST_CONVERTED_BYTES: u64 = 16 << 20;
 
 pub struct Completer<'a> {
     pub jail: &'a Jail,
@@ -86,16 +91,31 @@ impl Completer<'_> {
         if filter::is_secret_path(self.jail.root().path(), file.path()) {
             return None;
         }
-        let (Opened { file: reader, size }, path) =
-            (self.jail.open(&file).ok()?, file.path().to_string_lossy());
-        let source = &mut PartSource { reader, size, path: &path, fallback: self.encoding };
-        let names = PartIndex::default().names(source).ok()?.into_iter();
+        let names = self.part_names(&file)?.into_iter();
         Some(
             names
                 .filter(|name| name.starts_with(start))
                 .map(|name| format!("{written}#{name}"))
                 .collect(),
         )
+    }
+
+    fn part_names(&self, file: &JailedPath) -> Option<Vec<String>> {
+        let is_notebook = convert::is_notebook_name(file.path());
+        let head = &mut [0; SIGNATURE_BYTES];
+        let is_document = self.jail.peek(file, head).is_ok_and(convert::may_be_convertible);
+        let Opened { file: reader, size } = self.jail.open(file).ok()?;
+        if !is_notebook && !is_document {
+            let path = &file.path().to_string_lossy();
+            let source = &mut PartSource { reader, size, path, fallback: self.encoding };
+            return PartIndex::default().names(source).ok();
+        }
+        if size > MOST_CONVERTED_BYTES {
+            return None;
+        }
+        let mut bytes = Vec::new();
+        reader.take(size).read_to_end(&mut bytes).ok()?;
+        Some(redact::harmless(convert::convert(&bytes, is_notebook).ok()??.part_names()))
     }
 
     /// What `written` names, if that is of this `kind` and may be named.

@@ -7,18 +7,15 @@ use super::candidate_set::Identity;
 use super::known_files::OpenedAgain;
 use crate::access::filter::RuleError;
 use crate::access::jail::{EntryKind, Found, JailedPath, OpenError, Opened};
-use crate::base::decode::ImageType;
+use crate::base::decode::{ImageType, SIGNATURE_BYTES};
 use crate::base::label::Label;
 use crate::base::limits;
 use crate::model::advice::PartAdvice;
 use crate::model::candidate::{Candidate, Kind, Origin, SourceInfo};
 use crate::model::problem::Problem;
 use crate::select::resolve::{Hit, Meaning};
-use crate::text::convert::{self, Format};
+use crate::text::convert;
 use crate::text::part::{MissingPart, Part, PartSource};
-
-/// The longest signature of an image or of a format that is converted.
-const SIGNATURE_BYTES: u64 = 12;
 
 impl Gatherer<'_> {
     pub(super) fn add_file(&mut self, mut info: SourceInfo, found: Found) -> Result<(), RuleError> {
@@ -88,11 +85,16 @@ impl Gatherer<'_> {
         place: &JailedPath,
         part: &Part,
     ) -> Result<(Identity, Origin), Problem> {
-        if let Part::Named(name) = part
+        let fragment = match part {
+            Part::Named(name) => Some(name.as_str()),
+            Part::Outline => Some(convert::OUTLINE),
+            Part::Lines(_) | Part::Malformed => None,
+        };
+        if let Some(fragment) = fragment
             && self.is_convertible(place)
         {
-            let origin = Origin::Convertible(place.clone(), Some(name.as_str().into()));
-            return Ok((Identity::Fragment(place.key(), name.clone()), origin));
+            let identity = Identity::Fragment(place.key(), convert::canonical_fragment(fragment));
+            return Ok((identity, Origin::Convertible(place.clone(), Some(fragment.into()))));
         }
         let OpenedAgain { reader, size, index } = self.known_files.open(self.jail, place)?;
         let path = place.path().to_string_lossy();
@@ -117,9 +119,9 @@ impl Gatherer<'_> {
     }
 
     fn is_convertible(&self, place: &JailedPath) -> bool {
-        let mut head = [0; SIGNATURE_BYTES as usize];
+        let mut head = [0; SIGNATURE_BYTES];
         self.options.converts
-            && (Format::of_extension(&place.path().to_string_lossy()) == Some(Format::Notebook)
+            && (convert::is_notebook_name(place.path())
                 || self.jail.peek(place, &mut head).is_ok_and(convert::may_be_convertible))
     }
 
@@ -130,7 +132,7 @@ impl Gatherer<'_> {
             return None;
         }
         let (Opened { file, size }, mut signature) = (self.jail.open(place).ok()?, Vec::new());
-        file.take(SIGNATURE_BYTES).read_to_end(&mut signature).ok()?;
+        file.take(SIGNATURE_BYTES as u64).read_to_end(&mut signature).ok()?;
         Some((ImageType::by_signature(&signature)?, size))
     }
 
