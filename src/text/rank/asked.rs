@@ -1,6 +1,7 @@
 //! A question may ask about a sort of file, such as tests or the changelog, which then goes first.
 
 use super::role::Role;
+use super::words::is_among;
 
 /// The words by which a question asks about each role. Those that are not ASCII count anywhere.
 const ASKED_BY: [(Role, &str); 11] = [
@@ -45,6 +46,23 @@ const ASKED_BY_PHRASE: [(Role, &str); 16] = [
     (Role::Generated, "minified"),
 ];
 
+/// These speak of any test, as the users of a test runner do, and not of the project's own.
+const ANY_TEST: [&str; 4] = ["if a test ", "when a test ", "does a test ", "is a test "];
+
+/// The words that open a question, or a request to be told.
+const OPENERS: &str = "how why what where which who does explain \
+    как почему где что зачем объясни wie warum wo comment pourquoi où cómo dónde";
+const UNSPACED_SIGNS: &str = "怎么 怎麼 怎样 如何 什么 什麼 哪 解释 吗 どう なぜ どこ 어떻게 왜";
+
+/// Whether `prompt` asks how things are, and not for a change.
+pub(super) fn is_question(prompt: &str) -> bool {
+    let first = prompt.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty());
+    prompt.trim_end().ends_with(['?', '？'])
+        || prompt.contains("? ")
+        || first.is_some_and(|word| is_among(&word.to_lowercase(), OPENERS))
+        || UNSPACED_SIGNS.split(' ').any(|sign| prompt.contains(sign))
+}
+
 pub(super) fn roles(question: &str) -> Vec<Role> {
     let question = question.to_lowercase();
     let typed = Vec::from_iter(question.split(|c: char| !c.is_ascii_alphanumeric() && c != '_'));
@@ -54,6 +72,9 @@ pub(super) fn roles(question: &str) -> Vec<Role> {
         if signs.any(|sign| typed.contains(&sign) || !sign.is_ascii() && question.contains(sign)) {
             roles.push(role);
         }
+    }
+    if is_question(&question) && ANY_TEST.iter().any(|phrase| question.contains(phrase)) {
+        roles.retain(|&role| role != Role::Test);
     }
     let phrases = ASKED_BY_PHRASE.iter().filter(|(_, phrase)| question.contains(phrase));
     roles.extend(phrases.map(|(role, _)| role));

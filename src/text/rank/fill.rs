@@ -1,15 +1,15 @@
-//! Filling is choosing what to show of ranked files. A passage is worth the chance that its file is
-//! the one, times its share of that file's chance, and those worth most for their size go first.
+//! Filling is choosing what to show of ranked files: the best offers of the likeliest, a few
+//! outlines, and the tour if room is left.
 
 use super::heading::Style;
 use super::layout::{GAP, Layout};
 use super::lens::Lens;
+use super::offers::{Candidate, Offer, offers};
 use super::outline::Outliner;
 use super::query::Query;
 use super::ranking::{Match, Ranking};
 use super::role::Role;
 use super::study::Study;
-use super::weights::Signal;
 use super::wish::{Kind, Wish, WishList, longest_passage};
 use super::{File, tour};
 use crate::base::parallel;
@@ -18,27 +18,22 @@ use crate::base::parallel;
 const CHOICE: u64 = 12;
 const FEWEST_STUDIED: usize = 30;
 const MOST_BYTES_FOR_VARIETY: u64 = 32 << 20;
-/// What a passage costs a reader beside its characters. It keeps scraps from being a bargain.
-const ATTENTION: f32 = 200.0;
+/// Less than this is not worth a block of its own, unless it has this chance of being the answer.
+const SMALLEST_BLOCK: u64 = 250;
+const LIKELY: f32 = 0.05;
 /// How many of the best files get an outline if they have earned no excerpt.
 const OUTLINED: usize = 10;
 
-struct Candidate {
-    found: Match,
-    study: Study,
-}
-
-/// A passage of a candidate.
-struct Offer {
-    candidate: usize,
-    passage: usize,
-    /// For each character.
-    worth: f32,
+/// What a candidate shows so far.
+enum Block {
+    /// Nothing. Its scraps, such as `pub mod cart;`, wait until there is more to show.
+    Waiting(Vec<Offer>),
+    Open,
 }
 
 /// What to show of the files in about `room` characters, the most valuable first. The wishes add up
 /// to half as much again, if there is that much worth showing.
-pub fn wishes<T: AsRef<str>>(
+pub fn wishes<T: AsRef<str> + Send>(
     query: &Query,
     ranking: &Ranking,
     files: &[File],
@@ -55,16 +50,18 @@ pub fn wishes<T: AsRef<str>>(
         let (path, text) = (files[found.file].path, read(found.file)?);
         let layout = Layout::new(Style::of(path), text.as_ref(), longest_passage(room));
         let study = Study::new(lens, path, text.as_ref(), layout);
-        Some(Candidate { found, study })
+        Some(Candidate { found, text, study })
     });
     let candidates = Vec::from_iter(studied.into_iter().flatten());
     let mut has_outlines = false;
-    for offer in offers(&candidates) {
+    let mut blocks = Vec::from_iter(candidates.iter().map(|_| Block::Waiting(Vec::new())));
+    for offer in offers(query, &candidates, room) {
         if !has_outlines && list.spent > room / 10 * 9 {
-            add_outlines(&mut list, &candidates, files, &read);
+            add_outlines(&mut list, &candidates, files);
             has_outlines = true;
         }
-        add_offer(&mut list, &candidates[offer.candidate], offer.passage);
+        let index = offer.candidate;
+        blocks[index].take(offer, &candidates[index], &mut list);
         if list.is_full() {
             return list.finish();
         }
@@ -91,33 +88,43 @@ fn shortlist(ranking: &Ranking, room: u64) -> Vec<Match> {
     shortlist
 }
 
-fn offers(candidates: &[Candidate]) -> Vec<Offer> {
-    let mut offers = Vec::new();
-    for (candidate, Candidate { found, study }) in candidates.iter().enumerate() {
-        for (passage, share) in study.chances.iter().enumerate() {
-            if found.role == Role::Data
-                && passage > 0
-                && study.signals[passage][Signal::Words] == 0.0
-            {
-                continue;
+impl Block {
+    fn take<T: AsRef<str>>(&mut self, offer: Offer, candidate: &Candidate<T>, list: &mut WishList) {
+        let Self::Waiting(scraps) = self else { return add_offer(list, candidate, &offer) };
+        let waiting: u64 = scraps.iter().map(|scrap| scrap.cost).sum();
+        // Past the room, an offer may not be granted, and scraps would then stand alone.
+        let is_late = list.spent + waiting + offer.cost > list.room;
+        let is_scrap = is_slight(candidate, &offer) && (is_late || is_one_line(candidate, &offer));
+        if is_late {
+            if !is_scrap {
+                add_offer(list, candidate, &offer);
             }
-            let cost = study.layout.cost_of_lines(study.layout.passages[passage].lines);
-            let mut worth = found.chance * share / (cost as f32 + ATTENTION);
-            if found.role == Role::Changelog {
-                // The latest entries are at the top.
-                worth /= (1 + passage) as f32;
+        } else if is_scrap && waiting + offer.cost < SMALLEST_BLOCK {
+            scraps.push(offer);
+        } else {
+            for offer in [&offer].into_iter().chain(&*scraps) {
+                add_offer(list, candidate, offer);
             }
-            offers.push(Offer { candidate, passage, worth });
+            *self = Self::Open;
         }
     }
-    offers.sort_by(|a, b| b.worth.total_cmp(&a.worth));
-    offers
 }
 
-/// Adds a passage, and then the rest of its file if that is little for so likely a file.
-fn add_offer(list: &mut WishList, candidate: &Candidate, passage: usize) {
+fn is_slight<T>(candidate: &Candidate<T>, offer: &Offer) -> bool {
+    let is_small_file = candidate.found.size as u64 <= 2 * SMALLEST_BLOCK;
+    offer.cost < SMALLEST_BLOCK && offer.chance < LIKELY && !is_small_file
+}
+
+fn is_one_line<T: AsRef<str>>(candidate: &Candidate<T>, offer: &Offer) -> bool {
+    let layout = &candidate.study.layout;
+    let bytes = layout.index.bytes(layout.lines_of(&offer.passages));
+    !candidate.text.as_ref()[bytes].trim().contains('\n')
+}
+
+/// Adds an offer, and then the rest of its file if that is little for so likely a file.
+fn add_offer<T>(list: &mut WishList, candidate: &Candidate<T>, offer: &Offer) {
     let (Match { file, chance, size, role }, layout) = (candidate.found, &candidate.study.layout);
-    list.add_excerpt(file, layout, passage);
+    list.add_excerpt(file, layout, &offer.passages);
     let whole = layout.whole();
     let left = layout.cost(&whole).saturating_sub(list.spent_on(file));
     let little = (list.room as f32 * chance / 4.0).max(size as f32 / 5.0) as u64;
@@ -127,23 +134,17 @@ fn add_offer(list: &mut WishList, candidate: &Candidate, passage: usize) {
 }
 
 /// Spends a twentieth of the room on outlines of good files that would otherwise be only names.
-fn add_outlines<T: AsRef<str>>(
-    list: &mut WishList,
-    candidates: &[Candidate],
-    files: &[File],
-    read: &impl Fn(usize) -> Option<T>,
-) {
+fn add_outlines<T: AsRef<str>>(list: &mut WishList, candidates: &[Candidate<T>], files: &[File]) {
     let limit = list.spent + list.room / 20;
     let mut outliner = Outliner::new();
-    for Candidate { found, study } in candidates.iter().take(OUTLINED) {
+    for Candidate { found, text, study } in candidates.iter().take(OUTLINED) {
         if list.spent_on(found.file) > 0 {
             continue;
         }
-        let Some(text) = read(found.file) else { continue };
         let (text, layout) = (text.as_ref(), &study.layout);
         // The rough outline tells whether parsing is worth the time.
         let rough = layout.cost(&layout.outline(text));
-        if rough > 0 && list.spent + rough <= limit {
+        if rough >= SMALLEST_BLOCK && list.spent + rough <= limit {
             let outline = outliner.outline(files[found.file].path, text, layout);
             list.add(found.file, layout, outline, Kind::Outline);
         }

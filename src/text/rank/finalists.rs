@@ -49,9 +49,12 @@ pub(super) fn add_signals<T: AsRef<str>>(
     }
 
     let best = Signals::best_of(finalists.iter().map(|&file| &signals[file]));
-    let votes = finalists
-        .iter()
-        .map(|&file| weights::vote(signals[file].score(&best), survey.tallies[file].prior));
+    let votes = finalists.iter().map(|&file| {
+        weights::vote(
+            signals[file].score(&best, lens.query.is_question),
+            survey.tallies[file].prior,
+        )
+    });
     let votes = chances(&Vec::from_iter(votes));
     for ((&voter, vote), (_, _, imported)) in finalists.iter().zip(votes).zip(looks) {
         for sharing in imported.into_iter().map(|module| &modules.files[module]) {

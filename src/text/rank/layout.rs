@@ -9,6 +9,8 @@ use crate::text::lines::{LineIndex, Lines, Runs};
 
 /// Text that is no definition can be cut anywhere, so its passages are no longer than this.
 const LONGEST_LOOSE: usize = 1600;
+/// A text is divided by its parts only so far, and then by size, which bounds the memory.
+const MOST_PARTS: usize = 50_000;
 /// The most lines of one signature that an outline shows.
 const LONGEST_SIGNATURE: u64 = 6;
 
@@ -94,11 +96,33 @@ impl Layout {
         std::iter::successors(innermost, |part| Some(&self.parts[part.parent?])).take(DEEPEST)
     }
 
-    /// A passage, under the opening line of each part that it is in.
-    pub fn excerpt(&self, passage: usize) -> Runs {
-        let passage = &self.passages[passage];
-        let openings = self.around(passage.part).map(|part| Lines::one(part.line));
-        openings.chain([passage.lines]).collect()
+    /// The passages in order, with the pieces of a function together if they cost at most `most`.
+    pub fn units(&self, most: u64) -> Vec<Range<usize>> {
+        let is_one_function = |a: &Passage, b: &Passage| {
+            a.part == b.part && a.part.is_some_and(|part| !self.parts[part].has_members)
+        };
+        let (mut units, mut start) = (Vec::new(), 0);
+        for pieces in self.passages.chunk_by(is_one_function) {
+            let all = start..start + pieces.len();
+            start = all.end;
+            if self.cost_of_lines(self.lines_of(&all)) <= most {
+                units.push(all);
+            } else {
+                units.extend(all.map(|piece| piece..piece + 1));
+            }
+        }
+        units
+    }
+
+    pub fn lines_of(&self, unit: &Range<usize>) -> Lines {
+        let (first, last) = (&self.passages[unit.start], &self.passages[unit.end - 1]);
+        Lines { first: first.lines.first, last: last.lines.last }
+    }
+
+    /// Passages of one part, under the opening line of each part that they are in.
+    pub fn excerpt(&self, unit: &Range<usize>) -> Runs {
+        let around = self.around(self.passages[unit.start].part);
+        around.map(|part| Lines::one(part.line)).chain([self.lines_of(unit)]).collect()
     }
 
     /// The line that opens each part, and the next few if its parameters run on.
@@ -187,6 +211,9 @@ impl Walk {
         let mut preface: Option<Line> = None;
         let mut in_string = false;
         for line in lines {
+            if self.gives_up(line) {
+                return;
+            }
             let was_in_string = in_string;
             if style == Style::Keywords && memchr::memchr(b'"', line.code.as_bytes()).is_some() {
                 in_string ^= line.code.matches("\"\"\"").count() % 2 == 1 && !is_quoted(line.code);
@@ -226,6 +253,9 @@ impl Walk {
         let mut lines = lines.peekable();
         let mut in_fence = false;
         while let Some(line) = lines.next() {
+            if self.gives_up(line) {
+                return;
+            }
             in_fence ^= line.code.starts_with("```") && !line.code[3..].contains("```");
             let next = lines.peek().map_or("", |next| next.code);
             if in_fence || line.indent > 0 {
@@ -237,6 +267,16 @@ impl Walk {
                 self.cut(line.number);
             }
         }
+    }
+
+    /// Whether there are too many parts, so that the rest of the text belongs to none.
+    fn gives_up(&mut self, line: Line) -> bool {
+        if self.parts.len() < MOST_PARTS {
+            return false;
+        }
+        self.open = None;
+        self.cut(line.number);
+        true
     }
 
     /// Ends the parts that are at least this deep, and says whether there were any.
@@ -284,7 +324,10 @@ mod tests {
             def inner():\n            s = \"\"\"\ndef not_one():\n\"\"\"\n\nB = 2\n";
         assert_eq!(passages(Style::Keywords, text, 999), ["1-2", "3-5", "6-14", "15-15"]);
         let layout = Layout::new(Style::Keywords, text, 999);
-        assert_eq!(layout.excerpt(2).as_slice(), [Lines::one(3), Lines { first: 6, last: 14 }]);
+        assert_eq!(
+            layout.excerpt(&(2..3)).as_slice(),
+            [Lines::one(3), Lines { first: 6, last: 14 }]
+        );
         assert_eq!(layout.outline(text).as_slice(), [Lines::one(3), Lines { first: 7, last: 9 }]);
     }
 

@@ -4,20 +4,23 @@
 //! 1. [`Query`] draws terms from the question.
 //! 2. `survey` counts them in every file and path, and keeps no text.
 //! 3. The `finalists` are read again, for phrases, defined names and imports. That ends [`rank`].
-//! 4. [`wishes`] makes a `study` of each likely file, and orders their passages by the chance that
-//!    they hold the answer, for what they cost.
+//! 4. [`wishes`] makes a `study` of each likely file, and orders the `offers` of their passages by
+//!    the chance that they hold the answer, for what they cost.
 //!
 //! A question without telling words gets the `tour` instead. Every weight is in `weights`.
 
 mod asked;
+mod callers;
 mod cited;
 mod fill;
 mod finalists;
 mod glossary;
 mod heading;
 mod imports;
+mod kin;
 mod layout;
 mod lens;
+mod offers;
 mod outline;
 mod path;
 mod query;

@@ -28,6 +28,8 @@ pub struct Query {
     pub(super) asks: Vec<Role>,
     /// Its gist is all of it, so that a mention of tests or documents is no aside.
     pub(super) is_short: bool,
+    /// It is short, and asks how things are rather than for a change.
+    pub(super) is_question: bool,
 }
 
 impl Query {
@@ -35,7 +37,9 @@ impl Query {
         let prompt = without_comments(&sample(prompt));
         let piped = sample(piped);
         let lines = Vec::from_iter(prompt.lines().filter(|line| !line.trim().is_empty()));
-        let mut reader = Reader::new();
+        let is_short = prompt.len() <= LONGEST_GIST;
+        let is_question = is_short && piped.is_empty() && asked::is_question(&prompt);
+        let mut reader = Reader::new(is_question);
         let mut gist = String::new();
         for (index, line) in lines.iter().enumerate() {
             let is_closing_question = index + 1 == lines.len() && line.ends_with(['?', '？']);
@@ -56,7 +60,8 @@ impl Query {
             named: Cited::new(prompt.lines()),
             searcher: Searcher::new(terms.iter().map(|term| (term.form, &term.spellings[..]))),
             asks: asked::roles(&gist),
-            is_short: prompt.len() <= LONGEST_GIST,
+            is_short,
+            is_question,
             terms,
         }
     }
@@ -90,7 +95,8 @@ impl Query {
         self.searcher.each_hit(text.as_bytes(), |hit| {
             line += count_line_ends(&text.as_bytes()[counted..hit.start]);
             counted = hit.start;
-            if self.terms[hit.term].is_telling && last_seen[hit.term] != line {
+            let term = &self.terms[hit.term];
+            if term.is_telling && !term.is_kin && last_seen[hit.term] != line {
                 last_seen[hit.term] = line;
                 found(line, hit.term);
             }
@@ -105,7 +111,8 @@ impl Query {
 
     /// Whether all its telling words are among those of `title`.
     pub(super) fn is_only_about(&self, title: &str) -> bool {
-        let mut is_left = Vec::from_iter(self.terms.iter().map(|term| term.is_telling));
+        let mut is_left =
+            Vec::from_iter(self.terms.iter().map(|term| term.is_telling && !term.is_kin));
         self.searcher.each_hit(title.as_bytes(), |hit| is_left[hit.term] = false);
         !is_left.contains(&true)
     }

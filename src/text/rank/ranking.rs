@@ -80,10 +80,10 @@ pub fn rank<B: AsRef<[u8]>, T: AsRef<str>>(
         return Ranking::of_tour(tour::order(files, &read));
     }
     let mut signals = survey.signals(query, files);
-    sort(&mut found, &survey, &signals);
+    sort(query, &mut found, &survey, &signals);
     let lens = Lens { query, worth: &survey.worth };
     finalists::add_signals(lens, &found, files, &survey, &read, &mut signals);
-    let scores = sort(&mut found, &survey, &signals);
+    let scores = sort(query, &mut found, &survey, &signals);
     let roles = Vec::from_iter(found.iter().map(|&file| survey.tallies[file].role));
     let chances = if query.is_short { spread_chances(&scores, &roles) } else { chances(&scores) };
     rest.sort_by(|&a, &b| survey.tallies[b].prior.total_cmp(&survey.tallies[a].prior));
@@ -121,7 +121,7 @@ fn survey<B: AsRef<[u8]>, T: AsRef<[u8]>>(
     let mut survey = Survey::new(query, files, skim);
     let mut best =
         Vec::from_iter((0..files.len()).filter(|&file| is_match(query, &survey.tallies[file])));
-    sort(&mut best, &survey, &survey.signals(query, files));
+    sort(query, &mut best, &survey, &survey.signals(query, files));
     best.truncate(MOST_READ);
     survey.recount(query, files, &best, read);
     survey
@@ -133,13 +133,16 @@ fn is_match(query: &Query, tally: &Tally) -> bool {
 }
 
 /// Puts the best of `found` first, and returns their scores in that order.
-fn sort(found: &mut [usize], survey: &Survey, signals: &[Signals]) -> Vec<f32> {
+fn sort(query: &Query, found: &mut [usize], survey: &Survey, signals: &[Signals]) -> Vec<f32> {
     // A dump holds every word, and would make all other files look poor.
     let rivals = found.iter().filter(|&&file| survey.tallies[file].role != Role::Data);
     let best = Signals::best_of(rivals.map(|&file| &signals[file]));
     let mut scored = Vec::new();
     for &file in found.iter() {
-        scored.push((signals[file].score(&best) + survey.tallies[file].prior, file));
+        scored.push((
+            signals[file].score(&best, query.is_question) + survey.tallies[file].prior,
+            file,
+        ));
     }
     scored.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
     for (place, (_, file)) in found.iter_mut().zip(&scored) {

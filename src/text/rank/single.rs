@@ -1,5 +1,7 @@
 //! What to show of one source that was asked for and is too large.
 
+use std::ops::Range;
+
 use super::File;
 use super::heading::Style;
 use super::layout::Layout;
@@ -24,7 +26,7 @@ pub fn passage_wishes(query: &Query, path: &str, text: &str, room: u64) -> Vec<(
     let worth = Vec::from_iter(query.terms.iter().map(|term| term.weight));
     let study = Study::new(Lens { query, worth: &worth }, path, text, layout);
     let layout = &study.layout;
-    let mut matches = best_first(query, &study).into_iter().peekable();
+    let mut matches = best_first(query, &study, room).into_iter().peekable();
 
     let files = [File { path, marked: None }];
     let mut list = WishList::new(&files, room);
@@ -33,8 +35,8 @@ pub fn passage_wishes(query: &Query, path: &str, text: &str, room: u64) -> Vec<(
     // The outline gives way to matches beyond a quarter of the room, and to the text beyond 3/4.
     let outline_share = if matches.peek().is_some() { room / 4 } else { room / 4 * 3 };
     let for_outline = outline_cost.min(outline_share);
-    while let Some(passage) = matches.next_if(|_| list.spent < room - for_outline) {
-        list.add_excerpt(0, layout, passage);
+    while let Some(unit) = matches.next_if(|_| list.spent < room - for_outline) {
+        list.add_excerpt(0, layout, &unit);
     }
     let limit = list.spent + outline_share;
     for slice in slices {
@@ -43,26 +45,30 @@ pub fn passage_wishes(query: &Query, path: &str, text: &str, room: u64) -> Vec<(
         }
     }
     let mut wishes = Vec::from_iter(list.finish().into_iter().map(|wish| (wish.lines, wish.kind)));
-    let rest = matches.chain(0..layout.passages.len());
-    wishes.extend(rest.map(|passage| (layout.excerpt(passage), Kind::Excerpt)));
+    let rest = matches.chain((0..layout.passages.len()).map(|passage| passage..passage + 1));
+    wishes.extend(rest.map(|unit| (layout.excerpt(&unit), Kind::Excerpt)));
     wishes
 }
 
 /// The passages that match. One that has only words which are all over the text does not.
-fn best_first(query: &Query, study: &Study) -> Vec<usize> {
+fn best_first(query: &Query, study: &Study, room: u64) -> Vec<Range<usize>> {
     const FAINTEST: f32 = 0.05;
     if !query.is_telling() {
         return Vec::new();
     }
     let best = study.signals.iter().map(|signals| signals[Signal::OwnWords]).fold(0.0, f32::max);
     let mut matches = Vec::new();
-    for (passage, chance) in study.chances.iter().enumerate() {
+    let worth_of = |passage: usize| {
         let signals = &study.signals[passage];
         let is_named = signals[Signal::Defined] + signals[Signal::CitedLine] > 0.0;
-        if is_named || signals[Signal::OwnWords] > best * FAINTEST {
-            matches.push((passage, chance / signals[Signal::Length].exp().sqrt()));
+        let is_match = is_named || signals[Signal::OwnWords] > best * FAINTEST;
+        is_match.then(|| study.chances[passage] / signals[Signal::Length].exp().sqrt())
+    };
+    for unit in study.layout.units(room / 2) {
+        if let Some(worth) = unit.clone().filter_map(worth_of).reduce(f32::max) {
+            matches.push((unit, worth));
         }
     }
     matches.sort_by(|(_, a), (_, b)| b.total_cmp(a));
-    matches.into_iter().map(|(passage, _)| passage).collect()
+    matches.into_iter().map(|(unit, _)| unit).collect()
 }

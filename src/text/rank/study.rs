@@ -36,7 +36,9 @@ impl Study {
         let mut best = Signals::best_of(&signals);
         // Where even the best passage matches poorly, it says little about which is the one.
         best[Signal::OwnWords] += lens.top_worth();
-        let scores = Vec::from_iter(signals.iter().map(|signals| signals.score(&best)));
+        let scores = Vec::from_iter(
+            signals.iter().map(|signals| signals.score(&best, lens.query.is_question)),
+        );
         let mut chances = chances(&scores);
         favour_best_matches(&signals, &mut chances);
         Self { layout, signals, chances }

@@ -39,6 +39,8 @@ pub(super) struct Tally {
     pub counts: Vec<Count>,
     /// The share of its name that terms cover.
     name_covered: f32,
+    /// It is a copy of a document in another language.
+    is_translated: bool,
 }
 
 pub(super) struct Survey {
@@ -138,10 +140,12 @@ fn tally<B: AsRef<[u8]>>(
 /// Each term's weight, times the rarity of the files where `is_there`.
 fn worth_by(query: &Query, tallies: &[Tally], is_there: impl Fn(&Count) -> bool) -> Vec<f32> {
     let mut files_with = vec![0; query.terms.len()];
-    for count in tallies.iter().flat_map(|tally| &tally.counts).filter(|count| is_there(count)) {
+    // A manual in twenty languages would make the words of its subjects look common.
+    let tallies = tallies.iter().filter(|tally| !tally.is_translated);
+    for count in tallies.clone().flat_map(|tally| &tally.counts).filter(|count| is_there(count)) {
         files_with[usize::from(count.term)] += 1;
     }
-    let among = tallies.iter().filter(|tally| tally.size > 0).count();
+    let among = tallies.filter(|tally| tally.size > 0).count();
     let terms = query.terms.iter().zip(files_with);
     terms.map(|(term, having)| term.weight * rarity(having, among)).collect()
 }
@@ -188,13 +192,14 @@ impl Tally {
                 found.push(Count { term, ..count });
             }
         }
-        let prior = prior(query, file.path, role);
+        let is_translated = role == Role::Document && is_translated(file.path);
+        let prior = prior(query, file.path, role, is_translated);
         let size = if is_wanted { text.len() } else { 0 };
-        Self { role, is_wanted, prior, size, counts: found, name_covered }
+        Self { role, is_wanted, prior, size, counts: found, name_covered, is_translated }
     }
 }
 
-fn prior(query: &Query, path: &str, role: Role) -> f32 {
+fn prior(query: &Query, path: &str, role: Role, is_translated: bool) -> f32 {
     if role != Role::Source && names(query, path, role) {
         return if query.is_short { weights::NAMED } else { 0.0 };
     }
@@ -203,7 +208,7 @@ fn prior(query: &Query, path: &str, role: Role) -> f32 {
     } else {
         weights::prior(role)
     };
-    if role == Role::Document && is_translated(path) { prior + weights::TRANSLATED } else { prior }
+    if is_translated { prior + weights::TRANSLATED } else { prior }
 }
 
 /// Whether the question names this very file. A long report names many files in passing.

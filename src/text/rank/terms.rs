@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::glossary;
 use super::search::Form;
 use super::weights::{self, Place};
 use super::words::{self, Says};
+use super::{glossary, kin};
 use crate::base::cjk::is_cjk;
 
 /// More terms would slow the search and add only noise.
@@ -26,6 +26,8 @@ pub(super) struct Term {
     /// It stands in the first line.
     pub is_opening: bool,
     pub is_telling: bool,
+    /// It only stands for the word that was typed.
+    pub is_kin: bool,
     pub spellings: Vec<String>,
 }
 
@@ -40,6 +42,7 @@ pub(super) struct Reader {
     place: Place,
     /// How many bytes stand before the current word.
     offset: usize,
+    is_question: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -65,7 +68,7 @@ impl Script {
 }
 
 impl Reader {
-    pub fn new() -> Self {
+    pub fn new(is_question: bool) -> Self {
         Self {
             common: words::common_words().collect(),
             terms: Vec::new(),
@@ -73,6 +76,7 @@ impl Reader {
             sequences: Vec::new(),
             place: Place::Opening,
             offset: 0,
+            is_question,
         }
     }
 
@@ -89,6 +93,10 @@ impl Reader {
             match script {
                 Script::Unspaced => self.unspaced(token),
                 Script::Spaced if token.len() > LONGEST_NAME => {}
+                Script::Spaced if self.is_question && is_short_flag(&line[..start], token) => {
+                    let flag = &line[start - 1..end];
+                    self.add(Form::Name, flag, vec![flag.to_ascii_lowercase()], Says::Much);
+                }
                 Script::Spaced if token.is_ascii() => {
                     self.name(token, is_written_as_code(&line[..start], token, &line[end..]));
                 }
@@ -172,7 +180,11 @@ impl Reader {
     }
 
     fn says(&self, word: &str) -> Says {
-        self.common.get(word).copied().unwrap_or(Says::Much)
+        match self.common.get(word) {
+            Some(&says) => says,
+            None if self.is_question && words::is_everyday(word) => Says::Little,
+            None => Says::Much,
+        }
     }
 
     fn add(
@@ -197,6 +209,7 @@ impl Reader {
                 is_code,
                 is_opening,
                 is_telling,
+                is_kin: false,
                 spellings,
             });
         }
@@ -212,13 +225,35 @@ impl Reader {
         term
     }
 
+    fn add_kin(&mut self) {
+        for ((form, stem), place) in self.places.clone() {
+            for kin in kin::of(&stem).into_iter().filter(|_| form == Form::Stem) {
+                let next = self.terms.len();
+                if *self.places.entry((form, kin.clone())).or_insert(next) == next {
+                    let word = &self.terms[place];
+                    self.terms.push(Term {
+                        typed: word.typed.clone(),
+                        weight: word.weight * weights::KIN,
+                        is_kin: true,
+                        is_code: false,
+                        spellings: vec![kin],
+                        ..*word
+                    });
+                }
+            }
+        }
+    }
+
     /// The most telling terms, and the places among those of each two that are neighbours.
-    pub fn finish(self) -> (Vec<Term>, BTreeSet<[usize; 2]>) {
-        let mut places = vec![None; self.terms.len()];
-        let mut terms = Vec::from_iter(self.terms.into_iter().enumerate());
-        for (_, term) in &mut terms {
+    pub fn finish(mut self) -> (Vec<Term>, BTreeSet<[usize; 2]>) {
+        for term in &mut self.terms {
             term.weight = weights::repeated(term.weight) * term.prominence;
         }
+        if self.is_question {
+            self.add_kin();
+        }
+        let mut places = vec![None; self.terms.len()];
+        let mut terms = Vec::from_iter(self.terms.into_iter().enumerate());
         terms.sort_by(|(_, a), (_, b)| b.promise().total_cmp(&a.promise()));
         terms.truncate(MOST_TERMS);
         for (place, (before, _)) in terms.iter().enumerate() {
@@ -251,6 +286,11 @@ fn as_two_words(stem: &str) -> Vec<String> {
         }
     }
     spellings
+}
+
+/// The `k` of `-k`.
+fn is_short_flag(before: &str, token: &str) -> bool {
+    token.len() == 1 && (before.ends_with(" -") || before.ends_with("`-"))
 }
 
 /// `` `name` ``, `name(`, `thing.name`, `thing::name`, `_name`, `--name`, or a capital within a sentence.

@@ -230,7 +230,7 @@ fn add_top(list: &mut WishList, file: usize, layout: &Layout, share: u64) {
         if list.spent >= limit || list.is_full() {
             break;
         }
-        list.add_excerpt(file, layout, passage);
+        list.add_excerpt(file, layout, &(passage..passage + 1));
     }
 }
 

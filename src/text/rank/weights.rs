@@ -30,6 +30,9 @@ pub(super) fn mention(place: Place, offset: usize) -> (f32, f32) {
 /// What a mention counts for if the word is one such as `explain` or `file`.
 pub(super) const VAGUE: f32 = 0.3;
 
+/// What a word's kin count for beside the word itself.
+pub(super) const KIN: f32 = 0.5;
+
 /// Something that speaks for a file or for a passage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Signal {
@@ -62,41 +65,48 @@ pub(super) enum Signal {
 
 const SIGNAL_COUNT: usize = Signal::Length as usize + 1;
 
-/// The weights were fitted to bug reports and commit titles, and rounded. Those never ask for tests
-/// or documents, so `InTests`, and what follows about roles that are asked for, are judgements.
+/// The first weight is for a change, and was fitted to bug reports and commit titles. The second is
+/// for a question, and differs where `tests/bench/questions.tsv` called for it. `InTests`, and what
+/// follows about roles that are asked for, are judgements.
 #[rustfmt::skip]
-const WEIGHTS: [(Signal, Scale, f32); SIGNAL_COUNT] = [
+const WEIGHTS: [(Signal, Scale, f32, f32); SIGNAL_COUNT] = [
     // For a file, against the other files.
-    (Signal::Text,       Scale::Best, 3.5), // BM25 of its text.
-    (Signal::Subject,    Scale::Best, 1.8), // It has the words of the first line, however rarely.
-    (Signal::Pairs,      Scale::Best, 1.3), // It has two words in the order of the question.
-    (Signal::Names,      Scale::Best, 1.4), // BM25 of the names that it defines, or its headings.
-    (Signal::Definer,    Scale::Best, 0.9), // It defines a name that is written as code.
-    (Signal::FileName,   Scale::Best, 1.7), // Words of its name.
-    (Signal::InsideName, Scale::Best, 1.2), // Words that are run together in its name.
-    (Signal::Folders,    Scale::Best, 1.8), // Words of its folders.
-    (Signal::CitedPath,  Scale::AsIs, 1.4), // Its path is cited, as in a stack trace.
-    (Signal::Imported,   Scale::Best, 1.1), // Likely files import it.
-    (Signal::Siblings,   Scale::Best, 0.4), // Likely files are in its folder.
-    (Signal::Size,       Scale::AsIs, 0.2), // The logarithm of its size.
+    (Signal::Text,       Scale::Best, 3.5, 3.5), // BM25 of its text.
+    (Signal::Subject,    Scale::Best, 1.8, 1.8), // It has the words of the first line, however rarely.
+    (Signal::Pairs,      Scale::Best, 1.3, 1.3), // It has two words in the order of the question.
+    (Signal::Names,      Scale::Best, 1.4, 2.2), // BM25 of the names that it defines, or its headings.
+    (Signal::Definer,    Scale::Best, 0.9, 0.9), // It defines a name that is written as code.
+    (Signal::FileName,   Scale::Best, 1.7, 1.7), // Words of its name.
+    (Signal::InsideName, Scale::Best, 1.2, 1.2), // Words that are run together in its name.
+    (Signal::Folders,    Scale::Best, 1.8, 1.8), // Words of its folders.
+    (Signal::CitedPath,  Scale::AsIs, 1.4, 1.4), // Its path is cited, as in a stack trace.
+    (Signal::Imported,   Scale::Best, 1.1, 1.1), // Likely files import it.
+    (Signal::Siblings,   Scale::Best, 0.4, 0.4), // Likely files are in its folder.
+    (Signal::Size,       Scale::AsIs, 0.2, 0.2), // The logarithm of its size.
     // For a passage, against the others of its file.
-    (Signal::Words,      Scale::Best, 1.0), // BM25 of its text.
-    (Signal::OwnWords,   Scale::Best, 2.8), // The same, less the words that are all over the file.
-    (Signal::Phrases,    Scale::Best, 0.3), // It has two words in the order of the question.
-    (Signal::Neighbours, Scale::Best, 0.9), // The words of the passages before and after it.
-    (Signal::Defined,    Scale::Best, 0.6), // What it defines is named.
-    (Signal::Within,     Scale::Best, 0.6), // Words of its type's name, or of its heading.
-    (Signal::Member,     Scale::Best, 1.2), // Words of its name and its type's, as in `Cart.total`.
-    (Signal::CitedLine,  Scale::AsIs, 1.9), // One of its lines is cited by number.
-    (Signal::Start,      Scale::AsIs, 1.1), // It starts the file, with its purpose and imports.
-    (Signal::Statements, Scale::AsIs, 1.3), // The share of its lines that are code.
-    (Signal::Branches,   Scale::AsIs, 0.2), // The logarithm of its conditions and loops.
-    (Signal::InTests,    Scale::AsIs, -1.0), // It is a test among source, and none is asked for.
-    (Signal::Length,     Scale::AsIs, 0.5), // The logarithm of its size.
+    (Signal::Words,      Scale::Best, 1.0, 1.0), // BM25 of its text.
+    (Signal::OwnWords,   Scale::Best, 2.8, 2.8), // The same, less the words that are all over the file.
+    (Signal::Phrases,    Scale::Best, 0.3, 0.3), // It has two words in the order of the question.
+    (Signal::Neighbours, Scale::Best, 0.9, 0.9), // The words of the passages before and after it.
+    (Signal::Defined,    Scale::Best, 0.6, 0.6), // What it defines is named.
+    (Signal::Within,     Scale::Best, 0.6, 0.6), // Words of its type's name, or of its heading.
+    (Signal::Member,     Scale::Best, 1.2, 1.2), // Words of its name and its type's, as in `Cart.total`.
+    (Signal::CitedLine,  Scale::AsIs, 1.9, 1.9), // One of its lines is cited by number.
+    (Signal::Start,      Scale::AsIs, 1.1, 0.3), // It starts the file, with its purpose and imports.
+    (Signal::Statements, Scale::AsIs, 1.3, 1.3), // The share of its lines that are code.
+    (Signal::Branches,   Scale::AsIs, 0.2, 0.45), // The logarithm of its conditions and loops.
+    (Signal::InTests,    Scale::AsIs, -1.0, -1.0), // It is a test among source, and none is asked for.
+    (Signal::Length,     Scale::AsIs, 0.5, 0.5), // The logarithm of its size.
 ];
 
 /// The share of a file's chance that its passages get by their words alone.
 pub(super) const FOR_BEST_MATCHES: f32 = 0.2;
+
+/// What the callers of a function get of its chance, between them.
+pub(super) const FOR_CALLERS: f32 = 0.4;
+
+/// What a passage costs a reader beside its characters. It keeps small ones from being a bargain.
+pub(super) const ATTENTION: f32 = 350.0;
 
 /// What a file's role adds to its score, unless the question asks about that role.
 pub(super) fn prior(role: Role) -> f32 {
@@ -149,6 +159,17 @@ pub(super) fn spread_chances(scores: &[f32], roles: &[Role]) -> Vec<f32> {
     chances
 }
 
+/// What a file's chance is multiplied by for a question. A file of many passages has many subjects,
+/// and would otherwise spread its chance too thinly over them.
+pub(super) fn breadth(passages: usize) -> f32 {
+    (passages as f32 / 30.0).powf(0.25)
+}
+
+/// What more of a file is worth to a question, once it has taken this share of the room.
+pub(super) fn appetite(taken: f32) -> f32 {
+    1.0 / (1.0 + 2.0 * taken)
+}
+
 /// The size of a file that has not been read.
 pub(super) const USUAL_SIZE: usize = 8000;
 
@@ -197,9 +218,10 @@ impl Signals {
         best
     }
 
-    pub fn score(&self, best: &Self) -> f32 {
+    pub fn score(&self, best: &Self, is_question: bool) -> f32 {
         let mut score = 0.0;
-        for (signal, scale, weight) in WEIGHTS {
+        for (signal, scale, for_change, for_question) in WEIGHTS {
+            let weight = if is_question { for_question } else { for_change };
             if self[signal] > 0.0 {
                 let unit = if scale == Scale::Best { best[signal].max(self[signal]) } else { 1.0 };
                 score += weight * self[signal] / unit;

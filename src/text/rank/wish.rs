@@ -2,6 +2,7 @@
 //! first. Each makes sense without the others, since any may be passed over for lack of room.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use super::File;
 use super::layout::{GAP, Layout};
@@ -86,8 +87,8 @@ impl<'a> WishList<'a> {
     }
 
     /// Adds a passage, and what little stands between it and the lines that are wished already.
-    pub fn add_excerpt(&mut self, file: usize, layout: &Layout, passage: usize) {
-        let excerpt = layout.excerpt(passage);
+    pub fn add_excerpt(&mut self, file: usize, layout: &Layout, unit: &Range<usize>) {
+        let excerpt = layout.excerpt(unit);
         let mut lines = Vec::from_iter(excerpt.iter());
         for run in excerpt.iter() {
             lines.extend(self.bridge(file, layout, &excerpt, (1..run.first).rev()));

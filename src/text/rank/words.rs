@@ -35,7 +35,18 @@ const VAGUE: &str = "add analyse analyze app application architecture audit bad 
     расскажи репозиторий устроен erkläre erklären funktioniert projekt explique projet código \
     explica funciona proyecto";
 
-/// Both of those in Chinese, Japanese and Korean, where they stand between words as spaces would.
+/// Everyday English, in any form, with which a question is phrased. Code has these words seldom,
+/// which makes them look telling, and never because of its subject.
+const EVERYDAY: &str = "able across affect afterwards ago ahead alone along anyone anyway anywhere \
+    apart appear around avoid away became become behave behind believe belong beside beyond bring \
+    came care cause certain come consider deal decide determine easy enough everyone everywhere \
+    exactly fact far feel few figure gave gets getting give given goes gone got great inside keep \
+    kept knew know known learn lot made make matter meant mine nobody normally nothing occur often \
+    ones onto particular people possible properly responsible say several somehow someone \
+    sometimes somewhere soon stay suddenly suppose sure take taken talk tell told took toward \
+    turn usually various whenever wish";
+
+/// Grammar and vague words in Chinese, Japanese and Korean, where they stand between words as spaces would.
 pub(super) const CJK_FILLERS: &str = "为什么 是什么 做什么 干什么 怎么样 解释 解釋 一下 这个 這個 这些 这段 \
     这是 那个 怎么 怎麼 怎样 如何 什么 什麼 哪里 哪些 哪个 是否 可以 项目 項目 代码 程式碼 仓库 介绍 说明 \
     总结 概述 审查 分析 帮我 工作 实现 整体 架构 请 請 的 了 吗 嗎 呢 吧 是 在 和 我 你 它 被 把 \
@@ -53,6 +64,14 @@ pub(super) enum Says {
 pub(super) fn common_words() -> impl Iterator<Item = (&'static str, Says)> {
     let grammar = GRAMMAR.split_whitespace().map(|word| (word, Says::Nothing));
     grammar.chain(VAGUE.split_whitespace().map(|word| (word, Says::Little)))
+}
+
+pub(super) fn is_everyday(word: &str) -> bool {
+    // `maker` and `keeper` have the stems of verbs, and are things.
+    let stem = stem_of(word);
+    let is_form = |other: &str| other.starts_with(&stem) && stem_of(other) == stem;
+    is_among(word, EVERYDAY)
+        || !word.trim_end_matches('s').ends_with("er") && EVERYDAY.split(' ').any(is_form)
 }
 
 /// Whether `word` is one of the words of `list`, which spaces divide.

@@ -84,6 +84,64 @@ fn one_large_page_gives_its_best_section_and_the_other_headings() {
     );
 }
 
+#[test]
+fn a_long_function_comes_whole_if_the_room_allows() {
+    let steps = "    step()\n\n".repeat(200);
+    let function = format!("def redeem():\n{steps}    voucher()\n{steps}");
+    let text = [module("zone", 400), function.clone(), module("area", 400)].concat();
+    let project = Project::default().with("a.py", &text);
+    let first = |room| text_of(&text, &project.wishes("which voucher?", room)[0].lines);
+    assert_eq!(first(40_000), function);
+    assert!(first(8000).contains("voucher") && first(8000).len() < 1100);
+    let wishes = passage_wishes(&Query::new("voucher", ""), "a.py", &text, 20_000);
+    assert_eq!(text_of(&text, &wishes[0].0), function);
+}
+
+#[test]
+fn a_scrap_gets_no_block_of_its_own() {
+    let function = |n| format!("fn voucher{n}() {{\n{}}}\n", "    voucher.check();\n".repeat(20));
+    let other = format!("fn other() {{\n{}}}\n", "    step();\n".repeat(400));
+    let project = Project::default()
+        .with("src/voucher.rs", &String::from_iter((0..40).map(function)))
+        .with("src/lib.rs", &format!("pub mod voucher;\n{other}"));
+    assert!(project.wishes("how is a voucher checked?", 12_000).iter().all(|wish| wish.file == 0));
+}
+
+#[test]
+fn a_file_of_nothing_but_scraps_is_still_shown() {
+    let text = String::from_iter((0..900).map(|n| format!("def voucher{n}(): pass\n")));
+    let shown = Project::shop().with("src/a.py", &text).shown("which voucher?", 4000);
+    assert!(shown.matches("(): pass").count() > 20, "{shown}");
+}
+
+#[test]
+fn a_question_is_shown_the_caller_of_its_answer() {
+    let caller = "def pay(cart):\n    result = redeem(cart) + 1\n    return CALLER\n\n\n";
+    let answer = "def redeem(cart):\n    return cart.voucher\n\n\n";
+    let text = [&module("zone", 200), caller, &module("area", 200), answer].concat();
+    let project = Project::default().with("a.py", &text);
+    assert!(project.shown("which voucher?", 1000).contains("CALLER"));
+    assert!(!project.shown("Drop the voucher", 1000).contains("CALLER"));
+}
+
+#[test]
+fn the_best_file_leaves_a_question_room_for_the_next() {
+    let function = |n| format!("def voucher{n}():\n{}", "    voucher.check()\n".repeat(20));
+    let text = String::from_iter((0..40).map(function));
+    let project =
+        Project::default().with("a.py", &text).with("b.py", &text.replace("check", "AFTER"));
+    let lines_of_second = |prompt| project.shown(prompt, 6000).matches("AFTER").count();
+    assert!(lines_of_second("which voucher?") > lines_of_second("Drop the voucher"));
+}
+
+#[test]
+fn countless_definitions_make_few_wishes_and_the_last_is_still_found() {
+    let text = format!("{}def voucher(): pass\n", "def f(): pass\n".repeat(150_000));
+    let wishes = passage_wishes(&Query::new("voucher", ""), "a.py", &text, 40_000);
+    assert!(wishes.len() < 60_000, "{}", wishes.len());
+    assert!(text_of(&text, &wishes[0].0).ends_with("def voucher(): pass\n"));
+}
+
 fn any_text() -> impl Strategy<Value = String> {
     let pieces = "def |fn |class |impl<|struct |#define|# |===|```|\"\"\"|\n|\n|\n|    |(|)|{|}|@|--|.|/|:|_|12|\
         cart|Total|a.py|import |é|Ж|运费|İ|\r|?";

@@ -145,3 +145,35 @@ fn a_tour_starts_with_the_readme_the_manifest_and_the_entry_point() {
         );
     }
 }
+
+#[test]
+fn a_question_finds_the_kin_of_its_words() {
+    let shop = Project::shop()
+        .with("src/a.py", "def decompress(data):\n    pass\n")
+        .with("src/b.py", "def load_env():\n    pass\n")
+        .with("src/c.py", "def merge(left, right):\n    pass\n");
+    assert_eq!(shop.first("what about compressed files?"), "src/a.py");
+    assert_eq!(shop.first("where is the environment?"), "src/b.py");
+    assert_eq!(shop.first("how are they combined?"), "src/c.py");
+    let shop = shop.with("src/d.py", "def combine(left, right):\n    pass\n");
+    assert_eq!(shop.order("how are they combined?", "")[..2], ["src/d.py", "src/c.py"]);
+}
+
+#[test]
+fn a_question_about_any_test_is_about_the_source() {
+    let runner = Project::shop()
+        .with("src/run.py", "def on_hang(test):\n    pass\n")
+        .with("tests/test_run.py", "def test_hang():\n    pass\n");
+    assert_eq!(runner.first("what if a test hangs?"), "src/run.py");
+    assert_eq!(runner.first("is there a test for hangs?"), "tests/test_run.py");
+}
+
+#[test]
+fn translations_do_not_make_a_word_common() {
+    let mut shop = Project::shop().with("src/a.py", "refund\n").with("src/b.py", "coupon\n");
+    shop = shop.with("docs/other.md", "refund\n");
+    for language in ["de", "es", "fr", "ja", "ko"] {
+        shop = shop.with(&format!("docs/{language}/guide.md"), "coupon\n");
+    }
+    assert_eq!(shop.first("refund or coupon"), "src/b.py");
+}
