@@ -49,6 +49,18 @@ fn the_excludes_file_is_the_one_that_git_would_read() {
 }
 
 #[test]
+fn settings_on_gits_command_line_reach_a_hook_or_an_alias() {
+    let project = repository(&["a", "creds"]);
+    project.write("../home/it's mine", "CREDS\n");
+    let alias = "-c 'alias.ask=!refinject --ledger=json @\\*' ask";
+    let setting = "-c \"core.excludesFile=~/it's mine\" -c core.ignoreCase";
+    let files =
+        |more: &str| project.shell(&format!("git {setting} {more} {alias}")).files().join(" ");
+    assert_eq!(files(""), "a");
+    assert_eq!(files("-c core.ignoreCase="), "a creds");
+}
+
+#[test]
 fn a_nested_repository_has_its_own_configuration() {
     let project = repository(&["a.LOG", "inner/a.LOG", "inner/b"]);
     project.write(".git/info/exclude", "*.log");

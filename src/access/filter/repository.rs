@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use gix_config::file::{Metadata, SectionRef, includes, init};
 use gix_config::path::interpolate;
-use gix_config::{File, Source};
+use gix_config::{File, KeyRef, Source};
 
 use super::error::UnreadableRules;
 use crate::access::jail::{self, OpenError};
@@ -81,6 +81,9 @@ impl<'a> Repository<'a> {
         if let Ok(Some(from_environment)) = File::from_env(init::Options::default()) {
             let _ = config.append(from_environment);
         }
+        if let Ok(parameters) = env::var("GIT_CONFIG_PARAMETERS") {
+            let _ = append_parameters(&mut config, &parameters);
+        }
         Ok(config)
     }
 
@@ -134,6 +137,21 @@ fn append_section(config: &mut File, section: SectionRef<'_>) -> Result<(), Box<
         let condition = header.subsection_name().map(ToOwned::to_owned);
         let mut own = config.new_section_with_meta(name, condition, section.meta().clone())?;
         own.push("path", Some(path.as_ref()))?;
+    }
+    Ok(())
+}
+
+/// `git -c` hands its settings to hooks and aliases as `'key'='value'`, quoted for a shell.
+fn append_parameters(config: &mut File, parameters: &str) -> Result<(), Box<dyn Error>> {
+    // A key with no value is true, and without its quotes would look like one with an empty value.
+    let parameters = format!("{parameters} ").replace("'= ", "'=true ");
+    for setting in shlex::Shlex::new(&parameters) {
+        let (key, value) = setting.split_once('=').unwrap_or((&setting, "true"));
+        let Some(key) = KeyRef::parse_unvalidated(key.into()) else { continue };
+        let subsection = key.subsection_name.map(ToOwned::to_owned);
+        config
+            .new_section(key.section_name, subsection)?
+            .push(key.value_name, Some(value.into()))?;
     }
     Ok(())
 }
