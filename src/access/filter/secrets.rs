@@ -1,12 +1,13 @@
 //! The names of files and directories that hold secrets, in any letter case.
 
+use std::iter;
 use std::path::Path;
 
 use super::names;
 
 /// Nothing in these is swept, even from inside.
 const DIRECTORIES: [&str; 4] = [".ssh", ".aws", ".gnupg", ".kube"];
-const DOT_FILES: [&str; 20] = [
+const DOT_FILES: [&str; 22] = [
     ".authinfo",
     ".boto",
     ".credentials",
@@ -14,6 +15,7 @@ const DOT_FILES: [&str; 20] = [
     ".dockercfg",
     ".env",
     ".envrc",
+    ".flaskenv",
     ".git-credentials",
     ".htpasswd",
     ".my.cnf",
@@ -22,6 +24,7 @@ const DOT_FILES: [&str; 20] = [
     ".npmrc",
     ".pgpass",
     ".pypirc",
+    ".Renviron",
     ".s3cfg",
     ".secrets",
     ".terraformrc",
@@ -40,20 +43,33 @@ const FILE_EXTENSIONS: [&str; 5] = ["env", "kdbx", "keytab", "kubeconfig", "ppk"
 /// With a data file's extension, as in `secrets.yaml` and `prod.secrets.json`.
 const SUBJECTS: [&str; 4] = ["secrets", "credentials", "client_secret", "kubeconfig"];
 const DATA_EXTENSIONS: [&str; 7] = ["csv", "ini", "json", "properties", "toml", "yaml", "yml"];
+/// After `env.`, where any other extension may be that of source code.
+const ENVIRONMENTS: [&str; 12] = [
+    "ci",
+    "dev",
+    "development",
+    "docker",
+    "list",
+    "local",
+    "prod",
+    "production",
+    "qa",
+    "stage",
+    "staging",
+    "test",
+];
 /// A copy has one of these, or a number, after the name of the original.
 const COPY_EXTENSIONS: [&str; 7] = ["backup", "bak", "local", "old", "orig", "save", "swp"];
 
 pub fn is_secret(path: &Path, is_directory: bool) -> bool {
     let name = names::of(path);
-    let name = name.strip_suffix(b"~").unwrap_or(name);
-    if is_always_secret(name) {
-        return true;
-    }
+    let mut originals = iter::successors(Some(name), |name| original(name));
     if is_directory {
-        return false;
+        return is_always_secret(name.strip_suffix(b"~").unwrap_or(name))
+            || originals.any(|name| is_any(name, &DIRECTORIES));
     }
-    let name = original(name);
-    is_always_secret(name) || is_secret_file(name) || is_docker_login(path, name)
+    originals
+        .any(|name| is_always_secret(name) || is_secret_file(name) || is_docker_login(path, name))
 }
 
 /// Whether `path`, or a directory on the way to it from `root`, has a secret's name.
@@ -80,13 +96,15 @@ fn is_always_secret(name: &[u8]) -> bool {
 fn is_secret_file(name: &[u8]) -> bool {
     let (stem, extension) = split_extension(name);
     let is_data = is_any(extension, &DATA_EXTENSIONS);
-    if is_data && stem.split(|&byte| byte == b'.').any(|piece| is_any(piece, &SUBJECTS)) {
+    let is_subject = |piece| is_any(without_remark(piece), &SUBJECTS);
+    if is_data && stem.split(|&byte| byte == b'.').any(is_subject) {
         return true;
     }
     // `.env-loader.js` and `id_rsa_test.go` are source code.
     let is_bare = stem.is_empty() || extension.is_empty();
     is_any(name, &FILES)
         || is_any(extension, &FILE_EXTENSIONS)
+        || (is_any(without_remark(stem), &["env"]) && is_any(extension, &ENVIRONMENTS))
         || (is_bare && starts_with_any(name, &SSH_KEYS))
         || ((is_bare || is_data) && starts_with_any(name, &[".env-", ".env_", "client_secret_"]))
 }
@@ -96,16 +114,29 @@ fn is_docker_login(path: &Path, name: &[u8]) -> bool {
         && path.parent().is_some_and(|parent| is_any(names::of(parent), &[".docker"]))
 }
 
-/// The name of what `name` is a copy of: `a.tfstate` for `a.tfstate.1700000000.backup`.
-fn original(mut name: &[u8]) -> &[u8] {
-    loop {
-        let (stem, extension) = split_extension(name);
-        let is_number = !extension.is_empty() && extension.iter().all(u8::is_ascii_digit);
-        if !is_number && !is_any(extension, &COPY_EXTENSIONS) {
-            return name;
-        }
-        name = stem;
+/// The name of what `name` is a copy of, if an editor, a file manager or a person made it one.
+fn original(name: &[u8]) -> Option<&[u8]> {
+    if let [b'#', inner @ .., b'#'] | [inner @ .., b'~'] = name {
+        return Some(inner);
     }
+    let (stem, extension) = split_extension(name);
+    let last_piece = if extension.is_empty() { name } else { extension };
+    let remark = last_piece.len() - without_remark(last_piece).len();
+    let is_number = !extension.is_empty() && extension.iter().all(u8::is_ascii_digit);
+    if let Some(copied) = name.strip_prefix(b"Copy of ") {
+        Some(copied)
+    } else if remark > 0 {
+        Some(&name[..name.len() - remark])
+    } else if is_number || is_any(extension, &COPY_EXTENSIONS) {
+        Some(stem)
+    } else {
+        None
+    }
+}
+
+/// A `piece` of a name less the ` copy`, ` - Kopie` or `(1)` that tells it from its original.
+fn without_remark(piece: &[u8]) -> &[u8] {
+    piece.split(|byte| matches!(byte, b' ' | b'(')).next().unwrap_or(piece)
 }
 
 /// What stands before the last dot and what after it.
@@ -140,6 +171,20 @@ mod tests {
         for name in names.split(' ') {
             assert!(is_secret(Path::new(name), false), "{name}");
         }
+    }
+
+    #[test]
+    fn a_copy_of_a_secret_is_one() {
+        let names = ".env copy|.env copy 2|.env (1)|.env(1).bak|#.env#|#secrets.yml#|id_rsa copy|\
+            .npmrc - Kopie|credentials (1).json|Copy of secrets.yaml|a.pem copy|.flaskenv|\
+            env.production|env.local|env.staging.local|env copy.prod";
+        for name in names.split('|') {
+            assert!(is_secret(Path::new(name), false), "{name}");
+        }
+        for name in ["env copy.ts", "#env.ts#", "env.production.ts", "id_rsa howto.md", "#", " "] {
+            assert!(!is_secret(Path::new(name), false), "{name}");
+        }
+        assert!(is_secret(Path::new(".aws copy"), true));
     }
 
     #[test]
