@@ -25,11 +25,11 @@ struct Rule {
     /// One comparison then rules out nearly every name.
     ending: u64,
     mask: u64,
-    /// What matches in place of `text`, for an exclusion with a choice in braces.
-    choice: Option<Box<GlobSet>>,
+    /// What matches in place of `text`, for an exclusion that git would read otherwise.
+    compiled: Option<Box<GlobSet>>,
 }
 
-pub fn is_for_any_level(mode: Mode) -> bool {
+fn is_for_any_level(mode: Mode) -> bool {
     mode.contains(Mode::NO_SUB_DIR) && !mode.contains(Mode::ABSOLUTE)
 }
 
@@ -42,12 +42,12 @@ impl Patterns {
         let start = self.text.len() as u32;
         self.text.extend_from_slice(&text);
         let text = start..self.text.len() as u32;
-        self.rules.push(Rule { text, mode, ending: ending(literal), mask, choice: None });
+        self.rules.push(Rule { text, mode, ending: ending(literal), mask, compiled: None });
     }
 
     /// The same for a compiled pattern, which matches whole paths.
-    pub fn add_choice(&mut self, choice: GlobSet, mode: Mode) {
-        self.rules.push(Rule { text: 0..0, mode, ending: 0, mask: 0, choice: Some(choice.into()) });
+    pub fn add_compiled(&mut self, glob: GlobSet, mode: Mode) {
+        self.rules.push(Rule { text: 0..0, mode, ending: 0, mask: 0, compiled: Some(glob.into()) });
     }
 
     pub fn is_empty(&self) -> bool {
@@ -71,8 +71,8 @@ impl Patterns {
                 continue;
             }
             let text = &self.text[rule.text.start as usize..rule.text.end as usize];
-            let is_match = match &rule.choice {
-                Some(choice) => choice.is_match_candidate(&Candidate::from_bytes(path)),
+            let is_match = match &rule.compiled {
+                Some(glob) => glob.is_match_candidate(&Candidate::from_bytes(path)),
                 None if is_for_any_level(rule.mode) => self.matches_name(text, name),
                 None => self.matches_path(text, path),
             };

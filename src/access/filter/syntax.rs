@@ -2,29 +2,34 @@
 //!
 //! Git's own files are read as git reads them, and a line that is no pattern matches nothing. An
 //! exclusion that silently matched nothing would leak what it was meant to keep back. So there a
-//! bad line is an error, and `./docs` and `*.{a,b}` also mean what they seem to.
+//! bad line is an error, and `./docs` and `*.{a,b}` also mean what they seem to. Where git
+//! and globset read an exclusion differently, globset's reading counts: users' files rely on it.
 
 use std::borrow::Cow;
 
 use encoding_rs::Encoding;
-use gix_glob::Pattern;
+use gix_glob::pattern::Mode;
 use globset::{Glob, GlobBuilder, GlobSet};
 use unicode_normalization::UnicodeNormalization;
 
-use super::patterns::{Patterns, is_for_any_level};
+use super::patterns::Patterns;
 
 pub fn parse_ignores(bytes: &[u8], ignores_case: bool) -> Patterns {
     let mut patterns = Patterns::default();
     patterns.ignores_case = ignores_case;
     for line in lines(&decoded(bytes)).filter(|line| !line.starts_with(b"#")) {
-        add(&mut patterns, without_last_spaces(line, b" "));
+        add(&mut patterns, without_last_spaces(line));
     }
     patterns
 }
 
 pub fn parse_exclusions(bytes: &[u8]) -> Result<Patterns, String> {
     let mut patterns = Patterns::default();
-    for (number, line) in (1_u64..).zip(lines(&decoded(bytes))) {
+    let bytes = decoded(bytes);
+    let lines = bytes
+        .split(|&byte| byte == b'\n')
+        .flat_map(|line| line.strip_suffix(b"\r").unwrap_or(line).split(|&byte| byte == b'\r'));
+    for (number, line) in (1_u64..).zip(lines) {
         let added = match str::from_utf8(line) {
             Ok(line) if !line.contains(['\u{FFFD}', '\0']) => add_exclusion(&mut patterns, line),
             _ if line.starts_with(b"#") => Ok(()),
@@ -39,53 +44,67 @@ pub fn add_exclusion(patterns: &mut Patterns, line: &str) -> Result<(), String> 
     if line.starts_with('#') {
         return Ok(());
     }
-    let line = &line[..without_last_spaces(line.as_bytes(), b" \t").len()];
+    let line = &line[..without_last_spaces(line.as_bytes()).len()];
     let line = line.strip_prefix('.').filter(|rest| rest.starts_with('/')).unwrap_or(line);
-    let line = &line.strip_suffix("\\/").map_or(line.to_owned(), |name| format!("{name}/"));
-    // Git's matcher has no errors, so another's parser looks for them.
-    let without_braces = line.replace(['{', '}'], "_");
-    glob(&without_braces).map_err(|error| error.kind().to_string())?;
-    // Braces may be a choice or part of a name, so both count.
-    if line.contains('{') && line.contains(',') {
-        add_choice(patterns, line)?;
+    // Braces may be a choice or part of a name, so both count. If they do not pair up, they are
+    // only the latter.
+    if line.contains('{')
+        && line.contains(',')
+        && let Ok((glob, mode)) = glob(line)
+    {
+        add_compiled(patterns, glob, mode)?;
     }
-    add(patterns, with_literal_open_brackets(line).as_bytes());
-    Ok(())
-}
-
-fn glob(pattern: &str) -> Result<Glob, globset::Error> {
-    let mut builder = GlobBuilder::new(pattern);
-    builder.literal_separator(true).backslash_escape(true).allow_unclosed_class(true).build()
-}
-
-/// Git has no choices, so this writes its other rules out for a matcher that has.
-fn add_choice(patterns: &mut Patterns, line: &str) -> Result<(), String> {
-    let Some(Pattern { text, mode, .. }) = Pattern::from_bytes(line.as_bytes()) else {
+    if is_read_alike(line) {
+        add(patterns, line.as_bytes());
         return Ok(());
-    };
-    let text = String::from_utf8_lossy(&text);
-    let above = if is_for_any_level(mode) { "**/" } else { "" };
-    let below = if text.ends_with("/**") { "/*" } else { "" };
-    // Braces that do not pair up are only part of a name.
-    if let Ok(glob) = glob(&format!("{above}{text}{below}")) {
-        let choice = GlobSet::new([glob]).map_err(|_| "its braces hold too many choices")?;
-        patterns.add_choice(choice, mode);
+    }
+    let line = with_literal_braces(line);
+    let mut forms = vec![line.nfc().collect(), line.nfd().collect(), line];
+    forms.dedup();
+    for form in forms {
+        let (glob, mode) = glob(&form).map_err(|error| error.kind().to_string())?;
+        add_compiled(patterns, glob, mode)?;
     }
     Ok(())
 }
 
-/// To git, a bracket that is never closed spoils the pattern.
-fn with_literal_open_brackets(line: &str) -> String {
-    let (mut literal, last_closing) = (line.to_owned(), line.rfind(']').unwrap_or(0));
-    let openings = Vec::from_iter(unescaped(line).filter(|&(_, byte)| byte == b'['));
-    for &(at, _) in openings.iter().rev() {
-        // A class has at least one member, which may be a closing bracket.
-        let first_member = at + 1 + usize::from(line[at + 1..].starts_with(['!', '^']));
-        if last_closing <= first_member {
-            literal.insert(at, '\\');
-        }
+/// Whether git's matcher, which compiles nothing, takes a line to mean what globset does.
+fn is_read_alike(line: &str) -> bool {
+    !line.contains(['[', '\\', '\t', '\x0c']) && !line.contains("***") && !line.contains("//")
+}
+
+/// A line in gitignore syntax as a glob for whole paths, and what it says besides.
+fn glob(line: &str) -> Result<(Glob, Mode), globset::Error> {
+    let mut mode = Mode::empty();
+    mode.set(Mode::NEGATIVE, line.starts_with('!'));
+    let mut line = line.strip_prefix('!').unwrap_or(line);
+    if let Some(directory) = line.strip_suffix('/') {
+        mode |= Mode::MUST_BE_DIR;
+        line = directory.strip_suffix('\\').unwrap_or(directory);
     }
-    literal
+    let above = if line.contains('/') { "" } else { "**/" };
+    let line = line.strip_prefix('/').unwrap_or(line);
+    let below = if line.ends_with("/**") { "/*" } else { "" };
+    let glob = GlobBuilder::new(&format!("{above}{line}{below}"))
+        .literal_separator(true)
+        .backslash_escape(true)
+        .allow_unclosed_class(true)
+        .build()?;
+    Ok((glob, mode))
+}
+
+fn add_compiled(patterns: &mut Patterns, glob: Glob, mode: Mode) -> Result<(), String> {
+    patterns.add_compiled(GlobSet::new([glob]).map_err(|_| "it is too complex")?, mode);
+    Ok(())
+}
+
+fn with_literal_braces(line: &str) -> String {
+    let (mut literal, mut copied) = (String::new(), 0);
+    for (at, _) in unescaped(line).filter(|(_, byte)| matches!(byte, b'{' | b'}')) {
+        literal.extend([&line[copied..at], "\\"]);
+        copied = at;
+    }
+    literal + &line[copied..]
 }
 
 /// Whether an exclusion reads as a list of several, which it is not.
@@ -122,8 +141,8 @@ pub fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 /// A backslash keeps the space after it.
-fn without_last_spaces<'l>(line: &'l [u8], spaces: &[u8]) -> &'l [u8] {
-    let end = line.iter().rposition(|byte| !spaces.contains(byte)).map_or(0, |last| last + 1);
+fn without_last_spaces(line: &[u8]) -> &[u8] {
+    let end = line.iter().rposition(|&byte| byte != b' ').map_or(0, |last| last + 1);
     let backslashes = line[..end].iter().rev().take_while(|&&byte| byte == b'\\').count();
     &line[..line.len().min(end + backslashes % 2)]
 }
@@ -200,6 +219,22 @@ mod tests {
         let exclusions = parse_exclusions(text.as_bytes()).unwrap();
         assert_eq!(matched(&exclusions, &names), ["a", "d/b", "d/xyxyxyxyxy", "[].c"]);
         assert_eq!(parse_exclusions(b"d\\/").unwrap().verdict(b"d", true), Some(true));
+    }
+
+    #[test]
+    fn exclusions_keep_their_meaning_where_git_would_differ() {
+        let names = ["a", "a\t", "\t", "a/b", "\\"];
+        for (text, expected) in [
+            ("*\n!a\t\n", &["a", "\t", "a/b", "\\"][..]),
+            ("a\t\n", &["a\t"]),
+            ("\t\n", &["\t"]),
+            ("{a,c}\r]\n", &["a"]),
+            ("a\r\r\n", &["a"]),
+            ("[\\]", &["\\"]),
+        ] {
+            let exclusions = parse_exclusions(text.as_bytes()).unwrap();
+            assert_eq!(matched(&exclusions, &names), expected, "{text:?}");
+        }
     }
 
     #[test]
