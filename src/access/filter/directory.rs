@@ -6,6 +6,7 @@ use super::git::{self, GitRules};
 use super::{EXCLUSION_FILE, Filter, RuleError, Rules, SkipReason, UnreadableRules, names};
 use crate::access::jail::{EntryKind, JailedPath, OpenError};
 use crate::base::progress;
+use crate::text::glob::Pairs;
 
 /// A run has one of these for each directory, so its address tells which it is.
 pub type Listed = Arc<Result<Directory, Closed>>;
@@ -17,6 +18,10 @@ pub struct Directory {
     pub subdirectories: Vec<Subdirectory>,
     /// Whether it is a linked worktree, and those are ignored.
     pub is_worktree: bool,
+    pub path_pairs: Pairs,
+    /// For each entry, those of its name if it is a file, or else none. Every glob reads them all,
+    /// so they lie apart from the rest.
+    pub file_pairs: Vec<Pairs>,
     rules: Rules,
 }
 
@@ -25,8 +30,6 @@ pub struct Judged {
     pub place: JailedPath,
     pub kind: EntryKind,
     pub skip: Option<SkipReason>,
-    /// The end of its path.
-    pub last_bytes: [u8; 2],
     /// How many of the directory's subdirectories come before it.
     subdirectories_before: u32,
 }
@@ -103,17 +106,26 @@ impl Filter<'_> {
         }
         let is_worktree = holds(&entries, ".git") && self.is_ignored_worktree(place.path());
         let (mut judged, mut subdirectories) = (Vec::with_capacity(entries.len()), Vec::new());
+        let mut file_pairs = Vec::with_capacity(entries.len());
         for (place, kind) in entries {
             let skip = self.judge_entry(&rules, place.path(), kind == EntryKind::Directory);
             let subdirectories_before = subdirectories.len() as u32;
             if kind == EntryKind::Directory && skip.is_none() {
                 subdirectories.push(Subdirectory { place: place.clone(), listed: OnceLock::new() });
             }
-            let bytes = place.path().as_os_str().as_encoded_bytes();
-            let last_bytes = bytes.last_chunk().copied().unwrap_or_default();
-            judged.push(Judged { place, kind, skip, last_bytes, subdirectories_before });
+            let is_file = kind == EntryKind::File;
+            file_pairs.push(if is_file { Pairs::of(names::of(place.path())) } else { Pairs::NONE });
+            judged.push(Judged { place, kind, skip, subdirectories_before });
         }
-        Ok(Ok(Directory { entries: judged, subdirectories, is_worktree, rules }))
+        let path_pairs = Pairs::of_path(place.path());
+        Ok(Ok(Directory {
+            entries: judged,
+            subdirectories,
+            is_worktree,
+            path_pairs,
+            file_pairs,
+            rules,
+        }))
     }
 
     /// The rules in `directory`, given those of its parent. Its `entries` tell which rule files

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::{Obstacle, Sweep};
 use crate::access::filter::{Judged, Listed, RuleError, SkipReason};
 use crate::access::jail::{EntryKind, Found, JailedPath, Lookup, OpenError};
+use crate::text::glob::Pairs;
 
 /// How many entries behind links a sweep looks at, to see whether its glob loses any. Past that,
 /// it reports each link to a directory unseen.
@@ -62,7 +63,9 @@ impl Sweep<'_> {
             let Ok(directory) = &*listed else { continue };
             let Some(left) = spare.checked_sub(directory.entries.len()) else { return Ok(true) };
             *spare = left;
-            for judged in directory.entries.iter().filter(|judged| self.may_want(judged)) {
+            let pairs = Pairs::of_path(&way);
+            let entries = directory.entries.iter().zip(&directory.file_pairs);
+            for (judged, _) in entries.filter(|&(_, &file)| self.may_want(pairs, file)) {
                 let Judged { place, kind, skip, .. } = judged;
                 let way = way.join(place.path().file_name().unwrap_or_default());
                 if skip.is_some() || !self.wants(&way, *kind) {

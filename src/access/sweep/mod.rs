@@ -10,12 +10,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use self::walk::Walk;
-use crate::access::filter::{Filter, Judged, RuleError, SkipReason, UnreadableRules};
+use crate::access::filter::{Filter, RuleError, SkipReason, UnreadableRules};
 use crate::access::jail::{EntryKind, Jail, JailedPath, OpenError};
 use crate::base::label::Label;
 use crate::base::paths;
 use crate::base::platform;
-use crate::text::glob::Glob;
+use crate::text::glob::{Glob, Pairs};
 
 /// Something that a sweep met.
 #[derive(Debug)]
@@ -65,12 +65,9 @@ impl Sweep<'_> {
         Entry { place, kind, label, obstacle }
     }
 
-    /// Rules out most files without a look at their paths, which lie all over memory.
-    fn may_want(&self, judged: &Judged) -> bool {
-        match self.glob.and_then(|glob| glob.ending().as_bytes().last_chunk()) {
-            Some(&last_bytes) if judged.kind == EntryKind::File => judged.last_bytes == last_bytes,
-            _ => true,
-        }
+    /// Rules out most files at once, and no entry of another kind.
+    fn may_want(&self, directory: Pairs, file: Pairs) -> bool {
+        file == Pairs::NONE || self.glob.is_none_or(|glob| glob.may_match(directory, file))
     }
 
     /// [`Self::wants`] for an entry of a directory that was entered.
@@ -82,9 +79,6 @@ impl Sweep<'_> {
     fn wants(&self, path: &Path, kind: EntryKind) -> bool {
         let Some(glob) = self.glob else { return true };
         let Some(below) = paths::below(self.start.path(), path) else { return false };
-        if kind == EntryKind::File && !below.ends_with(glob.ending().as_bytes()) {
-            return false;
-        }
         let below = platform::slashed_bytes(below);
         let below = String::from_utf8_lossy(&below);
         match kind {

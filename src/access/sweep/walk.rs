@@ -42,9 +42,9 @@ impl<'a> Walk<'a> {
         let mut unfinished = Vec::from_iter(self.enter(self.sweep.start, &start).map(|d| (d, 0)));
         while let Some((listed, done)) = unfinished.pop() {
             let Ok(directory) = &*listed else { continue };
-            for (index, judged) in directory.entries.iter().enumerate().skip(done) {
-                if self.sweep.may_want(judged)
-                    && let Some(inner) = self.meet(directory, judged)?
+            for (index, &file) in directory.file_pairs.iter().enumerate().skip(done) {
+                if self.sweep.may_want(directory.path_pairs, file)
+                    && let Some(inner) = self.meet(directory, &directory.entries[index])?
                 {
                     unfinished.extend([(listed.clone(), index + 1), (inner, 0)]);
                     break;

@@ -3,11 +3,15 @@
 //! The two differ: here brackets are literal, `**` crosses segments wherever it stands, and `?`
 //! is a character rather than a byte.
 
+mod sieve;
+
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use globset::{GlobBuilder, GlobMatcher};
 
+pub use self::sieve::Pairs;
+use self::sieve::Sieve;
 use crate::base::limits;
 
 /// Any text, slashes included. globset's own `**` means that only as a whole segment.
@@ -18,7 +22,7 @@ const WIDTH: usize = 4;
 #[derive(Debug)]
 pub struct Glob {
     prefix: String,
-    ending: String,
+    sieve: Sieve,
     /// What a file's path below the prefix must match.
     whole: Pattern,
     /// A directory that can hold a match matches one of these.
@@ -63,10 +67,9 @@ impl Glob {
         let directories = &segments[..segments.len() - 1];
         let literals: Vec<String> = directories.iter().map_while(|s| literal(s)).collect();
         let rest = segments[literals.len()..].join(&SLASH);
-        let last = rest.rsplit(|&symbol| symbol == SLASH || literal(&[symbol]).is_none()).next();
         Ok(Self {
-            ending: last.and_then(literal).filter(|end| end.is_ascii()).unwrap_or_default(),
             prefix: literals.iter().map(|name| format!("{name}/")).collect(),
+            sieve: Sieve::new(&rest),
             gates: gates(&rest),
             whole: Pattern::new(rest),
         })
@@ -77,9 +80,9 @@ impl Glob {
         &self.prefix
     }
 
-    /// What the name of every match ends with, in ASCII.
-    pub fn ending(&self) -> &str {
-        &self.ending
+    /// Whether a file can match, given the pairs of its directory's path and of its name.
+    pub fn may_match(&self, directory: Pairs, name: Pairs) -> bool {
+        self.sieve.passes(directory, name)
     }
 
     /// Whether the file at `path`, relative to the prefix, matches.
@@ -192,11 +195,23 @@ fn literal(symbols: &[Symbol]) -> Option<String> {
         .collect()
 }
 
-/// Compiles on first need, which for `**`, and for a name that starts wrong, is never.
+/// The stretches of literal text outside choices. None has a slash, which `**/` may leave out.
+fn literals(symbols: &[Symbol]) -> Vec<String> {
+    let mut depth = 0;
+    let stretches = symbols.split(|&symbol| {
+        depth += i32::from(symbol == Symbol::Open) - i32::from(symbol == Symbol::Close);
+        depth > 0 || symbol == SLASH || !matches!(symbol, Symbol::Literal(_))
+    });
+    stretches.filter_map(literal).filter(|stretch| !stretch.is_empty()).collect()
+}
+
+/// Compiles on first need, which for `**`, and for a path that lacks a literal, is never.
 #[derive(Debug)]
 struct Pattern {
     symbols: Vec<Symbol>,
     start: String,
+    /// What every match holds.
+    literals: Vec<String>,
     /// globset's `?` takes one byte. Padding every character to [`WIDTH`] bytes, in the pattern
     /// and the path alike, lets that many of them take one character.
     is_padded: bool,
@@ -207,7 +222,7 @@ impl Pattern {
     fn new(symbols: Vec<Symbol>) -> Self {
         let start = symbols.chunks(1).map_while(literal).collect();
         let is_padded = symbols.contains(&Symbol::One);
-        Self { symbols, start, is_padded, matcher: OnceLock::new() }
+        Self { literals: literals(&symbols), symbols, start, is_padded, matcher: OnceLock::new() }
     }
 
     fn matches(&self, path: &str) -> bool {
@@ -215,6 +230,7 @@ impl Pattern {
             [Symbol::Stars] | [Symbol::Stars, SLASH, Symbol::Star] => true,
             [Symbol::Star] => !path.contains('/'),
             _ if !path.starts_with(&self.start) => false,
+            _ if !self.literals.iter().all(|literal| path.contains(literal)) => false,
             _ => self.matcher().is_some_and(|matcher| matcher.is_match(&*self.padded(path))),
         }
     }

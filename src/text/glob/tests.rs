@@ -76,6 +76,19 @@ fn choices_and_double_stars_narrow_the_sweep_too() {
     assert_eq!(["ax/y", "x"].map(|directory| glob("a**b").may_enter(directory)), [true, false]);
 }
 
+fn passes_sieve(glob: &Glob, path: &str) -> bool {
+    let (directory, name) = path.rsplit_once('/').unwrap_or(("", path));
+    glob.may_match(Pairs::of(directory.as_bytes()), Pairs::of(name.as_bytes()))
+}
+
+#[test]
+fn a_literal_anywhere_spares_other_files_the_matcher() {
+    for pattern in ["**/zz0*.c", "**/*zz0*", "**/{zz0,yy0}*.c", "**/zz0/*.c", "**/zz0/**"] {
+        assert!(passes_sieve(&glob(pattern), "zz0/zz0.c"), "{pattern}");
+        assert!(!passes_sieve(&glob(pattern), "kernel/fork.c"), "{pattern}");
+    }
+}
+
 #[test]
 fn complexity_is_bounded() {
     assert!(Glob::parse("a[0]").is_none());
@@ -114,6 +127,15 @@ proptest! {
         if let Some(Ok(glob)) = Glob::parse(&pattern) {
             let chars = |text: &str| text.chars().collect::<Vec<_>>();
             prop_assert_eq!(takes(&glob, &path), by_the_book(&chars(&pattern), &chars(&path), true));
+        }
+    }
+
+    #[test]
+    fn the_sieve_passes_every_match(pattern in r"([ab/*?]|\*\*/|\{([ab/*]|\*\*/){0,2},[ab]?\}){1,5}") {
+        if let Some(Ok(glob)) = Glob::parse(&pattern) {
+            for path in ["a", "b", "ab", "ba", "aab", "a/b", "b/a", "ab/a", "a/ba", "a/b/a", "b/ab/b"] {
+                prop_assert!(!glob.matches(path) || passes_sieve(&glob, path), "{}", path);
+            }
         }
     }
 
