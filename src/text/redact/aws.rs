@@ -40,6 +40,22 @@ pub fn secret_key(text: &str, run: Range<usize>) -> Option<Credential> {
     if is_secret { Some(Credential { range, kind: "aws" }) } else { None }
 }
 
+/// The session token that a `run` of base64 is, if it has the name of one before it.
+pub fn session_token(text: &str, run: Range<usize>) -> Option<Credential> {
+    const SHORTEST: usize = 100;
+    if run.len() < SHORTEST {
+        return None;
+    }
+    let name = letters(last(&text.as_bytes()[..run.start], NAME_REACH));
+    let is_named = name.ends_with("awssessiontoken") || name.ends_with("amzsecuritytoken");
+    let padding = text[run.end..].bytes().take_while(|&byte| byte == b'=').count();
+    if is_named {
+        Some(Credential { range: run.start..run.end + padding, kind: "aws" })
+    } else {
+        None
+    }
+}
+
 fn last(bytes: &[u8], most: usize) -> &[u8] {
     &bytes[bytes.len().saturating_sub(most)..]
 }

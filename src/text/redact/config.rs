@@ -6,40 +6,39 @@
 use std::ops::Range;
 
 use super::names::Role;
-use super::{Credential, values, words};
+use super::settings::{Key, Line, Value, first_name, is_blank, literal_within};
+use super::{Credential, values};
 
-const LITERAL_EXTENSIONS: [&str; 18] = [
-    "cfg",
+const LITERAL_EXTENSIONS: [&str; 16] = [
     "cnf",
-    "conf",
     "credentials",
     "env",
     "envrc",
+    "flaskenv",
     "gitconfig",
     "ini",
     "json",
     "json5",
     "jsonc",
     "npmrc",
-    "properties",
     "pypirc",
     "tfstate",
     "toml",
     "yaml",
     "yml",
 ];
+const SPACED_EXTENSIONS: [&str; 3] = ["cfg", "conf", "properties"];
 const TERRAFORM_EXTENSIONS: [&str; 3] = ["hcl", "tf", "tfvars"];
 /// A copy or a template of a file has one of these after its own extension.
 const COPY_EXTENSIONS: [&str; 11] =
     ["backup", "bak", "dist", "erb", "example", "j2", "local", "old", "orig", "sample", "template"];
-const LONGEST_NAME: usize = 128;
-/// The longer come first. An escaped one belongs to JSON inside a string.
-const QUOTES: [&str; 5] = ["\"\"\"", "'''", "\\\"", "\"", "'"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Syntax {
     /// A value without quotes is text.
     Literal,
+    /// The same, and a space is enough between a name and its value.
+    Spaced,
     /// A value without quotes is an expression.
     Terraform,
 }
@@ -51,6 +50,8 @@ impl Syntax {
         let extension = name.rsplit('.').find(|piece| !COPY_EXTENSIONS.contains(piece))?;
         if TERRAFORM_EXTENSIONS.contains(&extension) {
             Some(Self::Terraform)
+        } else if SPACED_EXTENSIONS.contains(&extension) {
+            Some(Self::Spaced)
         } else if LITERAL_EXTENSIONS.contains(&extension) || name.starts_with(".env.") {
             Some(Self::Literal)
         } else {
@@ -61,7 +62,7 @@ impl Syntax {
 
 /// Adds the credentials in some `lines` of `text`.
 pub fn find(text: &str, lines: Range<usize>, syntax: Syntax, found: &mut Vec<Credential>) {
-    let mut reader = Reader { syntax, announced: None, block: None, found };
+    let mut reader = Reader { syntax, announced: None, parent: None, open: None, found };
     let mut offset = lines.start;
     for line in text[lines].split_inclusive('\n') {
         reader.read(&Line::new(line, offset));
@@ -69,83 +70,149 @@ pub fn find(text: &str, lines: Range<usize>, syntax: Syntax, found: &mut Vec<Cre
     }
 }
 
-/// A line less its margin, and less the colour and spaces at its end.
-struct Line<'t> {
-    text: &'t str,
-    /// Where `text` starts in the whole text.
-    offset: usize,
-    /// The width of the margin: a diff's signs, the indent and a list's dash.
-    indent: usize,
-}
-
-impl<'t> Line<'t> {
-    fn new(line: &'t str, offset: usize) -> Self {
-        let (mut start, mut indent) = (0, 0);
-        while let Some(byte) = line.as_bytes().get(start) {
-            if let Some(length) = words::colour_length(&line.as_bytes()[start..]) {
-                start += length;
-            } else if b" \t+-".contains(byte) {
-                (start, indent) = (start + 1, indent + 1);
-            } else {
-                break;
-            }
-        }
-        let mut text = line[start..].trim_end();
-        while let Some(rest) = words::without_last_colour(text.as_bytes()) {
-            text = text[..rest.len()].trim_end();
-        }
-        Self { text, offset: offset + start, indent }
-    }
-}
-
 struct Reader<'f> {
     syntax: Syntax,
     /// The role of the latest `name: X` or `variable "X"`, which a `value` or `default` takes on.
     announced: Option<Role>,
-    /// The role and the indent of a YAML key whose value is the lines below it.
-    block: Option<(Role, usize)>,
+    /// The role of the key before this one, if that opened a map, which a `value` takes on too.
+    parent: Option<Role>,
+    open: Option<Open>,
     found: &'f mut Vec<Credential>,
+}
+
+/// A setting whose value goes on in the lines below its key.
+#[derive(Clone, Copy)]
+struct Open {
+    role: Role,
+    indent: usize,
+    form: Form,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Form {
+    /// Text, as far as it is indented.
+    Block,
+    /// Text, up to these quotes.
+    Quoted(&'static str),
+    /// One value, or one on each line.
+    Items,
+    /// Values up to a closing bracket.
+    List,
 }
 
 impl Reader<'_> {
     fn read(&mut self, line: &Line) {
-        match self.block {
-            Some((role, indent)) if line.indent > indent => {
-                self.judge(line, 0..line.text.len(), role);
-            }
-            _ => self.block = None,
+        let mut at = 0;
+        // What a hunk leaves open may have ended before the next.
+        if let Some(open) = self.open.take().filter(|_| !line.text.starts_with("@@ ")) {
+            at = self.read_on(line, open);
         }
         if let Some(rest) = line.text.strip_prefix("variable \"") {
             self.announced = rest.split('"').next().and_then(Role::of);
         }
-        let mut at = 0;
+        if self.syntax == Syntax::Spaced
+            && let Some((name, value)) = Value::after_space(line.text)
+            && let Some(role) = Role::of(name)
+        {
+            self.judge(line, value.range, role);
+        }
         while let Some(next) = memchr::memchr2(b':', b'=', &line.text.as_bytes()[at..]) {
             at = self.read_setting(line, at + next);
         }
     }
 
+    /// Reads what `line` adds to an `open` value, and returns where to go on from.
+    fn read_on(&mut self, line: &Line, open: Open) -> usize {
+        let (end, goes_on) = match open.form {
+            Form::Items | Form::List => return self.read_items(line, 0, open),
+            Form::Block if line.indent <= open.indent => return 0,
+            Form::Block => (line.text.len(), true),
+            Form::Quoted(quote) => {
+                line.text.find(quote).map_or((line.text.len(), true), |end| (end, false))
+            }
+        };
+        self.judge(line, 0..end, open.role);
+        self.open = Some(open).filter(|_| goes_on);
+        0
+    }
+
+    /// Reads values from `at` for as long as there is nothing else, and returns where they end.
+    fn read_items(&mut self, line: &Line, mut at: usize, mut open: Open) -> usize {
+        let mut rest = line.text[at..].trim_start();
+        if let (Form::Items, Some(inner)) = (open.form, rest.strip_prefix('[')) {
+            // At the margin it heads a section.
+            if at == 0 && line.indent <= open.indent && !is_blank(inner) && !inner.starts_with('"')
+            {
+                return at;
+            }
+            (open.form, rest) = (Form::List, inner);
+        }
+        while !is_blank(rest) {
+            let (start, is_list) = (line.text.len() - rest.len(), open.form == Form::List);
+            let Some((item, after)) = Value::item(line.text, start, is_list) else { return at };
+            let is_bare = item.quote.is_none();
+            let inner_key = line.text[item.range.clone()].split_once(['=', ':']);
+            if inner_key.is_some_and(|(name, _)| Role::of(name).is_some())
+                || (is_bare && !is_list && line.indent <= open.indent)
+                || (is_bare && self.syntax == Syntax::Terraform)
+            {
+                return at;
+            }
+            // `[db_password]` is a placeholder.
+            let may_be_name = is_bare && is_list && open.role == Role::Password;
+            self.judge(line, item.range, if may_be_name { Role::Token } else { open.role });
+            at = line.text.len() - after.len();
+            rest = after.strip_prefix(',').unwrap_or(after);
+        }
+        self.open = Some(open);
+        line.text.len() - rest.len()
+    }
+
     /// Reads the setting around `separator`, if there is one, and returns where to go on from.
     fn read_setting(&mut self, line: &Line, separator: usize) -> usize {
-        let Some(key) = Key::before(line.text, separator) else { return separator + 1 };
-        let role = match key.name {
-            "name" | "Name" | "key" | "Key" | "ParameterKey" => {
-                self.announced = Role::of(name_after(line.text, separator));
-                None
-            }
-            "value" | "Value" | "ParameterValue" | "default" => self.announced.take(),
-            _ => Role::of(key.name),
-        };
-        let Some(role) = role else { return separator + 1 };
-        let value = Value::after(line.text, separator, &key);
-        if matches!(&line.text[value.range.clone()], "|" | "|-" | "|+" | ">" | ">-" | ">+") {
-            self.block = Some((role, line.indent));
+        let start = separator + 1;
+        let Some(key) = Key::before(line.text, separator) else { return start };
+        let Some(role) = self.role(&key, &line.text[start..]) else { return start };
+        let open = |form| Open { role, indent: line.indent, form };
+        let rest = line.text[start..].trim_start();
+        if is_blank(rest) || rest.starts_with('{') {
+            self.parent = Some(role);
         }
-        let is_spaced = value.range.start > separator + 1;
-        if value.is_quoted || !is_spaced || self.syntax == Syntax::Literal {
+        if is_blank(rest) || rest.starts_with('[') {
+            let end = self.read_items(line, start, open(Form::Items));
+            if end > start {
+                return end;
+            }
+        }
+        let value = Value::after(line.text, separator, &key);
+        match (value.quote, &line.text[value.range.clone()]) {
+            (None, "|" | "|-" | "|+" | ">" | ">-" | ">+" | "\\") => {
+                self.open = Some(open(Form::Block))
+            }
+            (Some(quote @ ("\"\"\"" | "'''")), _) if value.range.end == line.text.len() => {
+                self.open = Some(open(Form::Quoted(quote)));
+            }
+            _ => {}
+        }
+        let is_spaced = value.range.start > start;
+        if value.quote.is_some() || !is_spaced || self.syntax != Syntax::Terraform {
             self.judge(line, value.range.clone(), role);
         }
         // The rest of a line may be a map, with settings of its own.
-        if key.starts_line { separator + 1 } else { value.range.end }
+        if key.starts_line { start } else { value.range.end }
+    }
+
+    /// The role of the `value` of a `key`, by its own name or by one before it.
+    fn role(&mut self, key: &Key, value: &str) -> Option<Role> {
+        let parent = self.parent.take();
+        match key.name {
+            "name" | "Name" | "key" | "Key" | "ParameterKey" => {
+                self.announced = Role::of(first_name(value));
+                None
+            }
+            "value" | "Value" | "ParameterValue" | "default" => self.announced.take().or(parent),
+            _ => Role::of(key.name),
+        }
     }
 
     fn judge(&mut self, line: &Line, value: Range<usize>, role: Role) {
@@ -154,135 +221,5 @@ impl Reader<'_> {
             let range = line.offset + literal.start..line.offset + literal.end;
             self.found.push(Credential { range, kind: role.kind() });
         }
-    }
-}
-
-struct Key<'t> {
-    name: &'t str,
-    starts_line: bool,
-}
-
-impl<'t> Key<'t> {
-    fn before(line: &'t str, separator: usize) -> Option<Self> {
-        let spaced = line[..separator].trim_end();
-        let end = without_last_quote(spaced).unwrap_or(spaced);
-        let length = end.bytes().rev().take(LONGEST_NAME).take_while(|&b| is_in_name(b)).count();
-        let (lead, name) = end.split_at(end.len() - length);
-        let is_quoted = end.len() < spaced.len();
-        let lead = if is_quoted { without_last_quote(lead)? } else { lead };
-        let starts_line = matches!(lead, "" | "\u{feff}" | "export ");
-        // `arn:aws:secretsmanager:secret:name` is no chain of settings.
-        let is_joint = line[separator..].starts_with(':') && !line[separator..].starts_with(": ");
-        if name.is_empty() || (is_joint && !is_quoted && !starts_line) {
-            return None;
-        }
-        Some(Self { name, starts_line: starts_line && !is_quoted })
-    }
-}
-
-fn without_last_quote(text: &str) -> Option<&str> {
-    QUOTES.iter().find_map(|quote| text.strip_suffix(quote))
-}
-
-fn is_in_name(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.')
-}
-
-/// The name that is the value of the setting at `separator`.
-fn name_after(line: &str, separator: usize) -> &str {
-    let rest = line[separator + 1..].trim_start().trim_start_matches(['"', '\'']);
-    &rest[..rest.bytes().take(LONGEST_NAME).take_while(|&byte| is_in_name(byte)).count()]
-}
-
-struct Value {
-    /// Without its quotes.
-    range: Range<usize>,
-    is_quoted: bool,
-}
-
-impl Value {
-    fn after(line: &str, separator: usize, key: &Key) -> Self {
-        let rest = without_anchor(line[separator + 1..].trim_start());
-        let start = line.len() - rest.len();
-        if let Some(quote) = QUOTES.into_iter().find(|quote| rest.starts_with(quote)) {
-            let start = start + quote.len();
-            return Self {
-                range: start..start + quoted_length(&line[start..], quote),
-                is_quoted: true,
-            };
-        }
-        let length = if key.starts_line { length_to_comment(rest) } else { inner_length(rest) };
-        Self { range: start..start + length, is_quoted: false }
-    }
-}
-
-/// In YAML, `&name` or `!!str` may stand before a value.
-fn without_anchor(value: &str) -> &str {
-    let Some(marked) = value.strip_prefix('&').or(value.strip_prefix("!!")) else { return value };
-    let name = marked.bytes().take_while(|&byte| is_in_name(byte)).count();
-    marked[name..].strip_prefix(' ').map_or(value, str::trim_start)
-}
-
-/// How much of `rest` comes before the closing `quote`.
-fn quoted_length(rest: &str, quote: &str) -> usize {
-    let (bytes, mut at) = (rest.as_bytes(), 0);
-    while at < bytes.len() {
-        match &bytes[at..] {
-            [b'\\', ..] if quote.starts_with('"') => at += 2,
-            [b'\'', b'\'', ..] if quote == "'" => at += 2,
-            closing if closing.starts_with(quote.as_bytes()) => return at,
-            _ => at += 1,
-        }
-    }
-    rest.len()
-}
-
-fn length_to_comment(rest: &str) -> usize {
-    let comment = [" #", "\t#", " ;", " //"].iter().filter_map(|opening| rest.find(opening)).min();
-    rest[..comment.unwrap_or(rest.len())].trim_end().len()
-}
-
-/// The length of a bare value that shares its line with more: a list, a map or a string. One
-/// that opens a list or a map is left to be read as settings.
-fn inner_length(rest: &str) -> usize {
-    if rest.starts_with(['{', '[']) {
-        return 0;
-    }
-    let mut end = rest.len();
-    for (at, c) in rest.char_indices() {
-        let starts_next = matches!(c, ';' | '&' | ',') && starts_a_setting(&rest[at + 1..]);
-        if starts_next || c <= ' ' || matches!(c, '"' | '\'' | '`' | '\\') {
-            end = at;
-            break;
-        }
-    }
-    let value = rest[..end].trim_end_matches([',', ';']);
-    let is_bracketed = value.contains(['{', '[', '(']);
-    if is_bracketed { value.len() } else { value.trim_end_matches(['}', ']', ')']).len() }
-}
-
-fn starts_a_setting(text: &str) -> bool {
-    let name = text.bytes().take(LONGEST_NAME).take_while(|&b| is_in_name(b) || b == b' ').count();
-    name > 0 && text[name..].starts_with(['=', ':'])
-}
-
-/// The part of a value that may be a credential: all of it, unless it is `Bearer X` or
-/// `${NAME:-X}`.
-fn literal_within(line: &str, value: Range<usize>) -> Range<usize> {
-    let text = &line[value.clone()];
-    for scheme in ["Bearer ", "Basic ", "Token ", "token "] {
-        if text.strip_prefix(scheme).is_some_and(values::is_generated) {
-            return value.start + scheme.len()..value.end;
-        }
-    }
-    let variable = text.strip_prefix("${").and_then(|rest| rest.strip_suffix('}'));
-    match variable.and_then(|variable| variable.split_once(':')) {
-        Some((name, default))
-            if name != "env" && !default.starts_with('?') && !default.contains(':') =>
-        {
-            let default = default.strip_prefix(['-', '=']).unwrap_or(default);
-            value.end - 1 - default.len()..value.end - 1
-        }
-        _ => value,
     }
 }

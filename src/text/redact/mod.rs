@@ -8,6 +8,7 @@ mod aws;
 mod config;
 mod keys;
 mod names;
+mod settings;
 mod shapes;
 mod urls;
 mod values;
@@ -71,6 +72,7 @@ fn find_in_long_words(text: &str, found: &mut Vec<Credential>) {
         shapes::find(text, word.clone(), found);
         for run in words::runs::<{ aws::SECRET_LENGTH }>(text, word, words::is_base64) {
             found.extend(aws::secret_key(text, run.clone()));
+            found.extend(aws::session_token(text, run.clone()));
             if run.start >= wrapped_until {
                 wrapped_until = wrapped::find(text, run, found);
             }

@@ -7,12 +7,23 @@ pub enum Role {
     Password,
     /// A machine issued the value. One that reads as a name is a lexer's token or the like.
     Token,
+    /// The name is a plural. It may list credentials, but as often their names or a text's tokens.
+    Several,
     /// The name only touches on the subject, as `TOKEN_STAGING` and `token_format` both do.
     Hint,
 }
 
-const PASSWORD_ENDINGS: &[&str] =
-    &["password", "passwd", "passphrase", "pwd", "secret", "requirepass", "keypass", "storepass"];
+const PASSWORD_ENDINGS: &[&str] = &[
+    "password",
+    "passwords",
+    "passwd",
+    "passphrase",
+    "pwd",
+    "secret",
+    "requirepass",
+    "keypass",
+    "storepass",
+];
 /// Those of a secret are here too where, in Kubernetes and Helm, they often hold the name of one.
 const TOKEN_ENDINGS: &[&str] = &[
     "token",
@@ -69,6 +80,8 @@ impl Role {
             &letters
         };
         let ends_with_any = |endings: &[&str]| endings.iter().any(|end| letters.ends_with(end));
+        let is_singular =
+            |one: &str| PASSWORD_ENDINGS.iter().chain(TOKEN_ENDINGS).any(|end| one.ends_with(end));
         let names_a_secret =
             letters == "secret" || (letters.contains("existing") && letters.ends_with("secret"));
         if ends_with_any(HARMLESS_ENDINGS) || POINTERS.contains(&last_word.as_str()) {
@@ -80,6 +93,8 @@ impl Role {
             Some(if is_action { Self::Hint } else { Self::Password })
         } else if last_word == "pass" || last_word == "pw" {
             Some(Self::Token)
+        } else if letters.strip_suffix('s').is_some_and(is_singular) {
+            Some(Self::Several)
         } else if last_word == "auth" || HINTS.iter().any(|hint| letters.contains(hint)) {
             Some(Self::Hint)
         } else {
@@ -91,7 +106,7 @@ impl Role {
     pub fn kind(self) -> &'static str {
         match self {
             Self::Password => "password",
-            Self::Token | Self::Hint => "secret",
+            Self::Token | Self::Several | Self::Hint => "secret",
         }
     }
 }

@@ -42,6 +42,9 @@ const SHAPES: &[Shape] = &[
     shape("aws", AWS_ID_SIGNS, 20, r"A(?:KIA|SIA|BIA|CCA)[A-Z0-9]{16}\b"),
     shape("aws", &["ABSK"], 113, r"ABSK[A-Za-z0-9+/]{109,269}={0,2}\.?$"),
     shape("aws", &["bedrock-api-key-"], 56, r"bedrock-api-key-[A-Za-z0-9+/]{40,}=*"),
+    // A session token is a record in base64, whose first field names where it was issued.
+    shape("aws", &["b3JpZ2lu", "ZXIvYXdz", "oDYXdz"], 30,
+        r"[A-Z][A-Za-z]o(?:[GJ]b3JpZ2lu|GZXIvYXdz|DYXdz)[A-Za-z0-9+/]{18,}=*"),
     shape("azure", &["7Q~", "8Q~"], 37, r"[\w~.-]{3}[78]Q~[\w~.-]{31,34}"),
     shape("azure", &["JQQJ9"], 84, r"[A-Za-z0-9]{52}JQQJ9[A-Za-z0-9]{27,}=*"),
     shape("azure", &["+ASt", "+ACD"], 88, r"[A-Za-z0-9+/]{76}\+A(?:St|CD)[A-Za-z0-9+/]{6}=="),

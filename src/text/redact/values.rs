@@ -52,6 +52,20 @@ const PLACEHOLDER_WORDS: [&str; 13] = [
     "todo",
     "your",
 ];
+/// What code and configuration languages put before the name of a variable.
+const NAMESPACES: [&str; 8] = [
+    "env.",
+    "env/",
+    "import.meta.env.",
+    "local.",
+    "os.environ",
+    "process.env.",
+    "secrets.",
+    "var.",
+];
+/// A form's field is checked by a list of these, as in `required|min:8`.
+const VALIDATIONS: [&str; 7] =
+    ["confirmed", "max", "min", "nullable", "required", "sometimes", "string"];
 const FILE_ENDINGS: [&str; 8] = [".js", ".json", ".key", ".pem", ".ts", ".txt", ".yaml", ".yml"];
 
 pub fn is_credential(value: &str, role: Role) -> bool {
@@ -61,12 +75,14 @@ pub fn is_credential(value: &str, role: Role) -> bool {
         || is_variable(value)
         || is_address(value)
         || is_placeholder(value)
+        || is_validation(value)
     {
         return false;
     }
     match role {
         Role::Password => true,
         Role::Token => !is_name(value),
+        Role::Several => is_generated(value) || is_scrambled(value),
         Role::Hint => is_generated(value),
     }
 }
@@ -79,6 +95,15 @@ pub fn is_generated(value: &str) -> bool {
         let changes = piece.as_bytes().windows(2).filter(|pair| class(pair[0]) != class(pair[1]));
         piece.len() >= GENERATED_LENGTH && is_mixed && changes.count() * 3 >= piece.len()
     })
+}
+
+/// Whether it mixes digits and both cases of letters, and not as the words of a name do.
+pub fn is_scrambled(value: &str) -> bool {
+    let kinds = [u8::is_ascii_digit, u8::is_ascii_lowercase, u8::is_ascii_uppercase];
+    let changes = value.as_bytes().windows(2).filter(|pair| class(pair[0]) != class(pair[1]));
+    kinds.iter().all(|is_kind| value.as_bytes().iter().any(is_kind))
+        && changes.count() * 5 >= value.len() * 2
+        && !is_name(value)
 }
 
 fn class(byte: u8) -> (bool, bool) {
@@ -96,7 +121,9 @@ fn is_prose(value: &str) -> bool {
     let word = value.trim_end_matches([':', '.', '?', '!', '*', ',']).as_bytes();
     let is_short = word.len() <= LONGEST_PLAIN_WORD;
     match word {
-        [b'A'..=b'Z', rest @ ..] if rest.iter().all(u8::is_ascii_lowercase) => true,
+        [b'A'..=b'Z', rest @ ..] if rest.iter().all(|&b| b.is_ascii_lowercase() || b == b'_') => {
+            true
+        }
         _ if word.iter().all(u8::is_ascii_lowercase) => is_short,
         _ => is_short && word.iter().all(u8::is_ascii_uppercase),
     }
@@ -124,16 +151,23 @@ fn is_variable(value: &str) -> bool {
     SUBSTITUTIONS.iter().any(is_substituted)
         || after_sigil.is_some_and(|name| is_name(name) || is_upper_case_name(name))
         || (value.contains('_') && is_upper_case_name(value))
-        || value.starts_with("process.env.")
+        || NAMESPACES.iter().any(|space| value.starts_with(space))
         || is_qualified_name(value)
         || is_call(after_sigil.unwrap_or(value))
 }
 
-/// `var.db_password`, `auth/login`.
+/// `config.db_password`, `auth/login`, `settings.API_TOKEN2`.
 fn is_qualified_name(value: &str) -> bool {
-    value.contains(['.', '/', ':'])
-        && !value.contains(|c: char| c.is_ascii_digit())
-        && is_name(value)
+    let Some((space, last)) = value.rsplit_once(['.', '/', ':']) else { return false };
+    if last.contains('_') && is_upper_case_name(last) {
+        return is_name(space);
+    }
+    !value.contains(|c: char| c.is_ascii_digit()) && is_name(value)
+}
+
+fn is_validation(value: &str) -> bool {
+    let mut rules = value.split(['|', ',']).filter_map(|rule| rule.split([':', '=']).next());
+    rules.any(|rule| VALIDATIONS.contains(&rule))
 }
 
 fn is_upper_case_name(name: &str) -> bool {
@@ -161,7 +195,11 @@ fn is_placeholder(value: &str) -> bool {
         BRACKETS.iter().any(|(open, close)| value.starts_with(open) && value.ends_with(close));
     let lower = value.to_ascii_lowercase();
     let mut words = lower.split(|c: char| !c.is_ascii_alphanumeric());
+    let tag = value.strip_prefix('<').and_then(|rest| rest.split_once('>'));
     is_bracketed
+        || tag.is_some_and(|(name, _)| is_words(name))
+        // GitHub's filler for the password where a token stands for the user.
+        || value == "x-oauth-basic"
         || ["xxxxx", "***", "..."].iter().any(|mask| lower.contains(mask))
         || !value.contains(char::is_alphanumeric)
         || (is_name(value) && (lower.starts_with("your") || lower.starts_with("example")))

@@ -32,11 +32,11 @@ proptest! {
                 2 => prop::sample::select(&[9, 20, 40, 64][..]).prop_map(noise),
                 3 => "sk-|ghp_|secret_access_key|token|password|name|value|a://|UFJJVkFURSBLRVktLS0t",
                 1 => "\n--- a\n\\+\\+\\+ a.yml\n|\x1b\\[3?m?|\\$\\{a:|Bearer ",
-                9 => "[\n\r \u{a0}\\\\n+=:@?&;|{}\"'é-]|: ",
+                9 => "[\n\r \u{a0}\\\\n+=:@?&;|{}\"'é-]|: |\\[|\\]|,|\"\"\"|@tcp\\(|:\\\\/\\\\/",
             ],
             0..30,
         ),
-        path in prop::option::of(prop::sample::select(&["a.yml", "a.tf"][..])),
+        path in prop::option::of(prop::sample::select(&["a.yml", "a.tf", "a.conf"][..])),
     ) {
         let text = pieces.concat();
         let redacted = apply(&text, &find(&text, path));

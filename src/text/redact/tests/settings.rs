@@ -12,18 +12,41 @@ fn check(path: Option<&str>, form: &str, value: &str) {
 
 #[test]
 fn the_password_in_a_url() {
-    for value in [&noise(12), "hunter22", "p@ss-w0rd!", "p%40ssw0rd", "a#b9Xy?z1"] {
+    for value in [&noise(12), "hunter22", "p@ss-w0rd!", "p%40ssw0rd", "a#b9Xy?z1", "Xk29/dLq8+zPw"]
+    {
         for form in [
             "postgres://app:§@db.internal:5432/shop",
             "URL = \"redis://:§@cache\"",
             "git clone https://me@example.com:§@host/a.git b@c",
             "amqp://a:§@one,amqp://b:§@two",
+            r#"{"url":"postgres:\/\/app:§@db\/shop","mail":"a@b"}"#,
+            "sql.Open(\"mysql\", \"root:§@tcp(db:3306)/shop\") DSN=app:§@unix(/run/db)/shop",
+            "mysql://root:§@tcp(db:3306)/shop",
         ] {
             check(Some("a.py"), form, value);
         }
     }
     check(None, "jdbc:mysql://db/shop?user=app&password=§&ssl=true", &noise(12));
     check(None, "jdbc:sqlserver://db;user=app;password=§;", &noise(12));
+}
+
+#[test]
+fn a_token_that_stands_for_the_user() {
+    for form in ["https://§:x-oauth-basic@github.com/a", "https://§@host/a", "https://§:@host"] {
+        check(None, form, &noise(32));
+        check(None, form, &"0a1b2c3d".repeat(5));
+    }
+}
+
+#[test]
+fn an_aws_session_token_in_any_text() {
+    let (shaped, plain) = (["IQoJb3Jp", "Z2luX2Vj", &noise(40), "/+a=="].concat(), noise(120));
+    for (lead, token) in
+        [("AWS_SESSION_TOKEN=", &shaped), ("a ", &shaped), ("aws_session_token = ", &plain)]
+    {
+        assert_eq!(redacted(&format!("{lead}{token}\n")), format!("{lead}[REDACTED:aws]\n"));
+    }
+    check(None, "https://s3/a?X-Amz-Security-Token=§&b=c", &format!("{0}%2F{0}", noise(20)));
 }
 
 #[test]
@@ -34,6 +57,8 @@ fn urls_with_no_password_stay() {
         "http://localhost:4873/@scope/name http://[::1]:8080/a@b ssh://git@host:22/a.git",
         "docker://alpine:3.19-slim@sha256:0a1b https://host:8443?mail=a@b.example",
         "https://host/reset?password=new_password https://host/?password={password}",
+        r"http:\/\/localhost:4873\/@scope https://$TOKEN:x-oauth-basic@host ssh://git@host:A2b/C3d@v1",
+        "user:password@tcp(db)/a %s:%s@tcp(%s)/a [user[:password]]@tcp(db) mysql://root@tcp(db)/a",
     ] {
         check(None, text, "");
     }
@@ -53,6 +78,15 @@ fn the_value_of_a_telling_key() {
         ("a.toml", "[db]\npassword = '§'\nother = { token = \"§\" }"),
         ("A.INI", "[db]\npasswd = § ; rotate\nDB_PASS=§\nPASSWORD_PROD=§"),
         ("a.properties.bak", "spring.datasource.password=§\njwt.secret : §"),
+        ("a.yml", "token:\n    §\npassword: # rotate\n\n  '§'\nhost:\n  db-1.internal"),
+        ("a.yml", "passwords:\n- §\n- \"§\" # old\nhosts:\n- db-1\napi_keys: [§, §]"),
+        ("a.yml", "secrets:\n  - DB_PASSWORD=§\npassword:\n  value: §"),
+        ("a.json", "{\"password\":\n\"§\",\n\"host\":\n\"db-1.internal\"}"),
+        ("a.json", "{\"passwords\": [\"§\",\"§\"], \"hosts\": [\"db-1.internal\"]}"),
+        ("a.json", "\"tokens\":\n[\n  \"§\",\n  \"§\"\n],\n\"secret\": {\"value\": \"§\"}"),
+        ("a.toml", "secret = \"\"\"\n§\n\"\"\"\nhost='db-1'\npasswords = ['§',\n'§']"),
+        ("a.properties", "spring.datasource.password §\ndb.password=\\\n  §\nhost db-1.internal"),
+        ("redis.conf", "requirepass\t\"§\"\nfastcgi_pass php-fpm:9000;"),
         ("prod.tfvars", "api_token = \"§\"\npassword = random_password.db.result"),
         ("a.tf", "variable \"db_password\" {\n  type = string\n  default = \"§\"\n}"),
     ] {
@@ -60,6 +94,7 @@ fn the_value_of_a_telling_key() {
             check(Some(path), form, &value);
         }
     }
+    check(Some("a.json"), "{\"tokens\": [\"§\"]}", &noise(12));
     check(Some("a.yml"), "password: '§'", "a{{b9$(Xk2");
     check(Some("a.json"), "{\"Authorization\": \"Bearer §\"}", &noise(30));
 }
@@ -69,8 +104,9 @@ fn what_is_no_secret_stays() {
     let values = "${{ secrets.GITHUB_TOKEN }}|${DB_PASSWORD}|$DB_PASSWORD|{{ vault_password }}|\
         <password>|%PASSWORD%|4096|1234567|^4.0.0|1.2.3-beta.1|write|postgres|true|Password|\
         Enter your password|パスワード|Contraseña|your-password-here|changeme|********|\
-        /run/secrets/db|!secret db|*shared|DB_PASSWORD|os.getenv('X')|ENC[AES256_GCM,data:0a1b]";
-    for value in values.split('|') {
+        /run/secrets/db|!secret db|*shared|DB_PASSWORD|os.getenv('X')|ENC[AES256_GCM,data:0a1b]|\
+        Nouveau_mot_de_passe|os.environ/API_TOKEN2|settings.API_TOKEN2|var.password2|[db_password]|<b>8+</b>.";
+    for value in values.split('|').chain(["required|min:8", "required,min=8", "max:255"]) {
         for key in ["password", "id-token", "client_secret"] {
             check(Some("a.yml"), &format!("{key}: {value}"), "");
             check(Some("a.json"), &format!("{{\"{key}\": \"{value}\"}}"), "");
@@ -80,6 +116,8 @@ fn what_is_no_secret_stays() {
         "secretName: tls-cert-2024\nimagePullSecret: registry-prod\nsecretKey: postgres-password",
         "token: next_token\noutput_token: Jobs[-1].JobId\nNextToken: q7Zx2Lm9Kd4Rwq7Zx2",
         "password_file: db-pass-1\nforgotPassword: forgot-password\npassword: var.db_password",
+        "password:\n  minLength:\n    a1-b2-c3\nsecrets:\n  - db_password2\npassword:\n  - min:12",
+        "PASSWORD=\nHOST=db-1.internal\npassword =\n[server-1a2b]\ntokens: [utf8Decoder, '##ing2']",
         "password: '^(?=.*[a-z]).{8,}$'\ntoken: 2024-01-01T00:00:00Z",
     ] {
         check(Some("a.yml"), text, "");

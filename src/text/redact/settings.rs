@@ -1,0 +1,198 @@
+//! The pieces of one line of a configuration file, in whichever language.
+
+use std::ops::Range;
+
+use super::{values, words};
+
+const LONGEST_NAME: usize = 128;
+/// The longer come first. An escaped one belongs to JSON inside a string.
+const QUOTES: [&str; 5] = ["\"\"\"", "'''", "\\\"", "\"", "'"];
+
+/// A line less its margin, and less the colour and spaces at its end.
+pub struct Line<'t> {
+    pub text: &'t str,
+    /// Where `text` starts in the whole text.
+    pub offset: usize,
+    /// The width of the margin: a diff's signs, the indent and a list's dash.
+    pub indent: usize,
+}
+
+impl<'t> Line<'t> {
+    pub fn new(line: &'t str, offset: usize) -> Self {
+        let (mut start, mut indent) = (0, 0);
+        while let Some(byte) = line.as_bytes().get(start) {
+            if let Some(length) = words::colour_length(&line.as_bytes()[start..]) {
+                start += length;
+            } else if b" \t+-".contains(byte) {
+                (start, indent) = (start + 1, indent + 1);
+            } else {
+                break;
+            }
+        }
+        let mut text = line[start..].trim_end();
+        while let Some(rest) = words::without_last_colour(text.as_bytes()) {
+            text = text[..rest.len()].trim_end();
+        }
+        Self { text, offset: offset + start, indent }
+    }
+}
+
+pub struct Key<'t> {
+    pub name: &'t str,
+    pub starts_line: bool,
+}
+
+impl<'t> Key<'t> {
+    pub fn before(line: &'t str, separator: usize) -> Option<Self> {
+        let spaced = line[..separator].trim_end();
+        let end = without_last_quote(spaced).unwrap_or(spaced);
+        let length = end.bytes().rev().take(LONGEST_NAME).take_while(|&b| is_in_name(b)).count();
+        let (lead, name) = end.split_at(end.len() - length);
+        let is_quoted = end.len() < spaced.len();
+        let lead = if is_quoted { without_last_quote(lead)? } else { lead };
+        let starts_line = matches!(lead, "" | "\u{feff}" | "export ");
+        // `arn:aws:secretsmanager:secret:name` is no chain of settings.
+        let is_joint = line[separator..].starts_with(':') && !line[separator..].starts_with(": ");
+        if name.is_empty() || (is_joint && !is_quoted && !starts_line) {
+            return None;
+        }
+        Some(Self { name, starts_line: starts_line && !is_quoted })
+    }
+}
+
+fn without_last_quote(text: &str) -> Option<&str> {
+    QUOTES.iter().find_map(|quote| text.strip_suffix(quote))
+}
+
+fn is_in_name(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.')
+}
+
+/// The name that a `value` starts with.
+pub fn first_name(value: &str) -> &str {
+    let rest = value.trim_start().trim_start_matches(['"', '\'']);
+    &rest[..rest.bytes().take(LONGEST_NAME).take_while(|&byte| is_in_name(byte)).count()]
+}
+
+pub struct Value {
+    /// Without its quotes.
+    pub range: Range<usize>,
+    pub quote: Option<&'static str>,
+}
+
+impl Value {
+    pub fn after(line: &str, separator: usize, key: &Key) -> Self {
+        let length = if key.starts_line { length_to_comment } else { inner_length };
+        Self::at(line, separator + 1, length)
+    }
+
+    /// The item at `start`, and what follows it. A key, a map or a sentence is no item.
+    pub fn item(line: &str, start: usize, is_in_brackets: bool) -> Option<(Self, &str)> {
+        let is_end = |c: char| c.is_whitespace() || (is_in_brackets && ",[]{}".contains(c));
+        let item = Self::at(line, start, |rest| rest.find(is_end).unwrap_or(rest.len()));
+        let text = &line[item.range.clone()];
+        let rest = &line[item.range.end..];
+        let rest = rest.strip_prefix(item.quote.unwrap_or("")).unwrap_or(rest).trim_start();
+        let is_structure = text.is_empty() || text.starts_with('{') || text.ends_with(':');
+        let is_whole = is_blank(rest) || rest.starts_with([',', ']', '}']);
+        if is_whole && (item.quote.is_some() || !is_structure) { Some((item, rest)) } else { None }
+    }
+
+    /// The name and the value in `name value`. With a `;` after it, it is a directive of nginx.
+    pub fn after_space(line: &str) -> Option<(&str, Self)> {
+        let (name, rest) = line.split_once([' ', '\t'])?;
+        if !name.bytes().all(is_in_name) || rest.trim_start().starts_with([':', '=']) {
+            return None;
+        }
+        let value = Self::at(line, name.len(), length_to_comment);
+        if line[value.range.clone()].ends_with(';') { None } else { Some((name, value)) }
+    }
+
+    fn at(line: &str, start: usize, bare_length: impl Fn(&str) -> usize) -> Self {
+        let rest = without_anchor(line[start..].trim_start());
+        let quote = QUOTES.into_iter().find(|quote| rest.starts_with(quote));
+        let start = line.len() - rest.len() + quote.map_or(0, str::len);
+        let length = match quote {
+            Some(quote) => quoted_length(&line[start..], quote),
+            None => bare_length(rest),
+        };
+        Self { range: start..start + length, quote }
+    }
+}
+
+/// Whether the `rest` of a line holds a comment at most.
+pub fn is_blank(rest: &str) -> bool {
+    let rest = rest.trim_start();
+    rest.is_empty() || rest == "#" || rest.starts_with("# ") || rest.starts_with("// ")
+}
+
+/// In YAML, `&name` or `!!str` may stand before a value.
+fn without_anchor(value: &str) -> &str {
+    let Some(marked) = value.strip_prefix('&').or(value.strip_prefix("!!")) else { return value };
+    let name = marked.bytes().take_while(|&byte| is_in_name(byte)).count();
+    marked[name..].strip_prefix(' ').map_or(value, str::trim_start)
+}
+
+/// How much of `rest` comes before the closing `quote`.
+fn quoted_length(rest: &str, quote: &str) -> usize {
+    let (bytes, mut at) = (rest.as_bytes(), 0);
+    while at < bytes.len() {
+        match &bytes[at..] {
+            [b'\\', ..] if quote.starts_with('"') => at += 2,
+            [b'\'', b'\'', ..] if quote == "'" => at += 2,
+            closing if closing.starts_with(quote.as_bytes()) => return at,
+            _ => at += 1,
+        }
+    }
+    rest.len()
+}
+
+fn length_to_comment(rest: &str) -> usize {
+    let comment = [" #", "\t#", " ;", " //"].iter().filter_map(|opening| rest.find(opening)).min();
+    rest[..comment.unwrap_or(rest.len())].trim_end().len()
+}
+
+/// The length of a bare value that shares its line with more: a list, a map or a string. One
+/// that opens a list or a map is left to be read as settings.
+fn inner_length(rest: &str) -> usize {
+    if rest.starts_with(['{', '[']) {
+        return 0;
+    }
+    let mut end = rest.len();
+    for (at, c) in rest.char_indices() {
+        let starts_next = matches!(c, ';' | '&' | ',') && starts_a_setting(&rest[at + 1..]);
+        if starts_next || c <= ' ' || matches!(c, '"' | '\'' | '`' | '\\') {
+            end = at;
+            break;
+        }
+    }
+    let value = rest[..end].trim_end_matches([',', ';']);
+    let is_bracketed = value.contains(['{', '[', '(']);
+    if is_bracketed { value.len() } else { value.trim_end_matches(['}', ']', ')']).len() }
+}
+
+fn starts_a_setting(text: &str) -> bool {
+    let name = text.bytes().take(LONGEST_NAME).take_while(|&b| is_in_name(b) || b == b' ').count();
+    name > 0 && text[name..].starts_with(['=', ':'])
+}
+
+/// The part of a value that may be a credential: all of it, unless it is `Bearer X` or
+/// `${NAME:-X}`.
+pub fn literal_within(line: &str, value: Range<usize>) -> Range<usize> {
+    let text = &line[value.clone()];
+    for scheme in ["Bearer ", "Basic ", "Token ", "token "] {
+        if text.strip_prefix(scheme).is_some_and(values::is_generated) {
+            return value.start + scheme.len()..value.end;
+        }
+    }
+    let variable = text.strip_prefix("${").and_then(|rest| rest.strip_suffix('}'));
+    match variable.and_then(|variable| variable.split_once(':')) {
+        Some((name, default))
+            if name != "env" && !default.starts_with('?') && !default.contains(':') =>
+        {
+            let default = default.strip_prefix(['-', '=']).unwrap_or(default);
+            value.end - 1 - default.len()..value.end - 1
+        }
+        _ => value,
+    }
+}
