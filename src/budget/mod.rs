@@ -121,9 +121,11 @@ fn read_ahead<R: Send>(
 ) -> Vec<R> {
     /// With less room than this, files are read one by one, so that none is opened in vain.
     const MARGIN: u64 = 1_000_000;
+    /// Results wait until their batch is done, so this bounds their memory.
+    const LONGEST_BATCH: usize = 4096;
     let taken = AtomicU64::new(MARGIN);
     parallel::map_until(
-        waiting,
+        &waiting[..waiting.len().min(LONGEST_BATCH)],
         |&index| work(index),
         |result| {
             let cost = cost(result);

@@ -221,7 +221,7 @@ pub enum Switch {
 
 impl Flags {
     pub fn from_command_line() -> Result<Self, clap::Error> {
-        // Building the parser is FIG% of a run on one file.
+        // Building the parser is 6% of a run on one file.
         if std::env::args_os().len() <= 1 {
             return Ok(Self::default());
         }

@@ -1,6 +1,7 @@
 //! A source is one thing that may go in: a file or a part of one, a listing, a page, an image or
 //! piped material. A candidate is a source that has been found, but not read.
 
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -72,15 +73,15 @@ pub struct SourceInfo {
 
 /// Which of the jail's bases. It is narrow because every file of a large tree holds one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct BaseId(u32);
+pub struct BaseId(NonZeroU32);
 
 impl BaseId {
     pub fn new(index: usize) -> Option<Self> {
-        index.try_into().ok().map(Self)
+        NonZeroU32::new((index + 1).try_into().ok()?).map(Self)
     }
 
     pub fn index(self) -> usize {
-        self.0 as usize
+        self.0.get() as usize - 1
     }
 }
 

@@ -1,5 +1,6 @@
 //! A reference, once it is known where in the prompt it ends.
 
+use std::num::NonZeroU32;
 use std::ops::Range;
 
 #[derive(Clone, Debug)]
@@ -12,15 +13,15 @@ pub struct ResolvedReference {
 
 /// Which of the prompt's references. It is narrow because every file of a large tree holds one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ReferenceId(u32);
+pub struct ReferenceId(NonZeroU32);
 
 impl ReferenceId {
     pub fn of_last(references: &[ResolvedReference]) -> Option<Self> {
-        references.len().checked_sub(1)?.try_into().ok().map(Self)
+        NonZeroU32::new(references.len().try_into().ok()?).map(Self)
     }
 
     pub fn get(self, references: &[ResolvedReference]) -> &ResolvedReference {
-        &references[self.0 as usize]
+        &references[self.0.get() as usize - 1]
     }
 }
 

@@ -59,7 +59,7 @@ impl Sweep<'_> {
     }
 
     fn entry(&self, place: JailedPath, kind: EntryKind, skip: Option<Obstacle>) -> Entry {
-        let label = Label::of_bytes(&paths::relative(self.base, place.path()));
+        let label = Label::of_relative(self.base, place.key());
         let obstacle =
             skip.or((kind == EntryKind::Special).then_some(Obstacle::Open(OpenError::NotRegular)));
         Entry { place, kind, label, obstacle }

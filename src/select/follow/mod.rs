@@ -13,7 +13,6 @@ use super::SelectOptions;
 use crate::access::filter::{Filter, RuleError};
 use crate::access::jail::{Jail, JailedPath, Opened};
 use crate::base::label::Label;
-use crate::base::paths;
 use crate::model::advice::PartAdvice;
 use crate::model::candidate::{BaseId, Candidate, Kind, Origin, SourceInfo, Tier};
 use crate::model::problem::Problem;
@@ -160,8 +159,7 @@ impl<'a> Follower<'a> {
         for mut file in std::mem::take(&mut self.files) {
             let (Target { place, base }, shown) =
                 (file.target.clone(), shown.remove(&file.target.place.key()).unwrap_or_default());
-            let label =
-                Label::of_bytes(&paths::relative(&self.jail.bases()[base].path, place.path()));
+            let label = Label::of_relative(&self.jail.bases()[base].path, place.key());
             let info = SourceInfo { base: BaseId::new(base), ..followed(label) };
             if let Err(problem) = self.add_changed_lines(&mut file) {
                 self.skipped.push(Candidate { info: info.clone(), origin: Err(problem) });

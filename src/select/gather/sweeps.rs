@@ -79,8 +79,7 @@ impl Gatherer<'_> {
 
     /// Converting is slow, so but for notebooks it takes a glob that ends in the file's extension.
     fn converts_swept(&self, label: &Label) -> bool {
-        let Some(format) = Format::of_extension(label.as_str()).filter(|_| self.options.converts)
-        else {
+        let Some(format) = Format::of_extension(label.as_str()) else {
             return false;
         };
         let glob = self.references.last().map_or("", |reference| &reference.text);
@@ -112,7 +111,9 @@ impl Gatherer<'_> {
             let key = place.key();
             let origin = match obstacle {
                 Some(obstacle) => Err(obstacle.into()),
-                None if self.converts_swept(&info.label) => Ok(Origin::Convertible(place, None)),
+                None if self.options.converts && self.converts_swept(&info.label) => {
+                    Ok(Origin::Convertible(place, None))
+                }
                 None => Ok(Origin::File(place)),
             };
             self.candidates.add_path(key, Candidate { info, origin });
