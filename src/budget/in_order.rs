@@ -1,5 +1,5 @@
 //! The usual policy of `text` and `json`: it loads what [`shares::allot`] needs to decide, and
-//! carries the decision out. However much is named, it holds no more than a few budgets' worth.
+//! carries the decision out. However much is named, it holds little more than the budget's worth.
 
 use super::shares::{self, Allotment, Demand, Kept};
 use super::{Plan, Planner, read_ahead, shrink};
@@ -8,8 +8,8 @@ use crate::model::candidate::{Kind, Tier};
 use crate::model::outcome::Outcome;
 use crate::render::{Block, MOST_NAMES, tagged};
 
-/// Named documents past this many budgets are measured and let go, and read again if they go in.
-const BUDGETS_HELD: u64 = 4;
+/// Named documents past this size in all are measured and let go, and read again if they are cut.
+const SIZE_HELD: u64 = 4_000_000;
 
 pub fn plan(planner: Planner<'_>) -> Plan {
     let mut admission =
@@ -64,7 +64,7 @@ impl Admission<'_> {
         let block = shrink::within(renderer, &document, if is_over { u64::MAX } else { limit })
             .ok_or(Outcome::Dropped)?;
         let demand = Demand { size: renderer.size(&block).min(limit), least };
-        let document = Some(document).filter(|_| asked / BUDGETS_HELD <= budget);
+        let document = Some(document).filter(|_| asked <= SIZE_HELD);
         Ok(Named { index, demand, document, block: Some(block).filter(|_| !is_over) })
     }
 

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use encoding_rs::Encoding;
 
-use crate::access::filter::{self, Filter, SkipReason};
-use crate::access::jail::{EntryKind, Found, Jail, JailedPath, Lookup, Opened};
+use crate::access::filter::{self, Filter, Judged, SkipReason};
+use crate::access::jail::{EntryKind, Jail, JailedPath, Lookup, Opened};
 use crate::base::decode::SIGNATURE_BYTES;
 use crate::text::part::{PartIndex, PartSource};
 use crate::text::{convert, redact, scan};
@@ -42,11 +42,11 @@ impl Completer<'_> {
     fn entries(&self, base: &Path, typed: &str) -> Option<Vec<String>> {
         let (written, start) = typed.split_at(typed.rfind('/').map_or(0, |slash| slash + 1));
         let directory = self.allowed(base, written, EntryKind::Directory)?;
-        let mut targets = Vec::new();
-        for (place, kind) in self.jail.list(&directory).ok()? {
-            if let Some(name) = place.path().file_name().and_then(|name| name.to_str())
+        let (listed, mut targets) = (self.filter.list(&directory).ok()?, Vec::new());
+        for entry in &Result::as_ref(&listed).ok()?.entries {
+            if let Some(name) = entry.place.path().file_name().and_then(|name| name.to_str())
                 && name.starts_with(start)
-                && let Some(kind) = self.listed_kind(&directory, &place, kind)
+                && let Some(kind) = self.listed_kind(&directory, entry)
             {
                 let slash = if kind == EntryKind::Directory { "/" } else { "" };
                 targets.push(format!("{written}{name}{slash}"));
@@ -56,33 +56,18 @@ impl Completer<'_> {
     }
 
     /// What an entry is, or links to, unless a listing would leave it out.
-    fn listed_kind(
-        &self,
-        directory: &JailedPath,
-        place: &JailedPath,
-        kind: EntryKind,
-    ) -> Option<EntryKind> {
-        let is_listed = |found: &Found| {
-            matches!(
-                self.filter.judge_link(directory, found),
-                Ok(None | Some(SkipReason::LockFile))
-            )
-        };
-        if !is_listed(&Found { place: place.clone(), kind, alias: None }) {
-            return None;
+    fn listed_kind(&self, directory: &JailedPath, entry: &Judged) -> Option<EntryKind> {
+        let (mut kind, mut skip) = (entry.kind, entry.skip);
+        if kind == EntryKind::Symlink && skip.is_none() {
+            let Lookup::Found(target) = self.jail.locate(directory.path(), entry.place.path())
+            else {
+                return None;
+            };
+            (kind, skip) = (target.kind, self.filter.judge_link(directory, &target).ok()?);
         }
-        match kind {
-            EntryKind::File | EntryKind::Directory => Some(kind),
-            EntryKind::Special => None,
-            EntryKind::Symlink => match self.jail.locate(directory.path(), place.path()) {
-                Lookup::Found(target)
-                    if target.kind != EntryKind::Special && is_listed(&target) =>
-                {
-                    Some(target.kind)
-                }
-                _ => None,
-            },
-        }
+        let is_listed = matches!(kind, EntryKind::File | EntryKind::Directory)
+            && matches!(skip, None | Some(SkipReason::LockFile));
+        Some(kind).filter(|_| is_listed)
     }
 
     fn parts(&self, base: &Path, typed: &str) -> Option<Vec<String>> {

@@ -24,8 +24,6 @@ pub const CONTESTS: &[Contest] = &[
         pairs: 301,
         rivals: &[
             &["yek", "kernel/kthread.c"],
-            &["files-to-prompt", "-n", "kernel/kthread.c"],
-            &["code2prompt", "kernel", "--include=kthread.c", "--line-numbers", "--output-file=-"],
             &["repomix", "kernel", "--include=kthread.c", "--output-show-line-numbers", "--stdout"],
         ],
     },
@@ -38,8 +36,6 @@ pub const CONTESTS: &[Contest] = &[
         pairs: 21,
         rivals: &[
             &["yek", "--max-size=1000MB", "."],
-            &["files-to-prompt", "-n", "."],
-            &["code2prompt", ".", "--line-numbers", "--output-file=-"],
             &["repomix", ".", "--output-show-line-numbers", "--stdout"],
         ],
     },
