@@ -1,5 +1,5 @@
 //! The usual policy of `text` and `json`: it loads what [`shares::allot`] needs to decide, and
-//! carries the decision out. However much is named, it holds little more than the budget's worth.
+//! carries the decision out. However much is named, it holds no more than a few budgets' worth.
 
 use super::shares::{self, Allotment, Demand, Kept};
 use super::{Plan, Planner, read_ahead, shrink};
@@ -8,7 +8,9 @@ use crate::model::candidate::{Kind, Tier};
 use crate::model::outcome::Outcome;
 use crate::render::{Block, MOST_NAMES, tagged};
 
-/// Named documents past this size in all are measured and let go, and read again if they are cut.
+/// Named documents past this many budgets, or this size in all, are measured and let go. They are
+/// read again if they must be cut.
+const BUDGETS_HELD: u64 = 4;
 const SIZE_HELD: u64 = 4_000_000;
 
 pub fn plan(planner: Planner<'_>) -> Plan {
@@ -64,7 +66,8 @@ impl Admission<'_> {
         let block = shrink::within(renderer, &document, if is_over { u64::MAX } else { limit })
             .ok_or(Outcome::Dropped)?;
         let demand = Demand { size: renderer.size(&block).min(limit), least };
-        let document = Some(document).filter(|_| asked <= SIZE_HELD);
+        let document =
+            Some(document).filter(|_| asked <= SIZE_HELD && asked / BUDGETS_HELD <= budget);
         Ok(Named { index, demand, document, block: Some(block).filter(|_| !is_over) })
     }
 
