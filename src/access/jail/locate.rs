@@ -7,6 +7,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 
 use super::{EntryKind, Jail, JailedPath, OpenError};
+use crate::base::paths::normalised;
 use crate::base::platform;
 
 /// Linux gives up after as many.
@@ -146,16 +147,4 @@ fn obstacle(error: io::Error) -> Option<OpenError> {
         NotFound | NotADirectory | InvalidFilename | InvalidInput => None,
         _ => Some(error.into()),
     }
-}
-
-/// `path` with its `.` and `..` segments worked out by name alone.
-fn normalised(path: &Path) -> PathBuf {
-    let mut normal = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::ParentDir => drop(normal.pop()),
-            _ => normal.push(component),
-        }
-    }
-    normal
 }
