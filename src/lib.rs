@@ -7,8 +7,13 @@
 //!
 //! | Folder | Holds |
 //! |---|---|
-//! | `base` | Limits, sizes, decoding, labels, paths, threads, progress |
-//! | `text` | Pure functions of text: scanning, globs, parts, definitions, diffs, places, ranking, shortening, listings, HTML, documents, redaction, tokens |
+//! | `base` | Limits, sizes, decoding, labels, paths, lines and runs, words, tokens, threads, progress |
+//! | `code` | The table of file types and their roles; definitions |
+//! | `tool_output` | What other programs print: diffs, places, search hits |
+//! | `redact` | Credentials |
+//! | `formats` | HTML, PDF, Office, notebooks, and the sections of markup |
+//! | `prompt` | Scanning for references; globs; parts |
+//! | `rank` | The query, the ranks of files and passages, shortening, the tour |
 //! | `access` | The jail, the filter, sweeps and the web |
 //! | `model` | The values that pass between the stages, and the ledger's sentences about them |
 //! | `select` | Prompt → references → candidates; followed places; completion |
@@ -30,12 +35,20 @@ mod access;
 mod base;
 mod budget;
 mod cli;
+mod code;
+mod formats;
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals;
 mod load;
 mod model;
+mod prompt;
+mod rank;
+mod redact;
 mod render;
 mod report;
 mod select;
-mod text;
+mod tool_output;
 
 use std::ffi::OsStr;
 use std::process::ExitCode;
@@ -52,9 +65,9 @@ use crate::cli::settings::Settings;
 use crate::load::{Conversions, Loader};
 use crate::model::outcome::Outcome;
 use crate::model::warning::{Warning, WarningKind};
+use crate::prompt::scan;
 use crate::report::{Ledger, rejection};
 use crate::select::{Completer, NearMisses};
-use crate::text::scan;
 
 /// Runs the command on this process's arguments and standard streams.
 pub fn run() -> ExitCode {

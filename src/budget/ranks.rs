@@ -10,7 +10,7 @@ use crate::model::candidate::{Kind, Tier};
 use crate::model::outcome::Outcome;
 use crate::model::problem::Problem;
 use crate::model::reference;
-use crate::text::rank::{self, File, Query, Ranking, Wish};
+use crate::rank::{self, File, Query, Ranking, Wish};
 
 /// Where a swept file stands among the others, and why.
 #[derive(Clone, Debug)]

@@ -4,12 +4,12 @@
 use std::collections::HashMap;
 
 use super::{Plan, Planner};
+use crate::base::lines::{Lines, Runs};
 use crate::model::candidate::Origin;
 use crate::model::note::LedgerNote;
 use crate::model::outcome::{Outcome, Shows};
 use crate::model::problem::Problem;
 use crate::render::Block;
-use crate::text::lines::{Lines, Runs};
 
 pub fn remove(planner: Planner<'_>, plan: &mut Plan) {
     let mut followed = HashMap::new();

@@ -1,12 +1,12 @@
 //! Making one tagged block smaller: a text loses its middle, a followed one its outskirts, and a listing folds.
 
 use crate::base::bisect::largest_fitting;
+use crate::base::lines::{Lines, Runs};
+use crate::base::listing::Fold;
 use crate::load::{Body, Document};
 use crate::model::outcome::Shows;
 use crate::render::tagged::{self, Detail};
 use crate::render::{Block, Renderer};
-use crate::text::lines::{Lines, Runs};
-use crate::text::listing::Fold;
 
 /// The fullest block of at most `limit`, or `None` if not even the frame fits.
 pub fn within(renderer: Renderer, document: &Document, limit: u64) -> Option<Block> {

@@ -8,9 +8,9 @@ use crate::access::filter::RuleError;
 use crate::access::jail::RootError;
 use crate::base::limits;
 use crate::base::size::FileCap;
+use crate::formats::convert::ConvertError;
 use crate::model::problem::Problem;
-use crate::text::convert::ConvertError;
-use crate::text::scan::TooMany;
+use crate::prompt::scan::TooMany;
 
 /// The exit status. Scripts branch on these numbers, so they never change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

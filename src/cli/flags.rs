@@ -10,11 +10,11 @@ use encoding_rs::Encoding;
 
 use crate::access::web::AllowedHost;
 use crate::base::size::{self, Budget};
+use crate::base::tokens::Estimator;
 use crate::cli::generate::Document;
+use crate::prompt::part::Context;
 use crate::report::LedgerFormat;
 use crate::select::{Dirs, Outside};
-use crate::text::part::Context;
-use crate::text::tokens::Estimator;
 
 const SUMMARY: &str = "Expand the @file, @dir/, @glob and @https://... references in a prompt";
 

@@ -9,9 +9,9 @@ use crate::base::limits;
 use crate::base::platform;
 use crate::cli::exit::Fatal;
 use crate::cli::settings::Settings;
+use crate::formats::convert;
 use crate::model::warning::{Warning, WarningKind};
 use crate::select::Piped;
-use crate::text::convert;
 
 pub struct Input {
     pub prompt: String,

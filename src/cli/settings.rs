@@ -13,10 +13,10 @@ use crate::budget::Policy;
 use crate::cli::exit::Fatal;
 use crate::cli::flags::{Flags, Format, Switch};
 use crate::load::{LineEnds, LoadOptions, Oversize, Redaction};
+use crate::prompt::part::Context;
 use crate::render::{Layout, Renderer};
 use crate::report::{LedgerFormat, LedgerOptions};
 use crate::select::{Dirs, FollowOptions, Outside, SelectOptions};
-use crate::text::part::Context;
 
 const BUDGET_CHARS: u64 = 200_000;
 const FILE_CAP: u64 = 200_000;

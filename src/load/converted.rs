@@ -11,15 +11,15 @@ use crate::access::jail::JailedPath;
 use crate::access::web::MissedFragment;
 use crate::base::bisect::largest_fitting;
 use crate::base::decode::SIGNATURE_BYTES;
+use crate::base::lines::{LineIndex, Lines};
+use crate::formats::convert::{self, ConvertError, Converted, NotebookFault, NumberedParts};
+use crate::formats::html::{self, Fragment};
 use crate::model::advice::PartAdvice;
 use crate::model::note::LedgerNote;
 use crate::model::outcome::Shows;
 use crate::model::problem::Problem;
-use crate::text::convert::{self, ConvertError, Converted, NotebookFault, NumberedParts};
-use crate::text::html::{self, Fragment};
-use crate::text::lines::{LineIndex, Lines};
-use crate::text::part::MissingPart;
-use crate::text::redact;
+use crate::prompt::part::MissingPart;
+use crate::redact;
 
 /// How much converted text is kept for another part, or another look, in the same run.
 const BYTES_KEPT: usize = 64 << 20;

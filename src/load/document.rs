@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use super::text::Text;
 use crate::base::label::Label;
+use crate::base::lines::Runs;
+use crate::base::listing::Listing;
 use crate::model::advice::PartAdvice;
 use crate::model::candidate::{Kind, SourceInfo};
 use crate::model::note::LedgerNote;
 use crate::model::outcome::Shows;
 use crate::model::warning::WarningKind;
-use crate::text::lines::Runs;
-use crate::text::listing::Listing;
 
 #[derive(Debug)]
 pub struct Document {

@@ -8,13 +8,13 @@ use super::window::{SNIFF_BYTES, Window};
 use super::{Capped, Loader, Oversize, Read};
 use crate::access::jail::JailedPath;
 use crate::base::decode::{self, Decoded, ImageType};
+use crate::base::lines::Lines;
 use crate::base::{limits, progress};
 use crate::model::advice::PartAdvice;
 use crate::model::problem::{Problem, TooLarge};
 use crate::model::warning::WarningKind;
-use crate::text::lines::Lines;
-use crate::text::part::Extent;
-use crate::text::redact::TRAIL_BYTES;
+use crate::prompt::part::Extent;
+use crate::redact::TRAIL_BYTES;
 
 /// The most lines that the advice for an oversized file offers, and the most bytes that are read
 /// to see whether they would fit.

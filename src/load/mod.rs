@@ -18,6 +18,7 @@ use self::text::{Credentials, RawText};
 use crate::access::filter;
 use crate::access::jail::{Jail, JailedPath};
 use crate::access::web::Page;
+use crate::base::lines::Runs;
 use crate::base::size::FileCap;
 use crate::model::advice::PartAdvice;
 use crate::model::candidate::{Candidate, Kind, Origin, SourceInfo, Tier};
@@ -25,8 +26,7 @@ use crate::model::note::LedgerNote;
 use crate::model::outcome::Shows;
 use crate::model::problem::{Problem, TooLarge};
 use crate::model::warning::WarningKind;
-use crate::text::lines::Runs;
-use crate::text::part::Context;
+use crate::prompt::part::Context;
 
 /// What a budget policy needs of the disk.
 pub trait Load: Sync {

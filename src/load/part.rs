@@ -6,15 +6,15 @@ use super::{Capped, Loader, Oversize, Read, Redaction};
 use crate::access::jail::{JailedPath, Opened};
 use crate::base::decode::Decoded;
 use crate::base::limits;
+use crate::base::lines::LineIndex;
+use crate::code::definitions::ParseError;
 use crate::model::advice::PartAdvice;
 use crate::model::note::LedgerNote;
 use crate::model::outcome::Shows;
 use crate::model::problem::{Problem, TooLarge};
 use crate::model::warning::WarningKind;
-use crate::text::definitions::ParseError;
-use crate::text::lines::LineIndex;
-use crate::text::part::{self, Extent, MissingPart, PartSource, Spots};
-use crate::text::redact::{LEAD_BYTES, TRAIL_BYTES};
+use crate::prompt::part::{self, Extent, MissingPart, PartSource, Spots};
+use crate::redact::{LEAD_BYTES, TRAIL_BYTES};
 
 /// How far the reading of a part has come.
 #[derive(Default)]

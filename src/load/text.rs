@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use crate::base::decode;
-use crate::text::lines::{LineIndex, Lines, Runs};
-use crate::text::redact::{self, Credential};
+use crate::base::lines::{LineIndex, Lines, Runs};
+use crate::redact::{self, Credential};
 
 /// Text as it was read. It may be more than goes in: without the lines around a part, asking for
 /// those after a private key's BEGIN marker would get them unredacted.

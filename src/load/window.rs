@@ -8,7 +8,7 @@ use encoding_rs::Encoding;
 use crate::access::jail::Opened;
 use crate::base::decode::{self, Binary, Decoded};
 use crate::model::problem::Problem;
-use crate::text::part::Extent;
+use crate::prompt::part::Extent;
 
 /// How much of a file is enough to tell that it is binary.
 pub const SNIFF_BYTES: u64 = 8192;

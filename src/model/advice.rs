@@ -4,10 +4,10 @@ use std::path::Path;
 
 use super::candidate::{SourceInfo, Tier};
 use crate::access::jail::{Jail, JailedPath};
-use crate::text::convert::NumberedParts;
-use crate::text::lines::Lines;
-use crate::text::part::Context;
-use crate::text::scan;
+use crate::base::lines::Lines;
+use crate::formats::convert::NumberedParts;
+use crate::prompt::part::Context;
+use crate::prompt::scan;
 
 /// Writes references to the parts of one file. The default is for a source that is no file, and
 /// writes none.

@@ -12,10 +12,10 @@ use crate::access::jail::JailedPath;
 use crate::access::web::Page;
 use crate::base::decode::{Decoded, ImageType};
 use crate::base::label::Label;
-use crate::text::convert::Converted;
-use crate::text::listing::Listing;
-use crate::text::part::{Extent, Spots};
-use crate::text::rank::Mark;
+use crate::base::listing::Listing;
+use crate::formats::convert::Converted;
+use crate::prompt::part::{Extent, Spots};
+use crate::rank::Mark;
 
 #[derive(Debug)]
 pub struct Candidate {

@@ -5,9 +5,9 @@ use std::fmt;
 use super::outcome::Shows;
 use super::reason::Reason;
 use crate::access::web::MissedFragment;
+use crate::base::lines::Runs;
 use crate::base::wording::{Count, name_list};
-use crate::text::convert::{Gaps, NotebookFault};
-use crate::text::lines::Runs;
+use crate::formats::convert::{Gaps, NotebookFault};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum LedgerNote {

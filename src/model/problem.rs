@@ -14,8 +14,8 @@ use crate::base::decode::Binary;
 use crate::base::limits;
 use crate::base::size::FileCap;
 use crate::base::wording::{Count, Kilobytes};
-use crate::text::convert::ConvertError;
-use crate::text::part::{MissingPart, PartError};
+use crate::formats::convert::ConvertError;
+use crate::prompt::part::{MissingPart, PartError};
 
 /// The larger ones are boxed, since every file of a large tree has room for a problem.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -8,12 +8,12 @@ use super::runs::RunWriter;
 use super::{Block, MOST_NAMES, Renderer, escape};
 use crate::base::decode;
 use crate::base::label::Label;
+use crate::base::lines::Lines;
 use crate::base::wording::name_list;
 use crate::load::{Body, Capped, Document};
 use crate::model::note::LedgerNote;
 use crate::model::outcome::{Shown, Shows};
 use crate::model::reference::ResolvedReference;
-use crate::text::lines::Lines;
 
 const MARKERS: [&str; 5] = ["BEGIN FILE", "END FILE", "TRUNCATED", "OMITTED", "UNREADABLE"];
 

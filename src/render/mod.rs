@@ -9,11 +9,11 @@ pub mod tagged;
 
 use std::borrow::Cow;
 
+use crate::base::lines::Runs;
 use crate::base::size::Unit;
+use crate::base::tokens::Estimator;
 use crate::model::outcome::Shown;
 use crate::model::reference::{ReferenceId, ResolvedReference};
-use crate::text::lines::Runs;
-use crate::text::tokens::Estimator;
 
 /// One source as it stands on stdout, frame included.
 #[derive(Debug, Default)]

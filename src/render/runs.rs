@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
+use crate::base::lines::Lines;
 use crate::load::Run;
 use crate::model::outcome::Shows;
-use crate::text::lines::Lines;
 
 pub struct RunWriter {
     pub text: String,

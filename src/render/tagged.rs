@@ -5,17 +5,17 @@ use std::fmt::Write;
 
 use super::runs::RunWriter;
 use super::{Block, Renderer, escape};
+use crate::base::cut::{self, Cut};
 use crate::base::label::Label;
+use crate::base::lines::{Lines, Runs};
+use crate::base::listing::Fold;
 use crate::base::wording::{Count, name_list};
 use crate::base::{decode, limits};
 use crate::load::{Body, Document, Run, Text};
 use crate::model::candidate::Kind;
 use crate::model::note::LedgerNote;
 use crate::model::outcome::{Shown, Shows};
-use crate::text::cut::{self, Cut};
-use crate::text::lines::{Lines, Runs};
-use crate::text::listing::Fold;
-use crate::text::scan;
+use crate::prompt::scan;
 
 const TAGS: [&str; 6] = ["file", "stdin", "directory", "page", "image", "omitted"];
 

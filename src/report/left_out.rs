@@ -6,11 +6,11 @@ use super::{Ledger, Source};
 use crate::access::filter::{Refusal, SkipReason};
 use crate::base::label::Label;
 use crate::base::wording::name_list;
+use crate::formats::convert::Format;
 use crate::model::candidate::Tier;
 use crate::model::outcome::Outcome;
 use crate::model::problem::Problem;
 use crate::model::reason::Reason;
-use crate::text::convert::Format;
 
 const MOST_SECRET_NAMES: usize = 10;
 /// How many sources are named on a line that stands for many.

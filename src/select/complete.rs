@@ -9,8 +9,10 @@ use encoding_rs::Encoding;
 use crate::access::filter::{self, Filter, Judged, SkipReason};
 use crate::access::jail::{EntryKind, Jail, JailedPath, Lookup, Opened};
 use crate::base::decode::SIGNATURE_BYTES;
-use crate::text::part::{PartIndex, PartSource};
-use crate::text::{convert, redact, scan};
+use crate::formats::convert;
+use crate::prompt::part::{PartIndex, PartSource};
+use crate::prompt::scan;
+use crate::redact;
 
 /// A larger document would keep the shell waiting.
 const MOST_CONVERTED_BYTES: u64 = 16 << 20;

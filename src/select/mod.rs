@@ -13,7 +13,7 @@ pub use gather::{Piped, gather};
 pub use resolve::{NearMisses, Rejections, resolve};
 
 use crate::access::web::WebOptions;
-use crate::text::part::Context;
+use crate::prompt::part::Context;
 
 #[derive(Debug)]
 pub struct SelectOptions {

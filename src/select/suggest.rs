@@ -8,8 +8,8 @@ use crate::access::filter::Filter;
 use crate::access::jail::{EntryKind, Found, Jail, Lookup};
 use crate::access::sweep::{Entry, Sweep};
 use crate::base::label::Label;
-use crate::text::part;
-use crate::text::scan;
+use crate::prompt::part;
+use crate::prompt::scan;
 
 /// The ledger shows no more misses than this unless asked.
 const MOST_SEARCHES: usize = 20;

@@ -5,21 +5,12 @@
 
 #![allow(clippy::print_stdout)]
 
-// Only `reduce` is timed, and a bench is built with `cfg(test)` but without its tests.
-#[allow(dead_code, unused_imports)]
-#[path = "../../src/text"]
-mod text {
-    pub mod html;
-    pub mod numerals;
-    pub mod script;
-}
-
 use std::hint::black_box;
 use std::time::Instant;
 use std::{env, fs, io};
 
 use html5ever::tokenizer::{BufferQueue, Token, TokenSink, TokenSinkResult, Tokenizer};
-use text::html;
+use refinject::internals::html;
 
 const MIB: usize = 1 << 20;
 

@@ -2,8 +2,23 @@
 
 use std::fs;
 
-const LAYERS: [&str; 10] =
-    ["base", "text", "access", "model", "select", "load", "render", "budget", "report", "cli"];
+const LAYERS: [&str; 15] = [
+    "base",
+    "code",
+    "tool_output",
+    "redact",
+    "formats",
+    "prompt",
+    "rank",
+    "access",
+    "model",
+    "select",
+    "load",
+    "render",
+    "budget",
+    "report",
+    "cli",
+];
 
 #[test]
 fn no_layer_imports_a_later_one() {

@@ -6,7 +6,7 @@ use super::git::{self, GitRules};
 use super::{EXCLUSION_FILE, Filter, RuleError, Rules, SkipReason, UnreadableRules, names};
 use crate::access::jail::{EntryKind, JailedPath, OpenError};
 use crate::base::progress;
-use crate::text::glob::Pairs;
+use crate::prompt::glob::Pairs;
 
 /// A run has one of these for each directory, so its address tells which it is.
 pub type Listed = Arc<Result<Directory, Closed>>;

@@ -6,7 +6,7 @@ use super::patterns::Patterns;
 use super::rules::Stack;
 use super::{Filter, syntax};
 use crate::access::jail::JailedPath;
-use crate::text::rank::Mark;
+use crate::rank::Mark;
 
 /// Of several that a file has, the first counts.
 const ATTRIBUTES: [(&str, Mark); 3] = [

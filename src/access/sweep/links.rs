@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Obstacle, Sweep};
 use crate::access::filter::{Judged, Listed, RuleError, SkipReason};
 use crate::access::jail::{EntryKind, Found, JailedPath, Lookup, OpenError};
-use crate::text::glob::Pairs;
+use crate::prompt::glob::Pairs;
 
 /// How many entries behind links a sweep looks at, to see whether its glob loses any. Past that,
 /// it reports each link to a directory unseen.

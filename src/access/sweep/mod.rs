@@ -15,7 +15,7 @@ use crate::access::jail::{EntryKind, Jail, JailedPath, OpenError};
 use crate::base::label::Label;
 use crate::base::paths;
 use crate::base::platform;
-use crate::text::glob::{Glob, Pairs};
+use crate::prompt::glob::{Glob, Pairs};
 
 /// Something that a sweep met.
 #[derive(Debug)]

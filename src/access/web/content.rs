@@ -11,9 +11,9 @@ use super::fetch::Fetched;
 use super::{Download, FetchError, MissedFragment, Page, Resource};
 use crate::base::decode::{self, Decoded};
 use crate::base::label::Label;
-use crate::text::html::{self, Fragment, Scope};
-use crate::text::part::{Context, Extent, MissingPart, Part, PartError, PartIndex, PartSource};
-use crate::text::sections::{self, Sections};
+use crate::formats::html::{self, Fragment, Scope};
+use crate::formats::sections::{self, Sections};
+use crate::prompt::part::{Context, Extent, MissingPart, Part, PartError, PartIndex, PartSource};
 
 pub fn resource(fetched: Fetched, context: u64) -> Result<Resource, FetchError> {
     let Fetched { url, medium, content_type, body } = fetched;

@@ -3,7 +3,7 @@
 use encoding_rs::Encoding;
 
 use super::FetchError;
-use crate::text::convert;
+use crate::formats::convert;
 
 const PLAIN_SUBTYPES: [&str; 7] =
     ["json", "ndjson", "jsonl", "xml", "yaml", "javascript", "ecmascript"];

@@ -7,7 +7,7 @@ use ureq::http::StatusCode;
 
 use crate::base::label::Label;
 use crate::base::limits;
-use crate::text::part::MissingPart;
+use crate::prompt::part::MissingPart;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum FetchError {

@@ -24,9 +24,9 @@ use self::fetch::Fetched;
 use crate::base::decode::Decoded;
 use crate::base::label::Label;
 use crate::base::limits;
+use crate::base::lines::Lines;
 use crate::base::parallel;
 use crate::base::progress;
-use crate::text::lines::Lines;
 
 const AT_ONCE: usize = 8;
 

@@ -1,11 +1,11 @@
 //! The policy of `--fit`. If everything fits, everything goes in. Otherwise the named sources come
 //! first, then the followed places, and then what the ranker wishes for of the swept files.
 
-mod asked;
 mod portion;
+mod requested;
 mod swept;
 
-use self::asked::Asked;
+use self::requested::Asked;
 use super::ranks::{self, Ranked};
 use super::{Plan, Planner, shares};
 use crate::model::candidate::{SourceInfo, Tier};

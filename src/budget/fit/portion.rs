@@ -1,12 +1,12 @@
 //! A portion is a document and the lines of it that have been granted room so far.
 
+use crate::base::lines::{Lines, Runs};
 use crate::load::{Body, Document};
 use crate::model::outcome::Shows;
+use crate::rank::Kind;
+use crate::rank::shorten;
 use crate::render::tagged::{self, Detail};
 use crate::render::{Block, Renderer};
-use crate::text::lines::{Lines, Runs};
-use crate::text::rank::Kind;
-use crate::text::shorten;
 
 /// Not even a text of blanks has this many times the usual bytes for each unit of the budget.
 const MOST_TIMES_USUAL: u64 = 64;

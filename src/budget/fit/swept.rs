@@ -7,6 +7,8 @@ use std::sync::Arc;
 
 use super::portion::{Portion, cannot_fit};
 use crate::base::bisect::largest_fitting;
+use crate::base::lines::Runs;
+use crate::base::listing::Listing;
 use crate::budget::ranks::Ranked;
 use crate::budget::{Plan, Planner, read_ahead};
 use crate::load::{Body, Document};
@@ -15,8 +17,6 @@ use crate::model::note::LedgerNote;
 use crate::model::outcome::{Outcome, Shows};
 use crate::render::Block;
 use crate::render::tagged::{self, Detail};
-use crate::text::lines::Runs;
-use crate::text::listing::Listing;
 
 /// The listing takes at most one part in this many, of the budget and of the room that is left.
 const LISTING_OF_BUDGET: u64 = 20;

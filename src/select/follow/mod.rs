@@ -13,15 +13,15 @@ use super::SelectOptions;
 use crate::access::filter::{Filter, RuleError};
 use crate::access::jail::{Jail, JailedPath, Opened};
 use crate::base::label::Label;
+use crate::base::lines::{Lines, Runs};
+use crate::formats::convert::Format;
 use crate::model::advice::PartAdvice;
 use crate::model::candidate::{BaseId, Candidate, Kind, Origin, SourceInfo, Tier};
 use crate::model::problem::Problem;
-use crate::text::convert::Format;
-use crate::text::diff::{FileDiff, FileLines};
-use crate::text::lines::{Lines, Runs};
-use crate::text::part::{Context, Extent, PartSource, Spots};
-use crate::text::places::{self, At, Mention};
-use crate::text::redact;
+use crate::prompt::part::{Context, Extent, PartSource, Spots};
+use crate::redact;
+use crate::tool_output::diff::{FileDiff, FileLines};
+use crate::tool_output::places::{self, At, Mention};
 
 /// A file is read whole to find a diff's hunks in it.
 const MOST_COMPARED_BYTES: u64 = 64 << 20;

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use crate::access::jail::JailedPath;
 use crate::base::label::Label;
+use crate::base::lines::Runs;
 use crate::model::candidate::{Candidate, Origin, Tier};
-use crate::text::lines::Runs;
-use crate::text::part::Extent;
+use crate::prompt::part::Extent;
 
 pub struct CandidateSet {
     /// A candidate that a stronger claim displaced leaves a gap.

@@ -3,9 +3,9 @@
 use super::Gatherer;
 use super::candidate_set::Identity;
 use crate::access::web::{Download, Page, Resource};
+use crate::formats::convert;
 use crate::model::candidate::{Candidate, Origin, SourceInfo};
 use crate::model::problem::Problem;
-use crate::text::convert;
 
 impl Gatherer<'_> {
     pub(super) fn add_page(&mut self, info: SourceInfo, url: String) {

@@ -10,12 +10,12 @@ use crate::access::jail::{EntryKind, Found, JailedPath, OpenError, Opened};
 use crate::base::decode::{ImageType, SIGNATURE_BYTES};
 use crate::base::label::Label;
 use crate::base::limits;
+use crate::formats::convert;
 use crate::model::advice::PartAdvice;
 use crate::model::candidate::{Candidate, Kind, Origin, SourceInfo};
 use crate::model::problem::Problem;
+use crate::prompt::part::{MissingPart, Part, PartSource};
 use crate::select::resolve::{Hit, Meaning};
-use crate::text::convert;
-use crate::text::part::{MissingPart, Part, PartSource};
 
 impl Gatherer<'_> {
     pub(super) fn add_file(&mut self, mut info: SourceInfo, found: Found) -> Result<(), RuleError> {

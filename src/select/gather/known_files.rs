@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use crate::access::jail::{Jail, JailedPath, Opened};
 use crate::model::problem::Problem;
-use crate::text::part::PartIndex;
+use crate::prompt::part::PartIndex;
 
 /// A file that is asked for this often is kept in memory, which halves the time of 90,000 parts.
 const OFTEN: u32 = 64;

@@ -4,11 +4,11 @@ use super::Gatherer;
 use super::candidate_set::Identity;
 use crate::access::filter::{RuleError, SkipReason};
 use crate::base::decode::Decoded;
+use crate::formats::convert::Converted;
 use crate::model::candidate::{Candidate, Kind, Origin, SourceInfo};
 use crate::model::problem::Problem;
 use crate::model::warning::{Warning, WarningKind, Withholding};
-use crate::text::convert::Converted;
-use crate::text::diff::{self, Withheld};
+use crate::tool_output::diff::{self, Withheld};
 
 /// What came on stdin beside a prompt that is an argument.
 pub enum Piped {

@@ -6,15 +6,15 @@ use crate::access::filter::{RuleError, SkipReason};
 use crate::access::jail::EntryKind;
 use crate::access::sweep::{Entry, Obstacle, Sweep};
 use crate::base::label::Label;
+use crate::base::listing::Listing;
 use crate::base::paths;
+use crate::formats::convert::Format;
 use crate::model::candidate::{BaseId, Candidate, Kind, Origin, SourceInfo, Tier};
 use crate::model::problem::Problem;
 use crate::model::reference::ReferenceId;
+use crate::prompt::glob::Glob;
 use crate::select::Dirs;
 use crate::select::resolve::Hit;
-use crate::text::convert::Format;
-use crate::text::glob::Glob;
-use crate::text::listing::Listing;
 
 /// What a sweep met, or why it could not start.
 pub type Swept = Result<Vec<Entry>, Problem>;

@@ -8,13 +8,14 @@ use crate::access::jail::{EntryKind, Jail, Opened};
 use crate::access::sweep::Entry;
 use crate::base::label::Label;
 use crate::base::{limits, parallel, progress};
+use crate::code::definitions::{Case, Definitions, Language, Name, ParseError};
+use crate::formats::sections;
 use crate::model::advice::PartAdvice;
 use crate::model::candidate::{Candidate, Origin, SourceInfo};
 use crate::model::problem::{NoSuchPart, Problem};
+use crate::prompt::part::{self, Extent, MissingPart, PartError, PartIndex, PartSource, SweptPart};
+use crate::prompt::scan;
 use crate::select::resolve::Hit;
-use crate::text::definitions::{Case, Definitions, Language, Name, ParseError};
-use crate::text::part::{self, Extent, MissingPart, PartError, PartIndex, PartSource, SweptPart};
-use crate::text::{scan, sections};
 
 /// How much source is parsed only to name the nearest definitions after a miss.
 const SUGGESTION_BYTES: usize = 1 << 20;

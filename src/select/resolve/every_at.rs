@@ -7,7 +7,7 @@ use std::path::Path;
 use super::search::Search;
 use crate::access::jail::{EntryKind, Jail, Lookup};
 use crate::base::limits;
-use crate::text::scan;
+use crate::prompt::scan;
 
 /// Fewer lookups than this cost less than listing the bases might.
 const FEW_TARGETS: usize = 256;

@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::Attempt;
 use super::search::has_extension;
 use crate::base::cjk::is_cjk;
-use crate::text::scan::{NARROW_SPACE, Spelling, Target};
+use crate::prompt::scan::{NARROW_SPACE, Spelling, Target};
 
 /// How many places in one target are tried, for each kind of leniency.
 const MOST_PLACES: usize = 4;

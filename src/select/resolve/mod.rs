@@ -20,9 +20,9 @@ use crate::base::limits;
 use crate::model::problem::Problem;
 use crate::model::reference::ResolvedReference;
 use crate::model::warning::{Warning, WarningKind};
-use crate::text::glob::{Glob, TooComplex};
-use crate::text::part::{self, Part, SweptPart};
-use crate::text::scan::{Reference, Spelling, Target};
+use crate::prompt::glob::{Glob, TooComplex};
+use crate::prompt::part::{self, Part, SweptPart};
+use crate::prompt::scan::{Reference, Spelling, Target};
 
 /// What a reference may name. Only a sweep can tell whether a glob names anything, so the globs
 /// are tried in turn, and `otherwise` holds if none matches.

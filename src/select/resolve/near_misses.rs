@@ -7,7 +7,7 @@ use super::search::Search;
 use super::{Interpretations, Meaning, Resolver};
 use crate::access::jail::{Jail, JailedPath};
 use crate::model::warning::{Warning, WarningKind};
-use crate::text::scan::{Scan, Target};
+use crate::prompt::scan::{Scan, Target};
 
 /// Each with the path that it would have brought, if that is known.
 pub struct NearMisses(Vec<(Warning, Option<JailedPath>)>);

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::{Meaning, Wildcard};
 use crate::access::jail::{EntryKind, Found, Jail, Lookup};
-use crate::text::glob::Glob;
-use crate::text::part::{self, Part, SweptPart};
+use crate::prompt::glob::Glob;
+use crate::prompt::part::{self, Part, SweptPart};
 
 /// Something found inside the jail.
 #[derive(Clone, Debug)]

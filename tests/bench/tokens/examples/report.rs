@@ -1,6 +1,6 @@
 //! Prints the error of the estimator, as committed, on the held-out packages.
 
-#[path = "../../../../src/text/tokens"]
+#[path = "../../../../src/base/tokens"]
 mod product {
     pub mod calibrated;
 }

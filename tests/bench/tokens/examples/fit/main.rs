@@ -1,6 +1,6 @@
 //! Fits the pair weights on the `fit` packages and writes the weights file.
 
-#[path = "../../../../../src/text/tokens/calibrated/features.rs"]
+#[path = "../../../../../src/base/tokens/calibrated/features.rs"]
 mod features;
 mod filler;
 mod prior;

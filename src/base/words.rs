@@ -1,0 +1,66 @@
+//! The words of a name: `parseHTTPHeader2` and `parse_http_header` both hold `parse`, `http` and
+//! `header`. Every layer that splits a name does it here.
+
+/// Whether `word` is one of the words of `list`, which spaces divide.
+pub fn is_among(word: &str, list: &str) -> bool {
+    let bytes = list.as_bytes();
+    !word.is_empty()
+        && list.contains(word)
+        && list.match_indices(word).any(|(at, _)| {
+            (at == 0 || bytes[at - 1] == b' ')
+                && matches!(bytes.get(at + word.len()), None | Some(b' '))
+        })
+}
+
+pub fn is_name_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
+}
+
+/// Whether one word ends, or another starts, just before `at`.
+pub fn is_edge(text: &[u8], at: usize) -> bool {
+    let (Some(before), Some(here)) = (text.get(at.wrapping_sub(1)), text.get(at)) else {
+        return true;
+    };
+    if here.is_ascii_lowercase() {
+        !before.is_ascii_alphabetic()
+    } else if here.is_ascii_uppercase() {
+        // The last capital of `HTTPHeader` starts a word, and that of `URLs` does not.
+        let starts_word = match text.get(at + 1) {
+            Some(b's') => text.get(at + 2).is_some_and(u8::is_ascii_lowercase),
+            next => next.is_some_and(u8::is_ascii_lowercase),
+        };
+        !before.is_ascii_uppercase() || starts_word
+    } else {
+        !(here.is_ascii_digit() && before.is_ascii_digit())
+    }
+}
+
+/// The words of an ASCII name.
+pub fn split(name: &str) -> Vec<&str> {
+    let mut words = Vec::new();
+    let mut start = 0;
+    for end in (1..=name.len()).filter(|&end| is_edge(name.as_bytes(), end)) {
+        if name.as_bytes()[start].is_ascii_alphanumeric() {
+            words.extend(name.get(start..end));
+        }
+        start = end;
+    }
+    words
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_split_at_case_changes_and_marks() {
+        assert_eq!(split("parseHTTPHeader2"), ["parse", "HTTP", "Header", "2"]);
+        assert_eq!(split("__get_URLs__"), ["get", "URLs"]);
+    }
+
+    #[test]
+    fn a_list_holds_whole_words_only() {
+        assert!(is_among("c", "cc c h") && is_among("h", "cc c h"));
+        assert!(!is_among("c", "cc h") && !is_among("", "cc h"));
+    }
+}

@@ -1,0 +1,136 @@
+//! Sources that were asked for, by name or through `--follow`. Each goes in whole if it can, and
+//! the largest are shortened to an equal share.
+
+use super::portion::{Portion, cannot_fit};
+use crate::budget::shares::{self, Allotment, Demand};
+use crate::budget::{Plan, Planner, ranks, shrink};
+use crate::load::{Body, Document};
+use crate::model::candidate::Kind;
+use crate::rank::Query;
+use crate::rank::shorten::{self, Sort};
+use crate::render::tagged::{self, Detail};
+use crate::render::{Block, Renderer};
+
+/// Documents past this many bytes are measured and let go, and read again if they go in.
+const BYTES_HELD: usize = 128 << 20;
+
+#[derive(Default)]
+pub struct Asked {
+    sources: Vec<Source>,
+    /// Whether some were left unopened, because those before them already take all the room.
+    is_overfull: bool,
+}
+
+struct Source {
+    index: usize,
+    demand: Demand,
+    document: Option<Document>,
+}
+
+impl Asked {
+    /// Measures the candidates at `indices`. One is dropped rather than shortened below `floor`.
+    pub fn load(planner: Planner<'_>, plan: &mut Plan, indices: Vec<usize>, floor: u64) -> Self {
+        let (mut asked, mut held, mut needed) = (Self::default(), 0, 0);
+        for index in indices {
+            if needed > planner.budget {
+                asked.is_overfull = true;
+                break;
+            }
+            match planner.load(index) {
+                Ok(document) => {
+                    let size = whole_size(planner, &document);
+                    let least = shrink::least(planner.renderer, &document).max(floor).min(size);
+                    (held, needed) = (held + document.text().len(), needed + least);
+                    let document = Some(document).filter(|_| held <= BYTES_HELD);
+                    asked.sources.push(Source { index, demand: Demand { size, least }, document });
+                }
+                Err(outcome) => plan.outcomes[index] = outcome,
+            }
+        }
+        asked
+    }
+
+    /// What they would take whole, or at least more than the budget.
+    pub fn size(&self) -> u64 {
+        let sizes = self.sources.iter().map(|source| source.demand.size);
+        sizes.sum::<u64>() + if self.is_overfull { u64::from(u32::MAX) } else { 0 }
+    }
+
+    /// Admits them within `room`.
+    pub fn admit(self, planner: Planner<'_>, plan: &mut Plan, query: &Query, room: u64) {
+        let demands = Vec::from_iter(self.sources.iter().map(|source| source.demand));
+        let Allotment { kept, share } = shares::allot(room, &demands, &[], |_, _| 0);
+        for Source { index, demand, document } in self.sources.into_iter().take(kept.named) {
+            let block = document
+                .map_or_else(|| planner.load(index), Ok)
+                .map(|document| within(planner, document, query, demand.size.min(share)));
+            match block {
+                Ok(Some(block)) => super::admit(planner, plan, index, block),
+                Ok(None) => {}
+                Err(outcome) => plan.outcomes[index] = outcome,
+            }
+        }
+    }
+}
+
+/// Exact, unless it is over the budget.
+fn whole_size(planner: Planner<'_>, document: &Document) -> u64 {
+    let Planner { renderer, budget, .. } = planner;
+    match &document.body {
+        Body::Text(text) if cannot_fit(renderer, text.as_str().len(), budget) => budget + 1,
+        Body::Listing(_) => {
+            shrink::within(renderer, document, u64::MAX).map_or(0, |it| renderer.size(&it))
+        }
+        _ => renderer.size(&tagged::block(renderer, document, Detail::Whole)),
+    }
+}
+
+/// The best block of at most `limit`.
+fn within(planner: Planner<'_>, document: Document, query: &Query, limit: u64) -> Option<Block> {
+    let renderer = planner.renderer;
+    if !matches!(document.body, Body::Text(_)) || whole_size(planner, &document) <= limit {
+        return shrink::within(renderer, &document, limit);
+    }
+    if let Some(block) = shrink::around_pointed(renderer, &document, limit) {
+        return Some(block);
+    }
+    let (text, room) = (document.text(), renderer.unit.in_bytes(limit));
+    let sort = sort_of(&document);
+    let is_diff = sort == Sort::Diff;
+    let wishes = match document.kind {
+        // Its own words would match every line.
+        Kind::Stdin => shorten::wishes(sort, &ranks::query(planner, false), text, room),
+        _ => shorten::wishes(sort, query, text, room),
+    };
+    let (mut portion, mut left) = (Portion::new(renderer, document), limit);
+    for (lines, kind) in wishes {
+        left -= portion.grant(&lines, kind, left).unwrap_or(0);
+    }
+    // Where the lines are too long to keep, as in minified text, its two ends say more.
+    let block = settled(renderer, &mut portion, limit)
+        .filter(|it| is_diff || renderer.size(it) > limit / 10);
+    block.or_else(|| shrink::within(renderer, &portion.document, limit))
+}
+
+fn sort_of(document: &Document) -> Sort<'_> {
+    match document.kind {
+        _ if document.is_converted => Sort::of_converted(document.text()),
+        Kind::Stdin => Sort::of_piped(document.text()),
+        // A page's text has Markdown's headings.
+        Kind::Url if document.title.is_some() => Sort::Passages("page.md"),
+        _ => Sort::of_file(document.label.as_str(), document.text()),
+    }
+}
+
+/// The block of `portion`, less the latest grants if it proves larger than `limit`.
+fn settled(renderer: Renderer, portion: &mut Portion, limit: u64) -> Option<Block> {
+    let mut revoked = 1;
+    loop {
+        let block = portion.block()?;
+        if renderer.size(&block) <= limit {
+            return Some(block);
+        }
+        portion.revoke(revoked);
+        revoked *= 2;
+    }
+}

@@ -1,0 +1,226 @@
+//! A definition is a named piece of source code: a function, method, type, constant, macro or
+//! module. This module finds those of a text, with their lines.
+//!
+//! [`Language`] picks a row of `table`. `parser` makes a syntax tree within a fixed amount of work,
+//! and `walk` reads the definitions off it. `brackets` and `macros` prepare texts that a grammar
+//! would misread, and `prefilter` tells from the bare text when parsing would be wasted.
+
+mod brackets;
+pub mod by_line;
+mod hazards;
+mod language;
+mod macros;
+mod name;
+mod node;
+mod parser;
+mod prefilter;
+mod table;
+#[cfg(test)]
+mod tests;
+mod walk;
+
+use std::collections::BTreeSet;
+use std::iter;
+
+pub use language::Language;
+pub use name::{Case, Name};
+pub use parser::ParseError;
+
+use crate::base::limits;
+use crate::base::lines::{Lines, Runs};
+
+/// A closure of fewer lines says too little without the function around it.
+const SELF_CONTAINED_LINES: u64 = 20;
+const MAX_NEAREST: usize = 5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Function,
+    /// A function that is the value of a variable or a property.
+    Closure,
+    /// The declaration of a C or C++ function whose body is elsewhere.
+    Prototype,
+    /// A type, a module, or a block that adds to a type.
+    Type,
+    /// A constant, a macro, a property, or a variable outside any function.
+    Value,
+    /// A case of an enum. It can be asked for, but outlines leave it out.
+    Variant,
+    /// Nameless brackets around definitions, such as Go's `const (`.
+    Group,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Definition {
+    pub name: String,
+    pub kind: Kind,
+    /// All of it, with its doc comment, attributes and decorators.
+    pub lines: Lines,
+    /// Whether it is inside a function's body.
+    pub is_local: bool,
+    /// The types that it names as its own, outermost first: a Go receiver, or C++'s `Type::`.
+    owners: Vec<String>,
+    signature: Lines,
+    /// This follows the body in a `typedef`, and is otherwise part of the signature.
+    name_line: u64,
+    /// The first line of its doc comment that has words in it.
+    summary: Option<u64>,
+    parent: Option<usize>,
+}
+
+impl Definition {
+    fn opening(&self) -> Lines {
+        let names_itself = self.signature.contains(self.name_line);
+        Lines::one(if names_itself { self.name_line } else { self.signature.first })
+    }
+
+    fn stands_alone(&self) -> bool {
+        match self.kind {
+            Kind::Function | Kind::Type => true,
+            Kind::Closure => !self.is_local || self.lines.count() >= SELF_CONTAINED_LINES,
+            Kind::Prototype | Kind::Value | Kind::Group => !self.is_local,
+            Kind::Variant => false,
+        }
+    }
+}
+
+/// The definitions of one text.
+#[derive(Clone, Debug)]
+pub struct Definitions {
+    /// In order of their first lines, each after the one around it.
+    all: Vec<Definition>,
+    /// Names in lower case, sorted, each with its place in `all`.
+    by_name: Vec<(String, usize)>,
+}
+
+impl Definitions {
+    pub fn parse(language: Language, text: &str) -> Result<Self, ParseError> {
+        let all = read(language, text)?;
+        let named = all.iter().enumerate().filter(|(_, found)| found.kind != Kind::Group);
+        let mut by_name: Vec<_> = named.map(|(at, it)| (it.name.to_lowercase(), at)).collect();
+        by_name.sort_unstable();
+        Ok(Self { all, by_name })
+    }
+
+    /// Every definition, in the order of the text.
+    pub fn iter(&self) -> impl Iterator<Item = &Definition> {
+        self.all.iter().filter(|definition| definition.kind != Kind::Group)
+    }
+
+    /// Each definition of `name`, under the opening lines of those around it.
+    pub fn find(&self, name: &Name, case: Case) -> Runs {
+        let key = name.last().to_lowercase();
+        let start = self.by_name.partition_point(|(other, _)| *other < key);
+        let mut found = Vec::new();
+        for (_, at) in self.by_name[start..].iter().take_while(|(other, _)| *other == key) {
+            let definition = &self.all[*at];
+            if name.matches(&definition.name, self.scopes(definition), case) {
+                found.push(definition);
+            }
+        }
+        // A forward declaration adds nothing to the body, but one in a class has the doc comment.
+        if found.iter().any(|definition| definition.kind == Kind::Function) {
+            found.retain(|it| it.kind != Kind::Prototype || it.parent.is_some());
+        }
+        found.into_iter().flat_map(|it| self.openings(it).chain([it.lines])).collect()
+    }
+
+    /// The signature and the summary of each definition that is outside every function's body.
+    pub fn outline(&self) -> Runs {
+        let mut lines = Vec::new();
+        for definition in self.all.iter().filter(|it| !it.is_local && it.kind != Kind::Variant) {
+            lines.extend([definition.signature, Lines::one(definition.name_line)]);
+            lines.extend(definition.summary.map(Lines::one));
+        }
+        lines.into_iter().collect()
+    }
+
+    /// The innermost definition that holds `line` and makes sense alone.
+    pub fn holding(&self, line: u64) -> Option<&Definition> {
+        let started = self.all.partition_point(|definition| definition.lines.first <= line);
+        let latest = self.all[..started].last()?;
+        let mut outwards = iter::once(latest).chain(self.around(latest));
+        outwards.find(|definition| definition.lines.contains(line) && definition.stands_alone())
+    }
+
+    /// The opening line of each definition around `definition`, innermost first.
+    pub fn openings(&self, definition: &Definition) -> impl Iterator<Item = Lines> {
+        self.around(definition).map(Definition::opening)
+    }
+
+    /// The names in `files` that are most like one that was not found, best first.
+    pub fn nearest(files: &[Self], name: &Name) -> Vec<String> {
+        let wanted = name.last().to_lowercase();
+        let wanted_scope = name.scope().map(str::to_lowercase);
+        let mut scored = Vec::new();
+        for (file, (key, at)) in files.iter().flat_map(|file| iter::repeat(file).zip(&file.by_name))
+        {
+            let definition = &file.all[*at];
+            let mut score = likeness(&wanted, key);
+            let mut spelling = definition.name.clone();
+            if let (Some(wanted), Some(scope)) = (&wanted_scope, file.scopes(definition).next()) {
+                score += likeness(wanted, &scope.to_lowercase()) / 4.0;
+                spelling = format!("{scope}.{spelling}");
+            }
+            scored.push((score, spelling));
+        }
+        scored.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(&b.1)));
+        scored.dedup_by(|a, b| a.1 == b.1);
+        scored.iter().take(MAX_NEAREST).map(|(_, spelling)| spelling.clone()).collect()
+    }
+
+    /// What can be typed for the definitions that are not local, as `name` and `Type.name`, sorted.
+    pub fn names(&self) -> Vec<String> {
+        let mut names = BTreeSet::new();
+        for definition in self.iter().filter(|definition| !definition.is_local) {
+            names.insert(definition.name.clone());
+            if let Some(scope) = self.scopes(definition).next() {
+                names.insert(format!("{scope}.{}", definition.name));
+            }
+        }
+        names.into_iter().filter(|name| Name::parse(name).is_some()).collect()
+    }
+
+    fn around(&self, definition: &Definition) -> impl Iterator<Item = &Definition> {
+        iter::successors(definition.parent, |&at| self.all.get(at)?.parent)
+            .filter_map(|at| self.all.get(at))
+    }
+
+    /// The names that may qualify `definition`, innermost first.
+    fn scopes<'a>(&'a self, definition: &'a Definition) -> impl Iterator<Item = &'a str> {
+        let named = self.around(definition).filter(|outer| outer.kind != Kind::Group);
+        let outer =
+            named.flat_map(|outer| iter::once(&outer.name).chain(outer.owners.iter().rev()));
+        definition.owners.iter().rev().chain(outer).map(String::as_str)
+    }
+}
+
+fn read(language: Language, text: &str) -> Result<Vec<Definition>, ParseError> {
+    if text.len() as u64 > limits::PARSED_BYTES {
+        return Err(ParseError::TooLarge);
+    }
+    let syntax = language.syntax();
+    let grammar = (syntax.grammar)(text);
+    let source = (syntax.prepare)(text)?;
+    let tree = parser::parse(&grammar, &source)?;
+    let found = walk::definitions(syntax, &tree, &source);
+
+    // One stray bracket can hide all that follows it, so such a text is read again without it.
+    let Some(balanced) = brackets::balance(&tree, &source) else { return Ok(found) };
+    drop(tree);
+    let Ok(tree) = parser::parse(&grammar, &balanced) else { return Ok(found) };
+    let again = walk::definitions(syntax, &tree, &balanced);
+    Ok(if worth(&again) > worth(&found) { again } else { found })
+}
+
+/// Values do not count, since the variables of a broken function can pass for them.
+fn worth(definitions: &[Definition]) -> usize {
+    let counted = definitions.iter().filter(|it| !it.is_local && it.kind != Kind::Value);
+    counted.map(|definition| 1 + usize::from(definition.parent.is_some())).sum()
+}
+
+/// Higher for a likelier slip: a typing mistake, or a part of the name.
+fn likeness(wanted: &str, name: &str) -> f64 {
+    let is_part = name.contains(wanted) || (name.len() > 3 && wanted.contains(name));
+    strsim::jaro_winkler(wanted, name) + if is_part { 0.2 } else { 0.0 }
+}

@@ -1,0 +1,198 @@
+//! One pass over a syntax tree that collects its definitions. Trees can be as deep as their text
+//! is long, so the pass moves a cursor and never recurses.
+
+use tree_sitter::{Node, Tree};
+
+use super::language::{Rule, Syntax, has};
+use super::{Definition, Kind, node};
+use crate::base::lines::Lines;
+
+/// Definitions nested deeper are left out, which bounds every climb to the outermost one.
+const MAX_NESTING: usize = 64;
+const COMMENTS: &str = "comment line_comment block_comment multiline_comment documentation_comment";
+
+/// What a kind of node means to the walk.
+#[derive(Clone, Default)]
+struct Role {
+    rules: Vec<&'static Rule>,
+    is_comment: bool,
+    is_attribute: bool,
+    is_closure: bool,
+    is_block: bool,
+}
+
+/// A node that the cursor is inside, and what holds for its children.
+#[derive(Clone, Copy)]
+struct Level<'t> {
+    node: Node<'t>,
+    definition: Option<usize>,
+    nesting: usize,
+    is_local: bool,
+}
+
+/// Comments and attributes on consecutive lines of their own. They belong to what comes next.
+#[derive(Clone, Copy)]
+struct Preamble {
+    lines: Lines,
+    summary: Option<u64>,
+}
+
+struct Walk<'t> {
+    syntax: &'static Syntax,
+    text: &'t str,
+    levels: Vec<Level<'t>>,
+    preamble: Option<Preamble>,
+    found: Vec<Definition>,
+}
+
+pub(super) fn definitions(syntax: &'static Syntax, tree: &Tree, text: &str) -> Vec<Definition> {
+    let roles = roles(syntax, &tree.language());
+    let no_role = Role::default();
+    let mut walk = Walk { syntax, text, levels: Vec::new(), preamble: None, found: Vec::new() };
+    let mut cursor = tree.walk();
+    loop {
+        let node = cursor.node();
+        let role = roles.get(usize::from(node.kind_id())).unwrap_or(&no_role);
+        if role.is_comment || role.is_attribute {
+            walk.extend_preamble(node, role);
+        } else {
+            let level = walk.visit(node, role);
+            if cursor.goto_first_child() {
+                walk.levels.push(level);
+                continue;
+            }
+        }
+        while !cursor.goto_next_sibling() {
+            if !cursor.goto_parent() {
+                return walk.found;
+            }
+            walk.levels.pop();
+        }
+    }
+}
+
+/// The role of each kind of node, by its number.
+fn roles(syntax: &'static Syntax, grammar: &tree_sitter::Language) -> Vec<Role> {
+    let mut roles = vec![Role::default(); grammar.node_kind_count()];
+    let mut assign = |kinds: &str, change: &dyn Fn(&mut Role)| {
+        for kind in kinds.split_ascii_whitespace() {
+            // Zero is the answer for a kind that only a related grammar has.
+            let id = usize::from(grammar.id_for_node_kind(kind, true));
+            if let Some(role) = roles.get_mut(id).filter(|_| id != 0) {
+                change(role);
+            }
+        }
+    };
+    for rule in syntax.rules {
+        assign(rule.nodes, &|role| role.rules.push(rule));
+    }
+    assign(COMMENTS, &|role| role.is_comment = true);
+    assign(syntax.attributes, &|role| role.is_attribute = true);
+    assign(syntax.closures, &|role| role.is_closure = true);
+    assign(syntax.blocks, &|role| role.is_block = true);
+    roles
+}
+
+impl<'t> Walk<'t> {
+    fn extend_preamble(&mut self, node: Node, role: &Role) {
+        let lines = node::lines(node);
+        let spelling = node::spelling(node, self.text);
+        let is_about_file = spelling.starts_with("#!")
+            || (self.syntax.has_inner_comments && matches!(spelling.get(..3), Some("//!" | "/*!")));
+        let continues = self.preamble.is_some_and(|it| it.lines.last == lines.first);
+        if is_about_file || !(continues || self.starts_line(node)) {
+            return;
+        }
+        let summary = if role.is_comment { node::summary(node, self.text) } else { None };
+        self.preamble = Some(match self.preamble {
+            Some(earlier) if earlier.lines.last + 1 >= lines.first => Preamble {
+                lines: Lines { first: earlier.lines.first, last: lines.last },
+                summary: earlier.summary.or(summary),
+            },
+            _ => Preamble { lines, summary },
+        });
+    }
+
+    fn starts_line(&self, node: Node) -> bool {
+        let before = self.text.get(..node.start_byte()).unwrap_or_default();
+        let before = before.trim_end_matches([' ', '\t', '\u{feff}']);
+        before.is_empty() || before.ends_with('\n')
+    }
+
+    /// Records what `node` defines, and gives what holds for its children.
+    fn visit(&mut self, node: Node<'t>, role: &Role) -> Level<'t> {
+        let mut level = match self.levels.last() {
+            Some(outer) => Level { node, ..*outer },
+            None => Level { node, definition: None, nesting: 0, is_local: false },
+        };
+        if level.nesting < MAX_NESTING
+            && let Some(kind) = role.rules.iter().find_map(|rule| self.define(rule, level))
+        {
+            level.definition = self.found.len().checked_sub(1);
+            level.nesting += 1;
+            level.is_local |= matches!(kind, Kind::Function | Kind::Closure | Kind::Prototype);
+        }
+        level.is_local |= role.is_block || (role.is_closure && !self.is_module_wrapper(level));
+        level
+    }
+
+    /// Whether a closure is JavaScript's `(function () { … })()`, which serves as a module.
+    fn is_module_wrapper(&self, closure: Level) -> bool {
+        let outer = self.levels.last().map(|outer| outer.node.kind());
+        closure.definition.is_none() && outer == Some("parenthesized_expression")
+    }
+
+    fn define(&mut self, rule: &Rule, level: Level) -> Option<Kind> {
+        let Level { node, is_local, definition: parent, .. } = level;
+        // A function's variables are not definitions. Its macros and Rust's constants are.
+        let is_variable = matches!(rule.kind, Kind::Value | Kind::Prototype | Kind::Group)
+            && !has("preproc_def preproc_function_def const_item static_item", node.kind());
+        if is_local && is_variable {
+            return None;
+        }
+        let names = node::names(rule, node, self.text);
+        let mut signature = node::signature(self.syntax, rule.kind, node, names.first()?.line);
+        let mut lines = node::lines(node);
+        let outwards = self.levels.iter().rev().take(MAX_NESTING).map(|outer| outer.node);
+        for wrapper in outwards.take_while(|outer| has(self.syntax.wrappers, outer.kind())) {
+            lines.first = node::lines(wrapper).first;
+            signature.first = signature.first.min(node::first_code_line(self.syntax, wrapper));
+        }
+        let summary = self.attach_preamble(&mut lines, signature);
+        let summary = self.docstring_summary(node).or(summary);
+        for node::Named { name, owners, line: name_line } in names {
+            let kind = rule.kind;
+            self.found.push(Definition {
+                name,
+                kind,
+                lines,
+                is_local,
+                owners,
+                signature,
+                name_line,
+                summary,
+                parent,
+            });
+        }
+        Some(rule.kind)
+    }
+
+    /// Grows `lines` over the comments and attributes above them, and gives their summary.
+    fn attach_preamble(&self, lines: &mut Lines, signature: Lines) -> Option<u64> {
+        let preamble = self.preamble.filter(|it| it.lines.last + 1 >= lines.first);
+        if let Some(preamble) = preamble {
+            lines.first = lines.first.min(preamble.lines.first);
+        }
+        // Looking up a line needs the definitions in order.
+        let earliest = self.found.last().map_or(1, |previous| previous.lines.first);
+        lines.first = lines.first.max(earliest).min(signature.first);
+        preamble?.summary
+    }
+
+    fn docstring_summary(&self, node: Node) -> Option<u64> {
+        if !self.syntax.has_docstrings {
+            return None;
+        }
+        node::summary(node::docstring(node)?, self.text)
+    }
+}

@@ -1,0 +1,4 @@
+//! What a file is, and what source code defines and uses.
+
+pub mod definitions;
+pub mod role;

@@ -1,0 +1,127 @@
+//! A package is the archive of an Office file, with a limit on what is taken out of it.
+
+use std::collections::BTreeMap;
+use std::io::{Cursor, Read};
+
+use percent_encoding::percent_decode_str;
+use zip::ZipArchive;
+
+use super::xml::Tree;
+use crate::formats::convert::{Allowance, ConvertError, MOST_UNPACKED_BYTES};
+
+const BROKEN_ENTRY: ConvertError = ConvertError::Damaged("a piece of it does not unpack");
+/// Opening an entry takes time even if it is empty, and one entry can be asked for many times.
+const COST_OF_OPENING: u64 = 2 << 10;
+
+pub struct Package<'a> {
+    archive: ZipArchive<Cursor<&'a [u8]>>,
+    /// By their names in lower case, as letter case does not count in a package.
+    indices: BTreeMap<String, usize>,
+    allowance: Allowance,
+}
+
+/// The entries that one entry refers to, by the ids that it knows them by.
+#[derive(Default)]
+pub struct Relationships(BTreeMap<String, Relationship>);
+
+struct Relationship {
+    kind: String,
+    entry: String,
+}
+
+impl<'a> Package<'a> {
+    pub fn open(bytes: &'a [u8]) -> Result<Self, ConvertError> {
+        let archive = ZipArchive::new(Cursor::new(bytes))
+            .map_err(|_| ConvertError::Damaged("its end is missing or broken"))?;
+        let mut indices = BTreeMap::new();
+        for (index, name) in archive.file_names().enumerate() {
+            if let Ok(name) = name {
+                indices.insert(key(&name), index);
+            }
+        }
+        Ok(Self { archive, indices, allowance: Allowance(MOST_UNPACKED_BYTES) })
+    }
+
+    /// The sizes that entries declare can be trusted: the library fails a read that passes one.
+    pub fn check_unpacked_size(&self) -> Result<(), ConvertError> {
+        let mut allowance = Allowance(MOST_UNPACKED_BYTES);
+        for index in 0..self.archive.len() {
+            allowance.spend(self.archive.by_index_data(index).or(Err(BROKEN_ENTRY))?.size())?;
+        }
+        Ok(())
+    }
+
+    pub fn xml(&mut self, name: &str) -> Result<Tree, ConvertError> {
+        let index = self.find(name)?.ok_or(ConvertError::Damaged("a piece of it is missing"))?;
+        self.parse(index)
+    }
+
+    /// The entry if there is one, as with styles or footnotes; else a tree with nothing in it.
+    pub fn optional_xml(&mut self, name: Option<&str>) -> Result<Tree, ConvertError> {
+        match name.map(|name| self.find(name)).transpose()?.flatten() {
+            Some(index) => self.parse(index),
+            None => Tree::parse("<none/>"),
+        }
+    }
+
+    /// The index of the entry `name`.
+    pub fn find(&mut self, name: &str) -> Result<Option<usize>, ConvertError> {
+        self.allowance.spend(COST_OF_OPENING + name.len() as u64)?;
+        Ok(self.indices.get(&key(name)).copied())
+    }
+
+    fn parse(&mut self, index: usize) -> Result<Tree, ConvertError> {
+        let mut entry = self.archive.by_index(index).or(Err(BROKEN_ENTRY))?;
+        self.allowance.spend(entry.size())?;
+        let mut bytes = Vec::new();
+        entry.read_to_end(&mut bytes).or(Err(BROKEN_ENTRY))?;
+        Tree::parse(&encoding_rs::UTF_8.decode(&bytes).0)
+    }
+
+    /// Those of the entry `name`, or for the empty name, of the package. A relationship to
+    /// anything outside the package is left out.
+    pub fn relationships(&mut self, name: &str) -> Result<Relationships, ConvertError> {
+        let (folder, file) = name.rsplit_once('/').unwrap_or(("", name));
+        let tree = self.optional_xml(Some(&format!("{folder}/_rels/{file}.rels")))?;
+        let mut relationships = Relationships::default();
+        for element in tree.root().children() {
+            if let [Some(id), Some(kind), Some(target)] =
+                ["Id", "Type", "Target"].map(|name| element.attribute(name))
+                && element.attribute("TargetMode") != Some("External")
+            {
+                let kind = kind.rsplit('/').next().unwrap_or(kind).into();
+                let entry = resolve(folder, target);
+                relationships.0.insert(id.into(), Relationship { kind, entry });
+            }
+        }
+        Ok(relationships)
+    }
+}
+
+impl Relationships {
+    pub fn with_id(&self, id: &str) -> Option<&str> {
+        self.0.get(id).map(|found| found.entry.as_str())
+    }
+
+    pub fn of_kind(&self, kind: &str) -> Option<&str> {
+        self.0.values().find(|found| found.kind == kind).map(|found| found.entry.as_str())
+    }
+}
+
+fn key(name: &str) -> String {
+    let name = percent_decode_str(name).decode_utf8_lossy();
+    name.replace('\\', "/").trim_start_matches('/').to_lowercase()
+}
+
+fn resolve(folder: &str, target: &str) -> String {
+    let folder = if target.starts_with('/') { "" } else { folder };
+    let mut segments = Vec::new();
+    for segment in folder.split('/').chain(target.split('/')) {
+        match segment {
+            "" | "." => {}
+            ".." => drop(segments.pop()),
+            _ => segments.push(segment),
+        }
+    }
+    segments.join("/")
+}

@@ -1,0 +1,88 @@
+//! How the rows, list items and runs of Word and PowerPoint are written: as a web page's are.
+
+use crate::formats::convert::writer::one_line;
+use crate::formats::superscript::Script;
+
+/// A row of a table on one line. `None` if all its cells are empty.
+pub fn table_row(cells: &[String]) -> Option<String> {
+    let cells: Vec<String> = cells.iter().map(|cell| one_line(cell).replace('|', "\\|")).collect();
+    if cells.iter().all(String::is_empty) { None } else { Some(one_line(&cells.join(" | "))) }
+}
+
+/// A paragraph of a list, with its further lines under its first.
+pub fn list_item(depth: usize, marker: &str, text: &str) -> String {
+    let indent = "  ".repeat(depth);
+    format!("{indent}{marker} {}", text.trim().replace('\n', &format!("\n{indent}  ")))
+}
+
+/// How a run of text is set, where that changes its meaning.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Effect {
+    #[default]
+    None,
+    Struck,
+    Raised,
+    Lowered,
+}
+
+/// The text of a paragraph. An editor splits runs anywhere, so an effect is marked once for all
+/// the neighbours that share it.
+#[derive(Default)]
+pub struct Phrase(Vec<(Effect, String)>);
+
+impl Phrase {
+    pub fn push(&mut self, effect: Effect, text: &str) {
+        match self.0.last_mut() {
+            Some((last, run)) if *last == effect => run.push_str(text),
+            _ if text.is_empty() => {}
+            _ => self.0.push((effect, text.into())),
+        }
+    }
+
+    pub fn finish(self) -> String {
+        let mut text = String::new();
+        for (index, (effect, run)) in self.0.iter().enumerate() {
+            let words = run.trim();
+            let marked = match effect {
+                _ if words.is_empty() => None,
+                Effect::Struck => Some(format!("~~{words}~~")),
+                Effect::Raised | Effect::Lowered => {
+                    let next = self.0.get(index + 1).filter(|_| run.ends_with(words));
+                    marked_script(&Script {
+                        is_raised: *effect == Effect::Raised,
+                        before: &text,
+                        text: words,
+                        after: next.map_or("", |(_, next)| next),
+                    })
+                }
+                Effect::None => None,
+            };
+            match marked {
+                Some(marked) => text += &run.replacen(words, &marked, 1),
+                None => text += run,
+            }
+        }
+        text
+    }
+}
+
+fn marked_script(script: &Script) -> Option<String> {
+    let (mark, text) = (script.mark()?, script.text);
+    Some(if script.needs_brackets() { format!("{mark}({text})") } else { format!("{mark}{text}") })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn scripts_are_marked_as_in_a_page() {
+        let mut phrase = Phrase::default();
+        let effects = [Effect::None, Effect::Lowered, Effect::None, Effect::Raised];
+        let runs = ["log", "2", "8 = 3", "n-1", ", H", "2", "O, 4", "th"];
+        for (effect, run) in effects.into_iter().cycle().zip(runs) {
+            phrase.push(effect, run);
+        }
+        assert_eq!(phrase.finish(), "log_(2)8 = 3^(n-1), H2O, 4th");
+    }
+}

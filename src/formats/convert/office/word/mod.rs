@@ -1,0 +1,63 @@
+//! A Word file is a run of paragraphs and tables. It is read into [`Block`]s, which are written
+//! as a web page's text is.
+
+mod body;
+mod lists;
+mod styles;
+
+use self::body::Reader;
+use self::lists::Lists;
+use self::styles::Styles;
+use super::package::Package;
+use super::prose::list_item;
+use crate::formats::convert::ConvertError;
+use crate::formats::convert::writer::Writer;
+
+enum Block {
+    Heading { level: usize, number: String, title: String },
+    Item { depth: usize, marker: String, text: String },
+    Paragraph(String),
+    Code(String),
+}
+
+impl Block {
+    /// Its words, for a place that has no room for structure, such as a cell.
+    fn into_text(self) -> String {
+        match self {
+            Self::Heading { number, title, .. } => format!("{number} {title}"),
+            Self::Item { marker, text, .. } => format!("{marker} {text}"),
+            Self::Paragraph(text) | Self::Code(text) => text,
+        }
+    }
+}
+
+pub fn write(writer: &mut Writer, package: &mut Package, main: &str) -> Result<(), ConvertError> {
+    let document = package.xml(main)?;
+    let relationships = package.relationships(main)?;
+    let styles = package.optional_xml(relationships.of_kind("styles"))?;
+    let numbering = package.optional_xml(relationships.of_kind("numbering"))?;
+    let footnotes = package.optional_xml(relationships.of_kind("footnotes"))?;
+    let endnotes = package.optional_xml(relationships.of_kind("endnotes"))?;
+    let (styles, lists) = (Styles::new(styles.root()), Lists::new(numbering.root()));
+    let notes = [footnotes.root(), endnotes.root()];
+    let blocks =
+        Reader::new(package, &relationships, styles, lists, notes).read(document.root())?;
+
+    let mut is_in_list = false;
+    for block in blocks {
+        let was_in_list = std::mem::replace(&mut is_in_list, matches!(block, Block::Item { .. }));
+        if !(was_in_list && is_in_list) {
+            writer.blank_line();
+        }
+        match block {
+            Block::Heading { level, number, title } => writer.heading(level, &number, &title),
+            Block::Item { depth, marker, text } => {
+                let marker = if marker.is_empty() { " " } else { &marker };
+                writer.lines(&list_item(depth, marker, &text))?;
+            }
+            Block::Paragraph(text) => writer.lines(text.trim())?,
+            Block::Code(code) => writer.code(code.trim_end())?,
+        }
+    }
+    Ok(())
+}

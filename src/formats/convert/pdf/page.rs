@@ -1,0 +1,216 @@
+//! Reads a page by running its program, and those of the forms that it calls. A form is a piece
+//! of drawing that can be used again: a letterhead, a figure, the value in a field.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use hayro_interpret::hayro_syntax::content::TypedIter;
+use hayro_interpret::hayro_syntax::object::{Array, Dict, Name, Object, ObjectIdentifier, Stream};
+use hayro_interpret::hayro_syntax::page::{Page, Resources};
+use hayro_interpret::kurbo::{Affine, Rect};
+use hayro_interpret::{Context, InterpreterCache, InterpreterSettings, TransformExt, interpret};
+
+use super::glyphs::{Collector, Drawn, Line};
+use super::limits::Limits;
+use super::program::Program;
+use crate::formats::convert::ConvertError;
+
+/// Ends a form that calls itself.
+const DEEPEST_FORM: usize = 32;
+/// What starting a program costs, in bytes. Thirty forms that each call the next one twice are a
+/// small file, and would take hours.
+const COST_OF_A_RUN: usize = 256;
+/// The flags of an annotation that a viewer does not show.
+const HIDDEN: u32 = 1 << 1 | 1 << 5;
+
+#[derive(Default)]
+pub struct Reading {
+    pub lines: Vec<Line>,
+    pub has_picture: bool,
+    /// Whether some of the page was lost.
+    pub is_damaged: bool,
+}
+
+struct Form<'a> {
+    program: Program,
+    matrix: Affine,
+    /// Without any, it has those of its caller.
+    resources: Option<Resources<'a>>,
+}
+
+/// What the pages of one file share.
+pub struct PageReader<'a> {
+    limits: Limits<'a>,
+    fonts: InterpreterCache<'a>,
+    /// `None` for a picture.
+    forms: BTreeMap<ObjectIdentifier, Option<Rc<Form<'a>>>>,
+}
+
+/// A page while it is drawn.
+struct Canvas<'a> {
+    context: Context<'a>,
+    collector: Collector,
+    reading: Reading,
+}
+
+impl<'a> PageReader<'a> {
+    pub fn new(limits: Limits<'a>) -> Self {
+        Self { limits, fonts: InterpreterCache::new(), forms: BTreeMap::new() }
+    }
+
+    pub fn read(&mut self, page: &Page<'a>) -> Result<Reading, ConvertError> {
+        let (width, height) = page.render_dimensions();
+        let area = Rect::new(0.0, 0.0, width.into(), height.into());
+        // These take a missing font from those compiled in, never from the system.
+        let settings = InterpreterSettings::default();
+        let context = Context::new(Affine::IDENTITY, area, &self.fonts, page.xref(), settings);
+        let mut canvas =
+            Canvas { context, collector: Collector::new(area), reading: Reading::default() };
+        // With the page turned as a viewer turns it, and y growing downward.
+        let to_page = page.initial_transform(true).to_kurbo();
+        let program = self.program(contents(page.raw()))?;
+        self.run(&mut canvas, &program, page.resources(), to_page, 0)?;
+        for annotation in page.raw().get::<Array>("Annots").unwrap_or_default().iter::<Object>() {
+            self.limits.spend(COST_OF_A_RUN)?;
+            if let Some((stream, placing)) = annotation.into_dict().as_ref().and_then(appearance)
+                && let Some(form) = self.form(stream)?
+            {
+                self.run_form(&mut canvas, &form, page.resources(), to_page * placing, 1)?;
+            }
+        }
+        canvas.reading.is_damaged |= canvas.collector.is_flooded();
+        Ok(canvas.reading)
+    }
+
+    fn run(
+        &mut self,
+        canvas: &mut Canvas<'a>,
+        program: &Program,
+        resources: &Resources<'a>,
+        to_page: Affine,
+        depth: usize,
+    ) -> Result<(), ConvertError> {
+        canvas.reading.has_picture |= program.has_picture;
+        canvas.reading.is_damaged |= program.is_damaged;
+        if !program.may_show_text || depth > DEEPEST_FORM {
+            return Ok(());
+        }
+        self.limits.spend(COST_OF_A_RUN + program.instructions.len())?;
+        for name in &program.fonts {
+            if let Some(font) = Name::new(name).and_then(|name| resources.get_font(&name)) {
+                self.limits.admit_font(&font)?;
+            }
+        }
+        let instructions = TypedIter::new(&program.instructions);
+        let drawn = canvas.collector.collect(to_page, |collector| {
+            interpret(instructions, resources, &mut canvas.context, collector);
+        });
+        for item in drawn {
+            match item {
+                Drawn::Line(line) => canvas.reading.lines.push(line),
+                Drawn::Call { name, to_page } => match self.named_form(resources, &name)? {
+                    Some(form) => self.run_form(canvas, &form, resources, to_page, depth + 1)?,
+                    None => canvas.reading.has_picture = true,
+                },
+            }
+        }
+        Ok(())
+    }
+
+    fn run_form(
+        &mut self,
+        canvas: &mut Canvas<'a>,
+        form: &Form<'a>,
+        inherited: &Resources<'a>,
+        to_page: Affine,
+        depth: usize,
+    ) -> Result<(), ConvertError> {
+        let resources = form.resources.as_ref().unwrap_or(inherited);
+        self.run(canvas, &form.program, resources, to_page * form.matrix, depth)
+    }
+
+    fn named_form(
+        &mut self,
+        resources: &Resources<'a>,
+        name: &[u8],
+    ) -> Result<Option<Rc<Form<'a>>>, ConvertError> {
+        let id = resources.x_objects.get_ref(name);
+        if let Some(known) = id.and_then(|id| self.forms.get(&id.into())) {
+            return Ok(known.clone());
+        }
+        match resources.x_objects.get(name) {
+            Some(stream) => self.form(stream),
+            None => Ok(None),
+        }
+    }
+
+    fn form(&mut self, stream: Stream<'a>) -> Result<Option<Rc<Form<'a>>>, ConvertError> {
+        let (id, dict) = (stream.obj_id(), stream.dict().clone());
+        if let Some(known) = self.forms.get(&id) {
+            return Ok(known.clone());
+        }
+        let mut form = None;
+        // A picture has a width, and is never unpacked.
+        if !dict.contains_key("Width") {
+            let resources = dict.get("Resources").map(Resources::new);
+            let program = self.program(vec![Some(stream)])?;
+            form = Some(Rc::new(Form { program, matrix: matrix(&dict), resources }));
+        }
+        self.forms.insert(id, form.clone());
+        Ok(form)
+    }
+
+    /// An instruction may start in one of `streams` and end in the next.
+    fn program(&mut self, streams: Vec<Option<Stream<'a>>>) -> Result<Program, ConvertError> {
+        let (mut source, mut has_gap) = (Vec::new(), false);
+        for stream in streams {
+            match stream.map(|stream| self.limits.unpack(&stream)).transpose()?.flatten() {
+                Some(piece) => source.extend_from_slice(&piece),
+                None => has_gap = true,
+            }
+            source.push(b'\n');
+        }
+        let mut program = Program::new(&source);
+        program.is_damaged |= has_gap;
+        Ok(program)
+    }
+}
+
+/// The streams of a page's program, with `None` for any that is missing.
+fn contents<'a>(page: &Dict<'a>) -> Vec<Option<Stream<'a>>> {
+    match page.get::<Array>("Contents") {
+        Some(list) => {
+            let mut streams: Vec<_> = list.iter::<Object>().map(Object::into_stream).collect();
+            streams.resize(list.raw_iter().count(), None);
+            streams
+        }
+        None if page.contains_key("Contents") => vec![page.get("Contents")],
+        None => Vec::new(),
+    }
+}
+
+/// The form that shows an annotation, and what fits that form into the annotation's place.
+fn appearance<'a>(annotation: &Dict<'a>) -> Option<(Stream<'a>, Affine)> {
+    if annotation.get::<u32>("F").unwrap_or(0) & HIDDEN != 0 {
+        return None;
+    }
+    let form = match annotation.get::<Dict>("AP")?.get::<Object>("N")? {
+        Object::Dict(states) => states.get::<Stream>(annotation.get::<Name>("AS")?)?,
+        single => single.into_stream()?,
+    };
+    let from = matrix(form.dict()).transform_rect_bbox(rectangle(form.dict(), "BBox")?);
+    let to = rectangle(annotation, "Rect")?;
+    let placing = Affine::translate(-from.origin().to_vec2())
+        .then_scale_non_uniform(to.width() / from.width(), to.height() / from.height())
+        .then_translate(to.origin().to_vec2());
+    Some((form, placing))
+}
+
+fn matrix(form: &Dict) -> Affine {
+    form.get("Matrix").map_or(Affine::IDENTITY, Affine::new)
+}
+
+fn rectangle(dict: &Dict, key: &str) -> Option<Rect> {
+    let [x0, y0, x1, y1] = dict.get::<[f64; 4]>(key)?;
+    Some(Rect::new(x0, y0, x1, y1).abs())
+}

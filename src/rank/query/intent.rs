@@ -1,0 +1,82 @@
+//! A question may ask about a sort of file, such as tests or the changelog, which then goes first.
+
+use crate::code::role::Role;
+use crate::rank::query::words::is_among;
+
+/// The words by which a question asks about each role. Those that are not ASCII count anywhere.
+const ASKED_BY: [(Role, &str); 11] = [
+    (Role::Test, "test tests tested testing specs coverage 测试 測試 テスト 테스트 тест"),
+    (
+        Role::Example,
+        "example examples sample samples demo demos benchmark benchmarks 示例 例子 пример",
+    ),
+    (
+        Role::Document,
+        "doc docs documentation documented readme guide manual tutorial faq install installation \
+         contribute contributing 文档 安装 ドキュメント インストール 문서 документац установ",
+    ),
+    (Role::Manifest, "dependency dependencies msrv 依赖 依存 зависимост"),
+    (Role::Pipeline, "ci workflow workflows 持续集成"),
+    (Role::Changelog, "changelog changelogs 更新日志 变更日志 変更履歴"),
+    (
+        Role::Licence,
+        "licence license licences licenses licensed licensing copyright 许可 ライセンス лиценз",
+    ),
+    (Role::Translation, "translation translations translated 翻译 翻訳 перевод"),
+    (Role::Picture, "svgs logo icon icons"),
+    (Role::Lock, "lockfile lockfiles"),
+    (Role::Vendored, "vendor vendored"),
+];
+const ASKED_BY_PHRASE: [(Role, &str); 16] = [
+    (Role::Document, "how do i "),
+    (Role::Document, "how can i "),
+    (Role::Document, "how should i "),
+    (Role::Document, "how to "),
+    (Role::Pipeline, "continuous integration"),
+    (Role::Pipeline, "github actions"),
+    (Role::Changelog, "release notes"),
+    (Role::Changelog, "change log"),
+    (Role::Changelog, "what changed"),
+    (Role::Changelog, "what's new"),
+    (Role::Changelog, "latest release"),
+    (Role::Changelog, "last release"),
+    (Role::Lock, "lock file"),
+    (Role::Generated, "generated code"),
+    (Role::Generated, "generated file"),
+    (Role::Generated, "minified"),
+];
+
+/// These speak of any test, as the users of a test runner do, and not of the project's own.
+const ANY_TEST: [&str; 4] = ["if a test ", "when a test ", "does a test ", "is a test "];
+
+/// The words that open a question, or a request to be told.
+const OPENERS: &str = "how why what where which who does explain \
+    как почему где что зачем объясни wie warum wo comment pourquoi où cómo dónde";
+const UNSPACED_SIGNS: &str = "怎么 怎麼 怎样 如何 什么 什麼 哪 解释 吗 どう なぜ どこ 어떻게 왜";
+
+/// Whether `prompt` asks how things are, and not for a change.
+pub fn is_question(prompt: &str) -> bool {
+    let first = prompt.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty());
+    prompt.trim_end().ends_with(['?', '？'])
+        || prompt.contains("? ")
+        || first.is_some_and(|word| is_among(&word.to_lowercase(), OPENERS))
+        || UNSPACED_SIGNS.split(' ').any(|sign| prompt.contains(sign))
+}
+
+pub fn roles(question: &str) -> Vec<Role> {
+    let question = question.to_lowercase();
+    let typed = Vec::from_iter(question.split(|c: char| !c.is_ascii_alphanumeric() && c != '_'));
+    let mut roles = Vec::new();
+    for (role, signs) in ASKED_BY {
+        let mut signs = signs.split_whitespace();
+        if signs.any(|sign| typed.contains(&sign) || !sign.is_ascii() && question.contains(sign)) {
+            roles.push(role);
+        }
+    }
+    if is_question(&question) && ANY_TEST.iter().any(|phrase| question.contains(phrase)) {
+        roles.retain(|&role| role != Role::Test);
+    }
+    let phrases = ASKED_BY_PHRASE.iter().filter(|(_, phrase)| question.contains(phrase));
+    roles.extend(phrases.map(|(role, _)| role));
+    roles
+}

@@ -1,0 +1,310 @@
+//! A term is something to search for. Terms are drawn from the lines of a question, in any script.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use crate::base::cjk::is_cjk;
+use crate::rank::query::glossary;
+use crate::rank::query::search::Form;
+use crate::rank::query::synonyms as kin;
+use crate::rank::query::words::{self, Says};
+use crate::rank::weights::{self, Place};
+
+/// More terms would slow the search and add only noise.
+const MOST_TERMS: usize = 256;
+/// Anything longer is a hash or encoded data.
+const LONGEST_NAME: usize = 64;
+
+/// A word's stem, a name of several words, or two characters of a script without spaces.
+#[derive(Debug)]
+pub struct Term {
+    pub typed: String,
+    pub form: Form,
+    pub weight: f32,
+    /// That of its most prominent mention.
+    prominence: f32,
+    /// It was written as code is, so something may be defined under this name.
+    pub is_code: bool,
+    /// It stands in the first line.
+    pub is_opening: bool,
+    pub is_telling: bool,
+    /// It only stands for the word that was typed.
+    pub is_kin: bool,
+    pub spellings: Vec<String>,
+}
+
+/// Gathers terms from lines.
+pub struct Reader {
+    common: HashMap<&'static str, Says>,
+    terms: Vec<Term>,
+    places: BTreeMap<(Form, String), usize>,
+    /// The words of each line, in order.
+    sequences: Vec<Vec<usize>>,
+    /// Where the current line stands.
+    place: Place,
+    /// How many bytes stand before the current word.
+    offset: usize,
+    is_question: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Script {
+    Spaced,
+    Unspaced,
+    None,
+}
+
+impl Script {
+    fn of(c: char) -> Self {
+        let is_hiragana = ('\u{3040}'..='\u{309F}').contains(&c);
+        let is_thai = ('\u{0E00}'..='\u{0EFF}').contains(&c);
+        if is_hiragana || !(c.is_alphanumeric() || c == '_' || is_thai) {
+            // Hiragana mostly spells grammar, so it divides words.
+            Self::None
+        } else if is_cjk(c) || is_thai {
+            Self::Unspaced
+        } else {
+            Self::Spaced
+        }
+    }
+}
+
+impl Reader {
+    pub fn new(is_question: bool) -> Self {
+        Self {
+            common: words::common_words().collect(),
+            terms: Vec::new(),
+            places: BTreeMap::new(),
+            sequences: Vec::new(),
+            place: Place::Opening,
+            offset: 0,
+            is_question,
+        }
+    }
+
+    pub fn line(&mut self, line: &str, place: Place) {
+        self.place = place;
+        self.sequences.push(Vec::new());
+        let mut start = 0;
+        while let Some(first) = line[start..].chars().next() {
+            let script = Script::of(first);
+            let is_flag = script == Script::Spaced && line[..start].ends_with("--");
+            let len = line[start..].find(|c| Script::of(c) != script && !(is_flag && c == '-'));
+            let end = len.map_or(line.len(), |len| start + len);
+            let token = &line[start..end];
+            match script {
+                Script::Unspaced => self.unspaced(token),
+                Script::Spaced if token.len() > LONGEST_NAME => {}
+                Script::Spaced if self.is_question && is_short_flag(&line[..start], token) => {
+                    let flag = &line[start - 1..end];
+                    self.add(Form::Name, flag, vec![flag.to_ascii_lowercase()], Says::Much);
+                }
+                Script::Spaced if token.is_ascii() => {
+                    self.name(token, is_written_as_code(&line[..start], token, &line[end..]));
+                }
+                Script::Spaced => self.foreign(token),
+                Script::None => {}
+            }
+            self.offset += token.len();
+            start = end;
+        }
+    }
+
+    fn name(&mut self, name: &str, is_code: bool) {
+        let parts = words::split(name);
+        let digits = name.bytes().filter(u8::is_ascii_digit).count();
+        if parts.len() > 1 {
+            let lower = name.trim_matches('_').to_ascii_lowercase();
+            let mut spellings = vec![parts.concat().to_ascii_lowercase(), lower];
+            spellings.push(parts.join("_").to_ascii_lowercase());
+            spellings.push(parts.join("-").to_ascii_lowercase());
+            self.add(Form::Name, name, spellings, Says::Much).is_code = true;
+            if digits > 4 {
+                // The letters of a hash or an address are no words.
+                return;
+            }
+        }
+        for part in &parts {
+            let lower = part.to_ascii_lowercase();
+            let is_number = lower.starts_with(|c: char| c.is_ascii_digit());
+            let is_code = is_code && parts.len() == 1;
+            let says = match self.says(&lower) {
+                _ if lower.len() < 2 || (is_number && lower.len() < 3) => continue,
+                Says::Nothing if !is_code => continue,
+                Says::Little if !is_code && parts.len() == 1 => Says::Little,
+                _ => Says::Much,
+            };
+            let mut spellings = vec![words::stem_of(&lower)];
+            if self.place == Place::Opening {
+                spellings.extend(as_two_words(&spellings[0]));
+            }
+            self.add(Form::Stem, part, spellings, says).is_code |= is_code;
+        }
+    }
+
+    fn foreign(&mut self, word: &str) {
+        let lower = word.to_lowercase();
+        let says = self.says(&lower);
+        if says == Says::Nothing || lower.chars().count() < 3 {
+            return;
+        }
+        let stem = words::foreign_stem(&lower);
+        let mut letters = stem.chars();
+        let capital = letters.next().into_iter().flat_map(char::to_uppercase);
+        let title = String::from_iter(capital.chain(letters));
+        let spellings = [&stem, &title, &stem.to_uppercase()].map(|text| text.to_ascii_lowercase());
+        self.add(Form::Start, word, spellings.to_vec(), says);
+    }
+
+    /// Without a dictionary, every two neighbouring characters may be a word.
+    fn unspaced(&mut self, run: &str) {
+        for (typed, english) in glossary::words_in(run) {
+            for word in english.split('/') {
+                self.add(Form::Stem, typed, vec![words::stem_of(word)], Says::Much);
+            }
+        }
+        let mut run = run.to_owned();
+        for filler in words::CJK_FILLERS.split_whitespace() {
+            if run.contains(filler) {
+                run = run.replace(filler, " ");
+            }
+        }
+        for phrase in run.split_whitespace() {
+            let letters = Vec::from_iter(phrase.chars());
+            let is_katakana = letters.iter().all(|c| ('\u{30A0}'..='\u{30FF}').contains(c));
+            for pair in letters.windows(2) {
+                let pair = String::from_iter(pair);
+                let typed =
+                    if is_katakana && phrase.len() <= LONGEST_NAME { phrase } else { &pair };
+                self.add(Form::Anywhere, typed, vec![pair.clone()], Says::Much);
+            }
+        }
+    }
+
+    fn says(&self, word: &str) -> Says {
+        match self.common.get(word) {
+            Some(&says) => says,
+            None if self.is_question && words::is_everyday(word) => Says::Little,
+            None => Says::Much,
+        }
+    }
+
+    fn add(
+        &mut self,
+        form: Form,
+        typed: &str,
+        mut spellings: Vec<String>,
+        says: Says,
+    ) -> &mut Term {
+        let key = (form, spellings.first().cloned().unwrap_or_default());
+        let place = *self.places.entry(key).or_insert(self.terms.len());
+        if place == self.terms.len() {
+            spellings.sort_unstable();
+            spellings.dedup();
+            let typed = typed.to_owned();
+            let (is_code, is_opening, is_telling) = (false, false, false);
+            self.terms.push(Term {
+                typed,
+                form,
+                weight: 0.0,
+                prominence: 0.0,
+                is_code,
+                is_opening,
+                is_telling,
+                is_kin: false,
+                spellings,
+            });
+        }
+        if let Some(sequence) = self.sequences.last_mut().filter(|_| form != Form::Name) {
+            sequence.push(place);
+        }
+        let term = &mut self.terms[place];
+        term.is_opening |= self.place == Place::Opening;
+        term.is_telling |= says == Says::Much;
+        let (mentions, prominence) = weights::mention(self.place, self.offset);
+        term.weight += mentions * if says == Says::Much { 1.0 } else { weights::VAGUE };
+        term.prominence = term.prominence.max(prominence);
+        term
+    }
+
+    fn add_kin(&mut self) {
+        for ((form, stem), place) in self.places.clone() {
+            for kin in kin::of(&stem).into_iter().filter(|_| form == Form::Stem) {
+                let next = self.terms.len();
+                if *self.places.entry((form, kin.clone())).or_insert(next) == next {
+                    let word = &self.terms[place];
+                    self.terms.push(Term {
+                        typed: word.typed.clone(),
+                        weight: word.weight * weights::KIN,
+                        is_kin: true,
+                        is_code: false,
+                        spellings: vec![kin],
+                        ..*word
+                    });
+                }
+            }
+        }
+    }
+
+    /// The most telling terms, and the places among those of each two that are neighbours.
+    pub fn finish(mut self) -> (Vec<Term>, BTreeSet<[usize; 2]>) {
+        for term in &mut self.terms {
+            term.weight = weights::repeated(term.weight) * term.prominence;
+        }
+        if self.is_question {
+            self.add_kin();
+        }
+        let mut places = vec![None; self.terms.len()];
+        let mut terms = Vec::from_iter(self.terms.into_iter().enumerate());
+        terms.sort_by(|(_, a), (_, b)| b.promise().total_cmp(&a.promise()));
+        terms.truncate(MOST_TERMS);
+        for (place, (before, _)) in terms.iter().enumerate() {
+            places[*before] = Some(place);
+        }
+        let mut pairs = BTreeSet::new();
+        for sequence in &self.sequences {
+            let kept = Vec::from_iter(sequence.iter().filter_map(|&term| places[term]));
+            pairs.extend(kept.windows(2).map(|pair| [pair[0], pair[1]]).filter(|[a, b]| a != b));
+        }
+        (terms.into_iter().map(|(_, term)| term).collect(), pairs)
+    }
+}
+
+impl Term {
+    /// A guess at its worth before any file is read: longer words are rarer, and numbers are noise.
+    fn promise(&self) -> f32 {
+        let letters = self.typed.bytes().filter(|byte| !byte.is_ascii_digit()).count();
+        let digits = self.typed.len() - letters;
+        self.weight * letters.clamp(1, 10) as f32 / (1 + digits) as f32
+    }
+}
+
+/// The ways in which a long word may be spelled as two: `look-around`, `multi_line`.
+fn as_two_words(stem: &str) -> Vec<String> {
+    let mut spellings = Vec::new();
+    if (8..=14).contains(&stem.len()) {
+        for (first, second) in (4..=stem.len() - 3).filter_map(|at| stem.split_at_checked(at)) {
+            spellings.extend([format!("{first}-{second}"), format!("{first}_{second}")]);
+        }
+    }
+    spellings
+}
+
+/// The `k` of `-k`.
+fn is_short_flag(before: &str, token: &str) -> bool {
+    token.len() == 1 && (before.ends_with(" -") || before.ends_with("`-"))
+}
+
+/// `` `name` ``, `name(`, `thing.name`, `thing::name`, `_name`, `--name`, or a capital within a sentence.
+fn is_written_as_code(before: &str, token: &str, after: &str) -> bool {
+    let is_member = before.ends_with("::")
+        || before.ends_with("--")
+        || before.ends_with('.') && !before.ends_with("..");
+    let within_sentence =
+        before.strip_suffix(' ').is_some_and(|text| text.ends_with(char::is_lowercase));
+    let is_capitalised = token.starts_with(char::is_uppercase);
+    is_member
+        || after.starts_with('(')
+        || before.ends_with('`') && after.starts_with(['`', '.'])
+        || token.starts_with('_')
+        || within_sentence && is_capitalised
+}

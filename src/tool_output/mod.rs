@@ -1,0 +1,4 @@
+//! What other programs print: diffs, and the places in errors, stack traces and search hits.
+
+pub mod diff;
+pub mod places;
