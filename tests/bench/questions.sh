@@ -24,14 +24,12 @@ share_shown() {
 }
 
 grep -v '^#' "$(dirname "$0")/questions.tsv" |
-  while IFS=$'\t' read -r repository commit half question labels; do
+  while IFS=$'\t' read -r repository commit question labels; do
     if [ ! -d "$scratch/$commit" ]; then
       mkdir "$scratch/$commit"
       git -C "$clones/${repository#*/}" archive "$commit" | tar -xC "$scratch/$commit"
     fi
-    printf '%s ' "$half"
     (cd "$scratch/$commit" && echo "@. $question" | "$binary" --fit --quiet --budget="$budget") |
       share_shown "$labels"
   done |
-  awk '{ sum[$1] += $2; count[$1]++ }
-       END { for (half in sum) printf "%s: %.1f%% of %d\n", half, 100 * sum[half] / count[half], count[half] }'
+  awk '{ sum += $1 } END { printf "%.1f%% of %d\n", 100 * sum / NR, NR }'
