@@ -53,10 +53,10 @@ mod tool_output;
 use std::ffi::OsStr;
 use std::process::ExitCode;
 
-use crate::access::filter::{self, Filter};
+use crate::access::filter::Filter;
 use crate::access::jail::Jail;
 use crate::base::progress::Progress;
-use crate::budget::{Advice, Planner};
+use crate::budget::{Advice, Plan, Planner};
 use crate::cli::exit::{Exit, Fatal};
 use crate::cli::flags::Flags;
 use crate::cli::input::{self, Input};
@@ -64,10 +64,9 @@ use crate::cli::output::{self, Delivery};
 use crate::cli::settings::Settings;
 use crate::load::{Conversions, Loader};
 use crate::model::outcome::Outcome;
-use crate::model::warning::{Warning, WarningKind};
 use crate::prompt::scan;
 use crate::report::{Ledger, rejection};
-use crate::select::{Completer, NearMisses};
+use crate::select::{Completer, Gathered, NearMisses, Rejections};
 
 /// Runs the command on this process's arguments and standard streams.
 pub fn run() -> ExitCode {
@@ -88,56 +87,85 @@ pub fn run() -> ExitCode {
     exit.into()
 }
 
+/// Reads stdin, works out the result, and writes both streams.
 fn expand(settings: &Settings) -> Result<Exit, Fatal> {
     let jail = &Jail::new(&settings.roots).map_err(Fatal::Root)?;
-    let Input { prompt, piped, mut warnings } = input::read(settings)?;
-    let lists = settings.filter.excludes.iter().filter(|p| filter::has_comma_outside_braces(p));
-    warnings.extend(lists.map(|pattern| Warning::new(pattern, WarningKind::CommaList)));
+    let input = input::read(settings)?;
     let progress = Progress::start(settings.talks_to_people() && !settings.is_quiet);
-
-    let scan = scan::scan(&prompt).map_err(Fatal::TooMany)?;
-    let resolved = match select::resolve(&prompt, &scan.references, jail, &settings.select) {
-        Ok(resolved) => resolved,
+    let result = work_out(&input, jail, settings);
+    drop(progress);
+    match result? {
+        Ok(expansion) => write(&expansion, &input.prompt, jail, settings),
         Err(rejections) => {
-            drop(progress);
+            let warnings = &input.warnings;
             output::to_stderr(|to| {
-                rejection::write(&rejections, &warnings, jail, settings.ledger, to)
+                rejection::write(&rejections, warnings, jail, settings.ledger, to)
             });
-            return Ok(Exit::Rejected);
+            Ok(Exit::Rejected)
         }
+    }
+}
+
+/// All that the streams will say.
+struct Expansion {
+    gathered: Gathered,
+    plan: Plan,
+    advice: Option<Advice>,
+    /// Whether `--strict` fails the run.
+    is_shortfall: bool,
+}
+
+/// The pipeline, which touches no stream. It stops early if a reference leaves the project.
+fn work_out(
+    input: &Input,
+    jail: &Jail,
+    settings: &Settings,
+) -> Result<Result<Expansion, Rejections>, Fatal> {
+    let Input { prompt, piped, .. } = input;
+    let scan = scan::scan(prompt).map_err(Fatal::TooMany)?;
+    let resolved = match select::resolve(prompt, &scan.references, jail, &settings.select) {
+        Ok(resolved) => resolved,
+        Err(rejections) => return Ok(Err(rejections)),
     };
-    let gathered = Filter::new(jail, &settings.filter)
-        .and_then(|filter| {
-            select::gather(&prompt, resolved, &piped, jail, &filter, &settings.select)
-        })
+    let mut gathered = Filter::new(jail, &settings.filter)
+        .and_then(|filter| select::gather(prompt, resolved, piped, jail, &filter, &settings.select))
         .map_err(Fatal::Rules)?;
-    let (candidates, references) = (&gathered.candidates, &gathered.references);
-    warnings.extend(gathered.warnings);
 
     let loader = &Loader { jail, conversions: &Conversions::default(), options: settings.load };
+    let (candidates, references) = (&gathered.candidates, &gathered.references);
     let (renderer, budget) = (settings.renderer, settings.ledger.budget.limit);
-    let planner = Planner { prompt: &prompt, candidates, references, loader, renderer, budget };
-    let plan = &planner.plan(settings.policy);
-    drop(progress);
+    let planner = Planner { prompt, candidates, references, loader, renderer, budget };
+    let plan = planner.plan(settings.policy);
 
     let is_shortfall = settings.is_strict && plan.outcomes.iter().any(Outcome::fails_strict);
+    let mut advice = None;
+    if is_shortfall || !settings.is_quiet {
+        advice = Advice::new(planner, settings.policy, &plan);
+        let near_misses =
+            Vec::from_iter(NearMisses::find(&scan, jail).warnings(planner.shown_paths(&plan)));
+        gathered.warnings.splice(..0, input.warnings.iter().cloned());
+        gathered.warnings.extend(near_misses);
+    }
+    Ok(Ok(Expansion { gathered, plan, advice, is_shortfall }))
+}
+
+fn write(
+    expansion: &Expansion,
+    prompt: &str,
+    jail: &Jail,
+    settings: &Settings,
+) -> Result<Exit, Fatal> {
+    let &Expansion { ref gathered, ref plan, ref advice, is_shortfall } = expansion;
+    let Gathered { candidates, references, warnings } = gathered;
     if !is_shortfall && !settings.is_dry_run {
-        let pieces = renderer.lay_out(&settings.layout, &prompt, references, &plan.blocks);
+        let pieces = settings.renderer.lay_out(&settings.layout, prompt, references, &plan.blocks);
         if output::to_stdout(&pieces)? == Delivery::ReaderLeft {
             return Ok(Exit::Done);
         }
     }
     if is_shortfall || !settings.is_quiet {
-        warnings.extend(NearMisses::find(&scan, jail).warnings(planner.shown_paths(plan)));
-        let ledger = Ledger {
-            candidates,
-            plan,
-            references,
-            warnings: &warnings,
-            advice: Advice::new(planner, settings.policy, plan),
-            jail,
-            options: settings.ledger,
-        };
+        let (advice, options) = (advice.as_ref(), settings.ledger);
+        let ledger = Ledger { candidates, plan, references, warnings, advice, jail, options };
         output::to_stderr(|stderr| ledger.write(stderr, is_shortfall));
     }
     Ok(if is_shortfall { Exit::Incomplete } else { Exit::Done })

@@ -1,4 +1,4 @@
-//! The parts of a path that has slashes.
+//! The parts of a path that is written with slashes.
 
 pub fn file_name(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, name)| name)
@@ -6,6 +6,16 @@ pub fn file_name(path: &str) -> &str {
 
 pub fn folder(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// The file's name without its extension.
+pub fn stem(path: &str) -> &str {
+    split_extension(file_name(path)).0
+}
+
+/// What follows the last dot of the file's name, as written. It is empty for `Makefile` and `.env`.
+pub fn extension(path: &str) -> &str {
+    split_extension(file_name(path)).1
 }
 
 pub fn split_extension(name: &str) -> (&str, &str) {

@@ -55,7 +55,7 @@ impl Runs {
 
     /// Where those of `lines` that it has would stand if its runs were written one after the other.
     pub fn positions_of(&self, lines: &Self) -> Self {
-        let (mut positions, mut before) = (Vec::new(), 0);
+        let (mut positions, mut before) = (Vec::new(), 0_u64);
         for run in self.iter() {
             for found in &lines.0[lines.touching(run)] {
                 let (first, last) = (found.first.max(run.first), found.last.min(run.last));
@@ -64,7 +64,7 @@ impl Runs {
                     positions.push(Lines { first, last });
                 }
             }
-            before += run.count();
+            before = run.count().saturating_add(before);
         }
         positions.into_iter().collect()
     }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use crate::base::label::Label;
 
-const MOST_LINES: usize = 500;
+const MAX_LINES: usize = 500;
 
 #[derive(Debug)]
 pub struct Listing {
@@ -68,13 +68,13 @@ impl Listing {
             lines_at_depth[row.depth] += 1;
         }
         let top = lines_at_depth.first().copied().unwrap_or(0);
-        let mut folds: Vec<Fold> = (0..top.min(MOST_LINES)).map(Fold::Entries).collect();
+        let mut folds: Vec<Fold> = (0..top.min(MAX_LINES)).map(Fold::Entries).collect();
         let mut lines = 0;
         for (levels, more) in (1..lines_at_depth.len()).zip(lines_at_depth) {
             lines += more;
-            folds.extend((lines <= MOST_LINES).then_some(Fold::Levels(levels)));
+            folds.extend((lines <= MAX_LINES).then_some(Fold::Levels(levels)));
         }
-        folds.extend((self.rows.len() <= MOST_LINES).then_some(Fold::None));
+        folds.extend((self.rows.len() <= MAX_LINES).then_some(Fold::None));
         folds
     }
 

@@ -11,6 +11,7 @@ pub mod label;
 pub mod limits;
 pub mod lines;
 pub mod listing;
+pub mod nearest;
 pub mod parallel;
 pub mod paths;
 pub mod platform;

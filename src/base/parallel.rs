@@ -8,7 +8,7 @@ use std::thread;
 /// Starting a thread costs about as much as reading this many small files.
 const WORTH_A_THREAD: usize = 24;
 /// Past this, the file system's locks gain less than the threads cost.
-const MOST_THREADS: usize = 8;
+const MAX_THREADS: usize = 8;
 
 pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
     match items.len() {
@@ -72,7 +72,7 @@ pub fn on_threads<T: Sync, R: Send>(
 
 fn cores() -> usize {
     static CORES: OnceLock<usize> = OnceLock::new();
-    *CORES.get_or_init(|| thread::available_parallelism().map_or(1, |n| n.get().min(MOST_THREADS)))
+    *CORES.get_or_init(|| thread::available_parallelism().map_or(1, |n| n.get().min(MAX_THREADS)))
 }
 
 #[cfg(test)]
@@ -92,7 +92,7 @@ mod tests {
         let items: Vec<u32> = (0..5000).collect();
         assert_eq!(map_until(&items, |&n| n, |&n| n == 3), [0, 1, 2, 3]);
         let run = map_until(&items, |&n| n, |&n| n >= 900);
-        assert!((901..=900 + MOST_THREADS).contains(&run.len()), "{}", run.len());
+        assert!((901..=900 + MAX_THREADS).contains(&run.len()), "{}", run.len());
         assert_eq!(run, items[..run.len()]);
     }
 }

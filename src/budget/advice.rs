@@ -12,8 +12,8 @@ use crate::model::reason::Reason;
 use crate::render::tagged::{self, Detail};
 
 /// How much is read again only to say what budget would do.
-const MOST_BYTES: u64 = 16 << 20;
-const MOST_SOURCES: usize = 200;
+const MAX_BYTES: u64 = 16 << 20;
+const MAX_SOURCES: usize = 200;
 /// Room for an `<omitted>` note without names.
 const NOTE: u64 = 50;
 
@@ -29,7 +29,7 @@ impl Advice {
             .filter(|&index| is_short(&plan.outcomes[index], planner, index));
         let mut short = short.peekable();
         short.peek()?;
-        let named = short.find(|&index| planner.candidates[index].info.tier == Tier::Named);
+        let named = short.find(|&index| planner.candidates[index].info.tier() == Tier::Named);
         let whole = named.and_then(|index| {
             let name = planner.candidates[index].info.full_name(planner.references);
             Some((budget_for_named(planner, policy, plan)?, name))
@@ -47,8 +47,8 @@ fn is_short(outcome: &Outcome, planner: Planner<'_>, index: usize) -> bool {
 /// A budget under which every named source would go in whole, if that is cheap to learn.
 fn budget_for_named(planner: Planner<'_>, policy: Policy, plan: &Plan) -> Option<String> {
     let Planner { loader, renderer, .. } = planner;
-    let named = planner.loadable_if(|info| info.tier == Tier::Named);
-    if renderer.unit == Unit::Bytes || named.len() > MOST_SOURCES {
+    let named = planner.loadable_if(|info| info.tier() == Tier::Named);
+    if renderer.unit == Unit::Bytes || named.len() > MAX_SOURCES {
         return None;
     }
     let (mut bytes, mut total, mut least) = (0, NOTE, 0);
@@ -60,7 +60,7 @@ fn budget_for_named(planner: Planner<'_>, policy: Policy, plan: &Plan) -> Option
         } else if matches!(outcome, Outcome::Refused(_)) && !is_too_large {
             continue;
         }
-        let document = loader.load_with_cap(candidate, MOST_BYTES.checked_sub(bytes)?).ok()?;
+        let document = loader.load_with_cap(candidate, MAX_BYTES.checked_sub(bytes)?).ok()?;
         let size = renderer.size(&tagged::block(renderer, &document, Detail::Whole));
         (bytes, total) = (bytes + document.text().len() as u64, total + size);
         if let Outcome::Refused(Problem::TooLarge(too_large)) = outcome {
@@ -71,7 +71,7 @@ fn budget_for_named(planner: Planner<'_>, policy: Policy, plan: &Plan) -> Option
         }
     }
     if matches!(policy, Policy::Fit)
-        && planner.candidates.iter().any(|it| it.info.tier == Tier::Derived)
+        && planner.candidates.iter().any(|it| it.info.tier() == Tier::Derived)
     {
         total = shares::with_derived_quarter(total);
     }

@@ -8,9 +8,9 @@ use crate::model::outcome::Outcome;
 use crate::model::reason::Reason;
 use crate::render::{Block, markers};
 
-struct Offer {
+struct Loaded {
     block: Box<Block>,
-    /// The bytes of content that it spends, and the room that it needs.
+    /// The bytes of content that the block spends, and the room that it needs to go in.
     cost: u64,
     needs: u64,
 }
@@ -18,54 +18,49 @@ struct Offer {
 /// Offers the named sources first, and then the swept ones from the best down.
 pub fn plan_by_rank(planner: Planner<'_>) -> Plan {
     let (mut ranked, query) = (planner.empty_plan(), ranks::query(planner, true));
-    let mut order = planner.loadable_if(|info| info.tier == Tier::Named);
+    let mut order = planner.loadable_if(|info| info.tier() == Tier::Named);
     order.extend(Ranked::new(planner, &query).record(&mut ranked));
     plan(planner, ranked, order)
 }
 
 /// Offers the candidates in `order`. Their blocks stand in the order of the references.
 pub fn plan(planner: Planner<'_>, mut plan: Plan, order: Vec<usize>) -> Plan {
-    let (mut room, mut blocks) = (planner.budget, Vec::new());
-    let mut waiting = order.as_slice();
-    while room > 0 && !waiting.is_empty() {
-        let offers = read_ahead(
-            waiting,
-            room,
-            |index| offer(planner, index, room),
-            |offer| offer.as_ref().map_or(0, |offer| offer.cost),
-        );
-        let batch;
-        (batch, waiting) = waiting.split_at(offers.len());
-        for (&index, offer) in batch.iter().zip(offers) {
-            match offer {
-                _ if room == 0 => break,
-                Ok(Offer { needs, .. }) if needs > room => {}
-                Ok(Offer { block, cost, .. }) => {
-                    room -= cost;
+    let (mut used, mut blocks) = (0, Vec::new());
+    read_ahead::in_order(
+        &order,
+        planner.budget,
+        |index, room| load(planner, index, room),
+        |loaded| loaded.as_ref().map_or(0, |loaded| loaded.cost),
+        |index, loaded, room| {
+            match loaded {
+                Ok(Loaded { needs, .. }) if needs > room => {}
+                Ok(Loaded { block, cost, .. }) => {
+                    used += cost;
                     blocks.push((index, block));
                 }
                 Err(outcome) => plan.outcomes[index] = outcome,
             }
-        }
-    }
+            Some(planner.budget - used).filter(|&left| left > 0)
+        },
+    );
     blocks.sort_by_key(|(index, _)| *index);
     for (index, block) in blocks {
         planner.admit(&mut plan, index, *block);
     }
-    plan.used = planner.budget - room;
+    plan.used = used;
     plan.blocks.push(footers(planner, &plan.outcomes));
     plan
 }
 
-fn offer(planner: Planner<'_>, index: usize, room: u64) -> Result<Offer, Outcome> {
+fn load(planner: Planner<'_>, index: usize, room: u64) -> Result<Loaded, Outcome> {
     let candidate = &planner.candidates[index];
     let least = match planner.loader.least_bytes(candidate, room) {
         Ok(least) if least > room => return Err(Outcome::Dropped),
         Ok(least) => least,
-        Err(problem) => return Err(Outcome::of(problem, candidate.info.tier)),
+        Err(problem) => return Err(Outcome::of(problem, candidate.info.tier())),
     };
     let (block, cost) = markers::block(planner.renderer, &planner.load(index)?);
-    Ok(Offer { block: block.into(), cost, needs: cost.max(least) })
+    Ok(Loaded { block: block.into(), cost, needs: cost.max(least) })
 }
 
 fn footers(planner: Planner<'_>, outcomes: &[Outcome]) -> Block {

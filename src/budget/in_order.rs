@@ -6,7 +6,7 @@ use super::{Plan, Planner, read_ahead, shrink};
 use crate::load::Document;
 use crate::model::candidate::{Kind, Tier};
 use crate::model::outcome::Outcome;
-use crate::render::{Block, MOST_NAMES, tagged};
+use crate::render::{Block, MAX_NAMES, tagged};
 
 /// Named documents past this many budgets, or this size in all, are measured and let go. They are
 /// read again if they must be cut.
@@ -33,7 +33,7 @@ struct Named {
     index: usize,
     demand: Demand,
     document: Option<Document>,
-    /// What goes in unless it must be cut further.
+    /// The block that goes in unless it must be cut further.
     block: Option<Block>,
 }
 
@@ -75,30 +75,26 @@ impl Admission<'_> {
     fn load_derived(&mut self) {
         let (mut order, renderer) = (self.waiting(Tier::Derived), self.planner.renderer);
         order.sort_by_key(|&index| !self.planner.candidates[index].info.is_followed());
-        let mut waiting = order.as_slice();
         let asked = self.named.iter().map(|named| named.demand.size).sum();
-        let Some(mut room) = self.planner.budget.checked_sub(asked) else { return };
-        while !waiting.is_empty() {
-            let blocks = read_ahead(
-                waiting,
-                room,
-                |index| self.block(index, None, self.limit(index)),
-                |block| block.as_ref().map_or(0, |block| renderer.size(block)),
-            );
-            let batch;
-            (batch, waiting) = waiting.split_at(blocks.len());
-            for (&index, block) in batch.iter().zip(blocks) {
-                match block {
-                    Ok(block) => {
-                        let left = room.checked_sub(renderer.size(&block));
-                        self.derived.push((index, block));
-                        let Some(left) = left else { return };
-                        room = left;
-                    }
-                    Err(outcome) => self.plan.outcomes[index] = outcome,
+        let Some(room) = self.planner.budget.checked_sub(asked) else { return };
+        let (planner, limit) = (self.planner, shares::most_for_one(self.planner.budget));
+        read_ahead::in_order(
+            &order,
+            room,
+            |index, _| block_within(planner, index, None, limit),
+            |block| block.as_ref().map_or(0, |block| renderer.size(block)),
+            |index, block, room| match block {
+                Ok(block) => {
+                    let left = room.checked_sub(renderer.size(&block));
+                    self.derived.push((index, block));
+                    left
                 }
-            }
-        }
+                Err(outcome) => {
+                    self.plan.outcomes[index] = outcome;
+                    Some(room)
+                }
+            },
+        );
     }
 
     fn cut_and_drop(mut self) -> Plan {
@@ -114,15 +110,17 @@ impl Admission<'_> {
             std::mem::take(&mut self.named).into_iter().take(kept.named)
         {
             let block = block.filter(|_| demand.size <= share);
-            match block.map_or_else(|| self.block(index, document, demand.size.min(share)), Ok) {
+            match block.map_or_else(
+                || block_within(self.planner, index, document, demand.size.min(share)),
+                Ok,
+            ) {
                 Ok(block) => blocks.push((index, block)),
                 Err(outcome) => self.plan.outcomes[index] = outcome,
             }
         }
         blocks.sort_by_key(|(index, _)| *index);
         for (index, block) in blocks {
-            self.plan.used += renderer.size(&block);
-            self.planner.admit(&mut self.plan, index, block);
+            self.planner.admit_and_charge(&mut self.plan, index, block);
         }
         self.add_note()
     }
@@ -132,7 +130,7 @@ impl Admission<'_> {
         let Planner { renderer, budget, .. } = self.planner;
         let room = if self.plan.blocks.is_empty() { 0 } else { budget - self.plan.used };
         let mut notes =
-            (0..=MOST_NAMES).rev().map(|names| self.note(Kept { named: 0, derived: 0 }, names));
+            (0..=MAX_NAMES).rev().map(|names| self.note(Kept { named: 0, derived: 0 }, names));
         let note = notes.find(|note| renderer.size(note) <= room).unwrap_or_default();
         self.plan.used += renderer.size(&note);
         self.plan.blocks.push(note);
@@ -161,19 +159,25 @@ impl Admission<'_> {
     }
 
     fn waiting(&self, tier: Tier) -> Vec<usize> {
-        self.planner.loadable_if(|info| info.tier == tier)
+        self.planner.loadable_if(|info| info.tier() == tier)
     }
 
-    /// The first rule. Piped material is exempt, since it cannot be asked for again.
+    /// The most that one source may take. Piped material is exempt, since it cannot be asked for again.
     fn limit(&self, index: usize) -> u64 {
         match self.planner.candidates[index].info.kind {
             Kind::Stdin => self.planner.budget,
             _ => shares::most_for_one(self.planner.budget),
         }
     }
+}
 
-    fn block(&self, index: usize, held: Option<Document>, limit: u64) -> Result<Block, Outcome> {
-        let document = held.map_or_else(|| self.planner.load(index), Ok)?;
-        shrink::within(self.planner.renderer, &document, limit).ok_or(Outcome::Dropped)
-    }
+/// The block of the candidate at `index`, cut to `limit`. It is loaded unless it is `held`.
+fn block_within(
+    planner: Planner<'_>,
+    index: usize,
+    held: Option<Document>,
+    limit: u64,
+) -> Result<Block, Outcome> {
+    let document = held.map_or_else(|| planner.load(index), Ok)?;
+    shrink::within(planner.renderer, &document, limit).ok_or(Outcome::Dropped)
 }

@@ -6,17 +6,16 @@ mod first_fit;
 mod fit;
 mod in_order;
 mod ranks;
+mod read_ahead;
 mod repeats;
 mod shares;
+mod shown;
 mod shrink;
-
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 pub use advice::Advice;
 pub use ranks::Rank;
 
 use crate::access::jail::JailedPath;
-use crate::base::parallel;
 use crate::load::{Document, Load};
 use crate::model::candidate::{Candidate, SourceInfo};
 use crate::model::outcome::Outcome;
@@ -81,7 +80,7 @@ impl<'a> Planner<'a> {
     fn empty_plan(self) -> Plan {
         let outcomes = self.candidates.iter().map(|Candidate { info, origin }| match origin {
             Ok(_) => Outcome::Dropped,
-            Err(problem) => Outcome::of(problem.clone(), info.tier),
+            Err(problem) => Outcome::of(problem.clone(), info.tier()),
         });
         Plan { outcomes: outcomes.collect(), ..Plan::default() }
     }
@@ -95,12 +94,18 @@ impl<'a> Planner<'a> {
         });
     }
 
-    fn load(self, index: usize) -> Result<Document, Outcome> {
-        let candidate = &self.candidates[index];
-        self.loader.load(candidate).map_err(|problem| Outcome::of(problem, candidate.info.tier))
+    /// The same, and charges the block to the budget.
+    fn admit_and_charge(self, plan: &mut Plan, index: usize, block: Block) {
+        plan.used += self.renderer.size(&block);
+        self.admit(plan, index, block);
     }
 
-    /// The indices of the candidates of this sort that have something to load.
+    fn load(self, index: usize) -> Result<Document, Outcome> {
+        let candidate = &self.candidates[index];
+        self.loader.load(candidate).map_err(|problem| Outcome::of(problem, candidate.info.tier()))
+    }
+
+    /// The indices of the candidates that `is_wanted` and that have something to load.
     fn loadable_if(self, is_wanted: impl Fn(&SourceInfo) -> bool) -> Vec<usize> {
         self.loadable().filter(|&index| is_wanted(&self.candidates[index].info)).collect()
     }
@@ -109,29 +114,6 @@ impl<'a> Planner<'a> {
     fn loadable(self) -> impl Iterator<Item = usize> {
         (0..self.candidates.len()).filter(move |&index| self.candidates[index].origin.is_ok())
     }
-}
-
-/// Does `work` side by side for the first of `waiting`, until the results `cost` more than `room`.
-/// At least one is done. Those that were begun past the point are finished too.
-fn read_ahead<R: Send>(
-    waiting: &[usize],
-    room: u64,
-    work: impl Fn(usize) -> R + Sync,
-    cost: impl Fn(&R) -> u64 + Sync,
-) -> Vec<R> {
-    /// With less room than this, files are read one by one, so that none is opened in vain.
-    const MARGIN: u64 = 1_000_000;
-    /// Results wait until their batch is done, so this bounds their memory.
-    const LONGEST_BATCH: usize = 4096;
-    let taken = AtomicU64::new(MARGIN);
-    parallel::map_until(
-        &waiting[..waiting.len().min(LONGEST_BATCH)],
-        |&index| work(index),
-        |result| {
-            let cost = cost(result);
-            cost > 0 && taken.fetch_add(cost, Relaxed) + cost > room
-        },
-    )
 }
 
 #[cfg(test)]

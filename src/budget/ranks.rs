@@ -6,20 +6,20 @@ use super::{Plan, Planner};
 use crate::base::label::Label;
 use crate::base::limits;
 use crate::load::Document;
-use crate::model::candidate::{Kind, Tier};
+use crate::model::candidate::{Kind, Tier, Why};
 use crate::model::outcome::Outcome;
 use crate::model::problem::Problem;
 use crate::model::reference;
-use crate::rank::{self, File, Query, Ranking, Wish};
+use crate::rank::{self, Excerpt, File, Query, Ranking};
 
 /// Where a swept file stands among the others, and why.
 #[derive(Clone, Debug)]
 pub struct Rank {
-    /// From 1.
+    /// Counted from 1.
     pub place: u32,
-    /// The words of the prompt that did most for it.
+    /// The words of the prompt that added most to the file's score.
     pub matched: Box<[Label]>,
-    /// Whether the output at least has its name.
+    /// Whether the output at least has the file's name.
     pub is_named: bool,
 }
 
@@ -45,36 +45,39 @@ fn question(Planner { prompt, candidates, references, .. }: Planner<'_>) -> Stri
 
 /// The swept candidates that have something to load, and their ranking.
 pub struct Ranked<'a> {
-    reader: Reader<'a>,
+    reader: CandidateTexts<'a>,
     query: &'a Query,
     files: Vec<File<'a>>,
     ranking: Ranking,
 }
 
-struct Reader<'a> {
+struct CandidateTexts<'a> {
     planner: Planner<'a>,
     /// The candidate that each of the ranker's files is.
     indices: Vec<usize>,
-    /// What reading has shown to be wrong with each.
+    /// What reading has shown to be wrong with each file.
     problems: Vec<OnceLock<Problem>>,
 }
 
 impl<'a> Ranked<'a> {
     pub fn new(planner: Planner<'a>, query: &'a Query) -> Self {
-        let indices = planner.loadable_if(|info| info.tier == Tier::Derived && !info.is_followed());
+        let indices = planner.loadable_if(|info| info.why == Why::Swept);
         let infos = indices.iter().map(|&index| &planner.candidates[index].info);
         let files =
             Vec::from_iter(infos.map(|info| File { path: info.label.as_str(), marked: info.mark }));
-        let reader = Reader { planner, problems: vec![OnceLock::new(); indices.len()], indices };
+        let reader =
+            CandidateTexts { planner, problems: vec![OnceLock::new(); indices.len()], indices };
         let ranking = rank::rank(query, &files, |file| reader.skim(file), |file| reader.read(file));
         Self { reader, query, files, ranking }
     }
 
-    /// What to show in about `room` bytes, the best first. Each wish's file is a candidate's index.
-    pub fn wishes(&self, room: u64) -> impl Iterator<Item = Wish> {
+    /// What to show in about `room` bytes, the best first. Each excerpt's file is a candidate's index.
+    pub fn excerpts(&self, room: u64) -> impl Iterator<Item = Excerpt> {
         let read = |file| self.reader.read(file);
-        let wishes = rank::wishes(self.query, &self.ranking, &self.files, read, room);
-        wishes.into_iter().map(|wish| Wish { file: self.reader.indices[wish.file], ..wish })
+        let excerpts = rank::excerpts(self.query, &self.ranking, &self.files, read, room);
+        excerpts
+            .into_iter()
+            .map(|excerpt| Excerpt { file: self.reader.indices[excerpt.file], ..excerpt })
     }
 
     /// Gives `plan` the ranks, and the outcomes of files that proved unreadable. Returns the
@@ -98,7 +101,7 @@ impl<'a> Ranked<'a> {
     }
 }
 
-impl Reader<'_> {
+impl CandidateTexts<'_> {
     fn skim(&self, file: usize) -> Option<Vec<u8>> {
         let candidate = &self.planner.candidates[self.indices[file]];
         self.noting(file, self.planner.loader.skim(candidate))?

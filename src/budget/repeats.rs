@@ -1,50 +1,31 @@
 //! A followed block is a repeat if another block shows all of its lines. Only the finished plan can
 //! tell, since that other block might have been cut or dropped.
 
-use std::collections::HashMap;
-
+use super::shown::ShownLines;
 use super::{Plan, Planner};
-use crate::base::lines::{Lines, Runs};
-use crate::model::candidate::Origin;
-use crate::model::note::LedgerNote;
-use crate::model::outcome::{Outcome, Shows};
+use crate::model::candidate::{Candidate, Origin};
+use crate::model::outcome::Outcome;
 use crate::model::problem::Problem;
-use crate::render::Block;
 
 pub fn remove(planner: Planner<'_>, plan: &mut Plan) {
-    let mut followed = HashMap::new();
-    for block in &plan.blocks {
-        if let Some(index) = block.candidate
-            && let Ok(Origin::Spots(path, _)) = &planner.candidates[index].origin
-        {
-            followed.insert(path.path(), (index, block.lines.clone()));
-        }
-    }
-    if followed.is_empty() {
+    let is_followed = |candidate: &Candidate| matches!(candidate.origin, Ok(Origin::Followed(..)));
+    let mut admitted = plan.blocks.iter().filter_map(|block| block.candidate);
+    if !admitted.any(|index| is_followed(&planner.candidates[index])) {
         return;
     }
+    let shown = ShownLines::of(planner, plan, |it| {
+        matches!(it.origin, Ok(Origin::File(_) | Origin::Part(..)))
+    });
     for block in &plan.blocks {
-        if let Some(Ok(Origin::File(path) | Origin::Part(path, _))) =
-            block.candidate.map(|index| &planner.candidates[index].origin)
-            && let Some((index, unseen)) = followed.get_mut(path.path())
+        if let Some(index) = block.candidate
+            && is_followed(&planner.candidates[index])
+            && !block.lines.is_empty()
+            && shown.remove_from(&planner.candidates[index], &block.lines).is_empty()
         {
-            *unseen = unseen.without(&lines_shown(block));
-            if unseen.is_empty() {
-                plan.outcomes[*index] = Outcome::Skipped(Problem::AlreadyShown);
-            }
+            plan.outcomes[index] = Outcome::Skipped(Problem::AlreadyShown);
         }
     }
     plan.blocks
         .retain(|block| block.candidate.is_none_or(|index| plan.outcomes[index].shown().is_some()));
     plan.used = plan.blocks.iter().map(|block| planner.renderer.size(block)).sum();
-}
-
-fn lines_shown(block: &Block) -> Runs {
-    match block.shown.shows {
-        Shows::Whole => Lines::ALL.into(),
-        _ if block.shown.notes.iter().any(|note| matches!(note, LedgerNote::Cut { .. })) => {
-            Runs::default()
-        }
-        _ => block.lines.clone(),
-    }
 }

@@ -1,4 +1,5 @@
-//! Making one tagged block smaller: a text loses its middle, a followed one its outskirts, and a listing folds.
+//! Making one tagged block smaller: a text loses its middle, a followed one the lines furthest
+//! from its places, and a listing folds.
 
 use crate::base::bisect::largest_fitting;
 use crate::base::lines::{Lines, Runs};

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use super::*;
 use crate::base::decode::Decoded;
 use crate::base::size::FileCap;
-use crate::model::candidate::{Kind, Origin, SourceInfo, Tier};
+use crate::model::candidate::{Kind, Origin, SourceInfo, Why};
 use crate::model::outcome::Status::{self, Dropped, Injected, Truncated};
 use crate::model::problem::Problem;
 
@@ -38,9 +38,9 @@ impl Load for Memory {
 }
 
 /// The statuses of files `a`, `b`, … that have so many lines of ten bytes, and the order of loads.
-fn planned(policy: Policy, tier: Tier, lines: &[usize]) -> (Vec<Status>, String) {
+fn planned(policy: Policy, why: Why, lines: &[usize]) -> (Vec<Status>, String) {
     let candidates = Vec::from_iter(('a'..).zip(lines).map(|(name, &lines)| Candidate {
-        info: SourceInfo { tier, ..SourceInfo::named(&name.to_string(), Kind::File) },
+        info: SourceInfo { why, ..SourceInfo::named(&name.to_string(), Kind::File) },
         origin: Ok(Origin::Piped(Decoded { text: "123456789\n".repeat(lines), loss: None }.into())),
     }));
     let loader = Memory::default();
@@ -60,7 +60,7 @@ fn planned(policy: Policy, tier: Tier, lines: &[usize]) -> (Vec<Status>, String)
 #[test]
 fn named_sources_are_cut_without_being_read_again() {
     assert_eq!(
-        planned(Policy::InOrder, Tier::Named, &[90, 1, 90, 90]),
+        planned(Policy::InOrder, Why::Named, &[90, 1, 90, 90]),
         (vec![Truncated, Injected, Truncated, Truncated], "abcd".into())
     );
 }
@@ -68,7 +68,7 @@ fn named_sources_are_cut_without_being_read_again() {
 #[test]
 fn files_behind_the_cut_off_are_not_opened() {
     assert_eq!(
-        planned(Policy::InOrder, Tier::Derived, &[30, 30, 30, 1]),
+        planned(Policy::InOrder, Why::Swept, &[30, 30, 30, 1]),
         (vec![Injected, Injected, Dropped, Dropped], "abc".into())
     );
 }
@@ -76,13 +76,13 @@ fn files_behind_the_cut_off_are_not_opened() {
 #[test]
 fn a_relay_tries_later_files_until_the_budget_is_exactly_spent() {
     assert_eq!(
-        planned(Policy::FirstFit, Tier::Derived, &[60, 50, 40, 0]),
+        planned(Policy::FirstFit, Why::Swept, &[60, 50, 40, 0]),
         (vec![Injected, Dropped, Injected, Dropped], "abc".into())
     );
 }
 
 #[test]
 fn fit_cuts_nothing_that_fits_and_shortens_only_the_largest() {
-    assert_eq!(planned(Policy::Fit, Tier::Named, &[60, 1]).0, [Injected, Injected]);
-    assert_eq!(planned(Policy::Fit, Tier::Named, &[900, 20]).0, [Truncated, Injected]);
+    assert_eq!(planned(Policy::Fit, Why::Named, &[60, 1]).0, [Injected, Injected]);
+    assert_eq!(planned(Policy::Fit, Why::Named, &[900, 20]).0, [Truncated, Injected]);
 }

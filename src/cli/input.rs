@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal, Read, Write};
 
 use encoding_rs::UTF_8;
 
+use crate::access::filter;
 use crate::base::decode::{self, Decoded};
 use crate::base::limits;
 use crate::base::platform;
@@ -16,6 +17,7 @@ use crate::select::Piped;
 pub struct Input {
     pub prompt: String,
     pub piped: Piped,
+    /// About the prompt and the flags.
     pub warnings: Vec<Warning>,
 }
 
@@ -28,6 +30,8 @@ pub fn read(settings: &Settings) -> Result<Input, Fatal> {
     if prompt.loss.is_some() || prompt.text.contains('\0') {
         warnings.push(Warning::new("prompt", WarningKind::MisreadPrompt));
     }
+    let lists = settings.filter.excludes.iter().filter(|it| filter::has_comma_outside_braces(it));
+    warnings.extend(lists.map(|pattern| Warning::new(pattern, WarningKind::CommaList)));
     Ok(Input { prompt: prompt.text, piped, warnings })
 }
 
@@ -54,7 +58,7 @@ fn read_piped(settings: &Settings) -> Result<Piped, Fatal> {
         && (convert::may_be_convertible(&bytes) || convert::may_be_notebook(&bytes))
     {
         // The cap is on the text, which may be much smaller.
-        read_stdin(&mut bytes, convert::MOST_BYTES)?;
+        read_stdin(&mut bytes, convert::MAX_BYTES)?;
         match convert::convert(&bytes, true).transpose() {
             Some(Ok(converted)) if converted.text.len() as u64 > cap.bytes => {
                 return Err(Fatal::PipedTooLarge(cap));

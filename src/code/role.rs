@@ -1,6 +1,7 @@
 //! A file's role is what it is for, as far as the customs of naming and its first lines tell.
 
-use crate::base::file_name::{file_name, folder, split_extension};
+use super::file_type::{FileType, is_lock_file};
+use crate::base::file_name::{extension, file_name, folder, split_extension, stem};
 use crate::base::words::{self, is_among};
 
 #[derive(Clone, Copy, Debug)]
@@ -41,22 +42,11 @@ pub enum Role {
     Vendored,
 }
 
-const SOURCE: &str = "py rs c h go java js ts tsx jsx mjs cjs mts cts cc cpp cxx hpp hh hxx cs rb \
-    php kt kts swift sh bash zsh fish ps1 pyx pxd pyi m mm scala clj cljs ex exs erl hrl hs ml mli \
-    fs lua pl pm r jl dart zig nim v sv vhd vue svelte astro groovy el lisp scm rkt vim sql proto \
-    cu f f90 s asm tcl elm sol tf nix d cr pas adb ads gd glsl wgsl hlsl y l awk graphql";
-const DOCUMENTS: &str = "md mdx markdown rst adoc asciidoc txt org tex pod rdoc texi man 1 5 7 8 \
-    pdf docx odt pptx";
-const DATA: &str = "csv tsv jsonl ndjson log dat geojson arff har snap golden dump xlsx";
-/// These are data when they are large.
-const MAYBE_DATA: &str = "json xml yaml yml sql html htm plist ipynb";
-const LARGEST_SETTINGS: usize = 100_000;
-const PICTURES: &str = "svg png jpg jpeg gif ico webp bmp eps ps ai ttf otf woff woff2 afm";
+/// A larger file of settings is data.
+const MAX_SETTINGS_BYTES: usize = 100_000;
 const MANIFESTS: &str = "cargo.toml package.json pyproject.toml setup.py setup.cfg go.mod pom.xml \
     build.gradle build.gradle.kts build.sbt gemfile composer.json mix.exs package.swift makefile \
     cmakelists.txt meson.build build.zig pubspec.yaml deno.json requirements.txt dockerfile";
-const LOCKS: &str = "package-lock.json npm-shrinkwrap.json pnpm-lock.yaml go.sum go.work.sum \
-    packages.lock.json package.resolved .terraform.lock.hcl";
 const GENERATED_ENDINGS: &str = ".min.js .min.mjs .min.css -min.js .bundle.js .js.map .mjs.map \
     .css.map .ts.map .pb.go .pb.cc .pb.h _pb2.py _pb2_grpc.py .g.dart .designer.cs";
 const PIPELINES: &str = ".gitlab-ci.yml .travis.yml jenkinsfile azure-pipelines.yml appveyor.yml \
@@ -76,11 +66,12 @@ impl Role {
         let path = file.path.to_ascii_lowercase();
         let (folders, name) = path.rsplit_once('/').unwrap_or(("", &path));
         let (stem, extension) = split_extension(name);
-        let is_source = is_among(extension, SOURCE);
-        let is_prose = !is_source && (extension.is_empty() || is_among(extension, DOCUMENTS));
+        let file_type = FileType::of_extension(extension);
+        let is_source = file_type.is_code();
+        let is_prose = extension.is_empty() || file_type.is_prose();
         let by_folder = Self::of_folders(folders, is_source);
 
-        if is_among(extension, "lock lockb lockfile") || is_among(name, LOCKS) {
+        if file_type == FileType::Lock || is_lock_file(file_name(file.path).as_bytes()) {
             Self::Lock
         } else if file.marked == Some(Mark::Generated) || has_generated_name(stem, name) {
             Self::Generated
@@ -89,9 +80,9 @@ impl Role {
             || is_released_script(stem, extension)
         {
             Self::Vendored
-        } else if !is_source && is_among(extension, PICTURES) {
+        } else if file_type == FileType::Picture {
             Self::Picture
-        } else if !is_source && is_among(extension, "po pot mo xlf xliff arb strings resx") {
+        } else if file_type == FileType::Translation {
             Self::Translation
         } else if !is_source && is_licence(stem) {
             Self::Licence
@@ -101,19 +92,22 @@ impl Role {
             Self::Changelog
         } else if is_among(name, PIPELINES) || folders.starts_with(".github/workflows") {
             Self::Pipeline
-        } else if !is_source && is_among(extension, DATA) {
+        } else if matches!(file_type, FileType::Table | FileType::Log | FileType::Data) {
             Self::Data
         } else if is_source && has_test_name(file.path) {
             Self::Test
         } else if let Some(role) = by_folder {
             role
-        } else if is_among(name, MANIFESTS) || is_among(extension, "gemspec csproj cabal") {
+        } else if is_among(name, MANIFESTS)
+            || file_type == FileType::Manifest
+            || extension == "gemspec"
+        {
             Self::Manifest
         } else if file.marked == Some(Mark::Documentation) {
             Self::Document
         } else if is_source {
             Self::Source
-        } else if is_among(extension, DOCUMENTS) || stem == "readme" {
+        } else if file_type.is_prose() || stem == "readme" {
             Self::Document
         } else {
             Self::Other
@@ -157,18 +151,12 @@ impl Role {
 
     /// Corrects the role that a path suggests by what the text shows.
     pub fn given_text(self, path: &str, text: &[u8]) -> Self {
-        let extension = split_extension(file_name(path)).1;
+        let may_be_data = FileType::of(path) == FileType::Structured || extension(path) == "sql";
         if self.is_bulk() {
             self
         } else if says_it_is_generated(text) || self != Self::Document && is_minified(text) {
-            if self == Self::Data || is_among(extension, MAYBE_DATA) {
-                Self::Data
-            } else {
-                Self::Generated
-            }
-        } else if text.len() > LARGEST_SETTINGS
-            && (self == Self::Other || is_among(extension, MAYBE_DATA))
-        {
+            if self == Self::Data || may_be_data { Self::Data } else { Self::Generated }
+        } else if text.len() > MAX_SETTINGS_BYTES && (self == Self::Other || may_be_data) {
             Self::Data
         } else if self == Self::Other && text.starts_with(b"#!") {
             Self::Source
@@ -213,7 +201,7 @@ fn has_generated_name(stem: &str, name: &str) -> bool {
 
 /// `test_cart.py`, `cart_test.go`, `cart.spec.ts`, `CartTest.java`, `tests.rs`.
 fn has_test_name(path: &str) -> bool {
-    let stem = split_extension(file_name(path)).0;
+    let stem = stem(path);
     let last = words::split(stem).last().copied().unwrap_or_default();
     stem.starts_with("test_")
         || matches!(last, "test" | "tests" | "Test" | "Tests" | "conftest" | "unittest")

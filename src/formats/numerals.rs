@@ -1,7 +1,7 @@
 //! The ways in which a list counts its items.
 
 /// Past this, letters and Roman numerals only grow longer, so digits take over.
-const MOST_SPELLED: u32 = 3999;
+const MAX_SPELLED: u32 = 3999;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Numerals {
@@ -54,7 +54,7 @@ impl Numerals {
     pub fn write(self, number: u32) -> String {
         match self {
             Self::TwoDigits => format!("{number:02}"),
-            _ if !(1..=MOST_SPELLED).contains(&number) => number.to_string(),
+            _ if !(1..=MAX_SPELLED).contains(&number) => number.to_string(),
             Self::Digits => number.to_string(),
             Self::LowerLetters => letters(number),
             Self::UpperLetters => letters(number).to_uppercase(),

@@ -5,7 +5,7 @@
 const ORDINALS: [&str; 8] = ["st", "nd", "rd", "th", "er", "re", "ère", "ème"];
 
 /// How much of a script is looked at, so that nested ones take linear time.
-const MOST_CHARS: usize = 80;
+const MAX_CHARS: usize = 80;
 
 pub struct Script<'a> {
     pub is_raised: bool,
@@ -32,7 +32,7 @@ impl Script<'_> {
 
     /// Without them 2<sup>n+1</sup> would read as one more than a power.
     pub fn needs_brackets(&self) -> bool {
-        let mut after_first = self.text.chars().skip(1).take(MOST_CHARS);
+        let mut after_first = self.text.chars().skip(1).take(MAX_CHARS);
         let is_compound = after_first.any(|c| matches!(c, '+' | '-' | '−' | '/' | '*' | '×'));
         (is_compound && !self.text.starts_with('(')) || self.runs_on()
     }
@@ -52,7 +52,7 @@ impl Script<'_> {
             self.before.as_bytes(),
             [.., b'A'..=b'Z'] | [.., b'A'..=b'Z', b'a'..=b'z' | b')']
         );
-        let is_number = self.text.chars().take(MOST_CHARS).all(|c| c.is_ascii_digit());
+        let is_number = self.text.chars().take(MAX_CHARS).all(|c| c.is_ascii_digit());
         follows_symbol && is_number && !self.runs_on()
     }
 }

@@ -12,8 +12,8 @@ use crate::access::web::MissedFragment;
 use crate::base::bisect::largest_fitting;
 use crate::base::decode::SIGNATURE_BYTES;
 use crate::base::lines::{LineIndex, Lines};
+use crate::base::nearest::{Fragment, nearest_fragments};
 use crate::formats::convert::{self, ConvertError, Converted, NotebookFault, NumberedParts};
-use crate::formats::html::{self, Fragment};
 use crate::model::advice::PartAdvice;
 use crate::model::note::LedgerNote;
 use crate::model::outcome::Shows;
@@ -76,10 +76,10 @@ impl Loader<'_> {
         if !is_notebook && !convert::may_be_convertible(&window.first(SIGNATURE_BYTES as u64)?) {
             return Ok(None);
         }
-        if window.size > convert::MOST_BYTES {
+        if window.size > convert::MAX_BYTES {
             return Err(Problem::Convert(ConvertError::TooLarge.into()));
         }
-        let converted = convert::convert(&window.first(convert::MOST_BYTES)?, is_notebook);
+        let converted = convert::convert(&window.first(convert::MAX_BYTES)?, is_notebook);
         let converted = converted.map_err(|error| Problem::Convert(error.into()))?.map(Arc::new);
         Ok(converted.inspect(|converted| self.conversions.keep(path, converted)))
     }
@@ -96,7 +96,7 @@ impl Loader<'_> {
         };
         let names = redact::harmless(converted.part_names());
         let names = names.iter().map(|name| Fragment { name, is_section: true });
-        let nearest = html::nearest_fragments(foreign, names);
+        let nearest = nearest_fragments(foreign, names);
         let missed = MissedFragment { fragment: foreign.into(), nearest };
         let mut read = self.take_converted(converted, None, advice);
         match &mut read {
@@ -115,11 +115,10 @@ impl Loader<'_> {
         advice: &PartAdvice,
     ) -> Result<Read, Problem> {
         let mut raw = RawText::whole(converted.text.clone(), 1);
-        let mut read = Read { is_converted: true, ..Read::default() };
-        let mut taken = Lines::ALL;
+        let mut read = Read::default();
+        let (mut taken, mut runs) = (Lines::ALL, Lines::ALL.into());
         if let Some(fragment) = fragment {
             let missing = |it| Problem::no_such_part(MissingPart::InConverted(it), advice);
-            let runs;
             if fragment == convert::OUTLINE {
                 (runs, read.shows) = (converted.outline().map_err(missing)?, Shows::Outline);
             } else {
@@ -129,6 +128,7 @@ impl Loader<'_> {
             let index = LineIndex::new(&raw.text);
             raw.kept = runs.iter().map(|run| (run.first, index.bytes(run))).collect();
         }
+        read.divisions = Some(converted.divisions(&runs));
         for gaps in converted.gaps(taken) {
             let raw = advice.lines_from(1).filter(|_| gaps.are_in_raw_json());
             read.notes.push(LedgerNote::Gaps { gaps, raw });

@@ -6,6 +6,7 @@ use super::text::Text;
 use crate::base::label::Label;
 use crate::base::lines::Runs;
 use crate::base::listing::Listing;
+use crate::formats::convert::Divisions;
 use crate::model::advice::PartAdvice;
 use crate::model::candidate::{Kind, SourceInfo};
 use crate::model::note::LedgerNote;
@@ -17,11 +18,11 @@ pub struct Document {
     pub label: Label,
     pub kind: Kind,
     pub body: Body,
-    /// A page's.
+    /// Set only for a web page.
     pub title: Option<Label>,
     pub shows: Shows,
-    /// Whether it is the text of a notebook, a PDF or an Office file.
-    pub is_converted: bool,
+    /// Set only for the text of a notebook, a PDF or an Office file.
+    pub divisions: Option<Divisions>,
     /// Which lines it is, if it is a part.
     pub lines: Runs,
     /// The lines that it was followed for, counted in its own text.
@@ -67,7 +68,7 @@ impl Document {
             body,
             title: None,
             shows: Shows::Whole,
-            is_converted: false,
+            divisions: None,
             lines: Runs::default(),
             pointed: Runs::default(),
             capped: None,
@@ -75,6 +76,10 @@ impl Document {
             notes: Vec::new(),
             warnings: Vec::new(),
         }
+    }
+
+    pub fn is_converted(&self) -> bool {
+        self.divisions.is_some()
     }
 
     /// Its text, which is empty for a listing or an image.

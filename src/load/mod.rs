@@ -20,6 +20,7 @@ use crate::access::jail::{Jail, JailedPath};
 use crate::access::web::Page;
 use crate::base::lines::Runs;
 use crate::base::size::FileCap;
+use crate::formats::convert::Divisions;
 use crate::model::advice::PartAdvice;
 use crate::model::candidate::{Candidate, Kind, Origin, SourceInfo, Tier};
 use crate::model::note::LedgerNote;
@@ -86,14 +87,14 @@ pub struct Loader<'a> {
 #[derive(Default)]
 struct Read {
     raw: Vec<RawText>,
-    /// A file's.
+    /// Set only for a file on disk.
     path: Option<String>,
     shows: Shows,
-    is_converted: bool,
+    divisions: Option<Divisions>,
     lines: Runs,
     pointed: Runs,
     notes: Vec<LedgerNote>,
-    /// A converted text's, whose lines no reference can ask for.
+    /// Set only for a converted text, whose lines no reference can ask for.
     advice: PartAdvice,
     capped: Option<Capped>,
     /// Set if some bytes did not decode.
@@ -110,8 +111,8 @@ impl Load for Loader<'_> {
             Origin::Outline(path) => {
                 self.load_file(info, path, |advice| self.read_outline(path, advice))
             }
-            Origin::Spots(path, spots) => {
-                self.load_file(info, path, |advice| self.read_spots(path, spots, advice))
+            Origin::Followed(path, spots) => {
+                self.load_file(info, path, |advice| self.read_followed(path, spots, advice))
             }
             Origin::Convertible(path, fragment) => self.load_file(info, path, |advice| {
                 self.read_converted(path, fragment.as_deref(), advice)
@@ -168,11 +169,11 @@ impl Loader<'_> {
         let advice = PartAdvice::new(info, self.jail, path).under(self.options.context);
         let name = path.path().to_string_lossy().into_owned();
         let mut document = self.document(info, Read { path: Some(name), ..read(&advice)? });
-        if !document.is_converted {
+        if !document.is_converted() {
             document.advice = advice;
         }
         let is_warned = document.warnings.iter().any(WarningKind::is_about_credentials);
-        if info.tier == Tier::Named
+        if info.tier() == Tier::Named
             && !is_warned
             && filter::is_secret_path(self.jail.root().path(), path.path())
         {
@@ -213,9 +214,8 @@ impl Loader<'_> {
 
     /// Where every route ends.
     fn document(&self, info: &SourceInfo, read: Read) -> Document {
-        let Read { raw, path, shows, is_converted, lines, pointed, capped, loss, advice, .. } =
-            read;
-        let is_own_choice = info.tier == Tier::Named && info.kind != Kind::Stdin;
+        let Read { raw, path, shows, divisions, lines, pointed, capped, loss, advice, .. } = read;
+        let is_own_choice = info.tier() == Tier::Named && info.kind != Kind::Stdin;
         let credentials = match self.options.redaction {
             Redaction::Off => Credentials::Ignore,
             Redaction::UnlessNamed if is_own_choice => Credentials::Report,
@@ -242,7 +242,7 @@ impl Loader<'_> {
         Document {
             pointed,
             shows,
-            is_converted,
+            divisions,
             lines,
             capped,
             advice,

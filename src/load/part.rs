@@ -13,7 +13,7 @@ use crate::model::note::LedgerNote;
 use crate::model::outcome::Shows;
 use crate::model::problem::{Problem, TooLarge};
 use crate::model::warning::WarningKind;
-use crate::prompt::part::{self, Extent, MissingPart, PartSource, Spots};
+use crate::prompt::part::{self, Extent, FollowedLines, MissingPart, PartSource};
 use crate::redact::{LEAD_BYTES, TRAIL_BYTES};
 
 /// How far the reading of a part has come.
@@ -79,10 +79,10 @@ impl Loader<'_> {
         Ok(raw)
     }
 
-    pub(super) fn read_spots(
+    pub(super) fn read_followed(
         &self,
         path: &JailedPath,
-        spots: &Spots,
+        spots: &FollowedLines,
         advice: &PartAdvice,
     ) -> Result<Read, Problem> {
         let (Opened { file, size }, name) = (self.jail.open(path)?, path.path().to_string_lossy());

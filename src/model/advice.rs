@@ -25,7 +25,7 @@ impl PartAdvice {
         // A plain path as typed has found the file once. Other labels may hold an escape or a
         // part, and a swept file's could find another file from an earlier base.
         let typed = info.label.as_str();
-        let is_plain = info.tier == Tier::Named
+        let is_plain = info.tier() == Tier::Named
             && !typed.contains('\\')
             && Path::new(typed).file_name() == file.path().file_name();
         let path = if is_plain { typed.into() } else { jail.way_to(file) };

@@ -1,5 +1,6 @@
 //! A source is one thing that may go in: a file or a part of one, a listing, a page, an image or
-//! piped material. A candidate is a source that has been found, but not read.
+//! piped material. A candidate is a source that has been found, and that the budget has yet to
+//! judge. A file is read only then, while a page or piped material comes with its text.
 
 use std::num::NonZeroU32;
 use std::sync::Arc;
@@ -14,7 +15,7 @@ use crate::base::decode::{Decoded, ImageType};
 use crate::base::label::Label;
 use crate::base::listing::Listing;
 use crate::formats::convert::Converted;
-use crate::prompt::part::{Extent, Spots};
+use crate::prompt::part::{Extent, FollowedLines};
 use crate::rank::Mark;
 
 #[derive(Debug)]
@@ -30,7 +31,7 @@ pub enum Origin {
     /// At least one extent, in order.
     Part(JailedPath, Box<[Extent]>),
     Outline(JailedPath),
-    Spots(JailedPath, Box<Spots>),
+    Followed(JailedPath, Box<FollowedLines>),
     /// A file that may be a notebook, a PDF or an Office file, and the fragment that names a part.
     Convertible(JailedPath, Option<Box<str>>),
     /// One of those that was piped or fetched.
@@ -48,7 +49,7 @@ impl Candidate {
             Origin::File(path)
             | Origin::Part(path, _)
             | Origin::Outline(path)
-            | Origin::Spots(path, _)
+            | Origin::Followed(path, _)
             | Origin::Convertible(path, _)
             | Origin::Image(path, _)
             | Origin::Listing(path, _) => Some(path),
@@ -62,8 +63,8 @@ impl Candidate {
 pub struct SourceInfo {
     pub label: Label,
     pub kind: Kind,
-    pub tier: Tier,
-    /// The reference that brought it.
+    pub why: Why,
+    /// The reference that brought the source.
     pub reference: Option<ReferenceId>,
     /// The jail's base that its label starts from.
     pub base: Option<BaseId>,
@@ -116,12 +117,27 @@ pub enum Tier {
     Derived,
 }
 
+/// Why a candidate is one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Why {
+    /// The user wrote it out.
+    Named,
+    /// A glob or a directory of the prompt holds it.
+    Swept,
+    /// A diff, an error or a list of hits points at it.
+    Followed,
+}
+
 impl SourceInfo {
+    pub fn tier(&self) -> Tier {
+        if self.why == Why::Named { Tier::Named } else { Tier::Derived }
+    }
+
     pub fn named(label: &str, kind: Kind) -> Self {
         Self {
             label: Label::new(label),
             kind,
-            tier: Tier::Named,
+            why: Why::Named,
             reference: None,
             base: None,
             mark: None,
@@ -130,12 +146,12 @@ impl SourceInfo {
 
     /// Whether `--follow` brought it, rather than a reference.
     pub fn is_followed(&self) -> bool {
-        self.tier == Tier::Derived && self.reference.is_none()
+        self.why == Why::Followed
     }
 
     /// Its label, with the part if it names one.
     pub fn full_name(&self, references: &[ResolvedReference]) -> Label {
-        match (self.tier, self.reference) {
+        match (self.tier(), self.reference) {
             (Tier::Named, Some(reference)) => Label::new(&reference.get(references).text),
             _ => self.label.clone(),
         }

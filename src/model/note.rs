@@ -103,9 +103,9 @@ impl fmt::Display for LedgerNote {
 }
 
 fn write_lines(f: &mut fmt::Formatter<'_>, runs: &Runs) -> fmt::Result {
-    const MOST_RUNS: usize = 5;
+    const MAX_RUNS: usize = 5;
     let noun = if runs.line_count() == 1 { "line" } else { "lines" };
-    let spelled = runs.iter().take(MOST_RUNS).map(|run| match run.count() {
+    let spelled = runs.iter().take(MAX_RUNS).map(|run| match run.count() {
         1 => run.first.to_string(),
         _ => run.to_string(),
     });

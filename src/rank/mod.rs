@@ -1,13 +1,15 @@
-//! A ranking puts files in the order of their bearing on a question, and wishes say which of their
-//! lines are worth the room. Both are pure functions of the question, the paths and the texts.
+//! The ranker says which files bear on a prompt, and which of their lines are worth the room. It is
+//! a pure function of the prompt, the paths and the texts.
 //!
-//! 1. [`Query`] draws terms from the question.
-//! 2. `survey` counts them in every file and path, and keeps no text.
-//! 3. The `finalists` are read again, for phrases, defined names and imports. That ends [`rank`].
-//! 4. [`wishes`] makes a `study` of each likely file, and orders the `offers` of their passages by
-//!    the chance that they hold the answer, for what they cost.
+//! 1. `query` draws weighted terms from the prompt and the piped material.
+//! 2. `files` counts the terms in every file, scores each file by BM25 and other signals, and
+//!    reranks the best few with signals that cost more. That ends [`rank`].
+//! 3. `passages` divides the likeliest files into definitions and sections, scores those the same
+//!    way, and lists [`excerpts`] by the chance that they are needed for each character.
 //!
-//! A question without telling words gets the `tour` instead. Every weight is in `weights`.
+//! A prompt without telling words gets the `tour` instead, and `shorten` orders the lines of one
+//! source that is too large. `weights` holds the weights of the signals and the priors of the
+//! roles. A limit or a share of the room stands beside the code that it governs.
 
 mod files;
 mod passages;
@@ -20,7 +22,7 @@ mod weights;
 
 pub use crate::code::role::{File, Mark, is_generated};
 pub use files::{Ranking, rank};
-pub use passages::excerpt::{Kind, Wish};
-pub use passages::single::passage_wishes;
-pub use passages::wishes;
+pub use passages::excerpt::{Excerpt, Purpose};
+pub use passages::excerpts;
+pub use passages::single::excerpts_of_one;
 pub use query::Query;

@@ -4,20 +4,20 @@
 use crate::base::file_name::{file_name, folder, split_extension};
 use crate::base::parallel;
 use crate::base::words::is_among;
-use crate::code::definitions::by_line::Style;
 use crate::code::role::File;
 use crate::code::role::Role;
 use crate::rank::files::imports::Modules;
-use crate::rank::passages::excerpt::{Kind, WishList, longest_passage};
+use crate::rank::passages::excerpt::{ExcerptList, Purpose, longest_passage};
 use crate::rank::passages::outline::Outliner;
-use crate::rank::passages::segmentation::Layout;
+use crate::rank::passages::segmentation::Segmentation;
+use crate::rank::passages::segmentation::Structure;
 use crate::rank::weights;
 
 /// Of a larger project, the imports of an even sample of this many files are read.
-const MOST_READ: usize = 3000;
-const LONGEST_NAME: usize = 32;
-const MOST_MANIFESTS: usize = 3;
-const MOST_ENTRIES: usize = 4;
+const MAX_FILES_READ: usize = 3000;
+const MAX_NAME_BYTES: usize = 32;
+const MAX_MANIFESTS: usize = 3;
+const MAX_ENTRIES: usize = 4;
 
 /// The parts of a tour, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,10 +71,13 @@ pub fn project_name<T: AsRef<str>>(
 ) -> Option<String> {
     let is_readme = |file: &File| split_extension(file.path).0.eq_ignore_ascii_case("readme");
     let text = read(files.iter().position(is_readme)?)?;
-    let title = Layout::new(Style::Prose, text.as_ref(), usize::MAX).parts.into_iter().next()?;
+    let title = Segmentation::new(Structure::Markup("README.md"), text.as_ref(), usize::MAX)
+        .parts
+        .into_iter()
+        .next()?;
     let title = &text.as_ref()[title.name];
     let words = title.split_whitespace().filter(|word| word.contains(char::is_alphanumeric));
-    if words.count() <= 2 && title.len() <= LONGEST_NAME { Some(title.to_owned()) } else { None }
+    if words.count() <= 2 && title.len() <= MAX_NAME_BYTES { Some(title.to_owned()) } else { None }
 }
 
 /// Every file's index, in the order of the tour.
@@ -93,8 +96,8 @@ pub fn order<T: AsRef<str>>(
     let top = files.iter().map(|file| depth(file.path)).min().unwrap_or(0);
     for (stop, most, mut deepest, otherwise) in [
         (Stop::Readme, 1, top, Stop::Other),
-        (Stop::Manifest, MOST_MANIFESTS, top + 2, Stop::Other),
-        (Stop::Entry, MOST_ENTRIES, top + 2, Stop::Source),
+        (Stop::Manifest, MAX_MANIFESTS, top + 2, Stop::Other),
+        (Stop::Entry, MAX_ENTRIES, top + 2, Stop::Source),
     ] {
         let mut own = Vec::from_iter(order.iter().copied().filter(|&file| stops[file] == stop));
         if stop != Stop::Entry {
@@ -130,7 +133,7 @@ fn scores<T: AsRef<str>>(
 ) -> Vec<f32> {
     let sources = Vec::from_iter((0..files.len()).filter(|&file| roles[file] == Role::Source));
     let modules = Modules::new(files, &sources);
-    let step = sources.len().div_ceil(MOST_READ).max(1);
+    let step = sources.len().div_ceil(MAX_FILES_READ).max(1);
     let sample = Vec::from_iter(sources.iter().copied().step_by(step));
     let looks = parallel::map(&sample, |&file| {
         let text = read(file)?;
@@ -166,12 +169,12 @@ fn scores<T: AsRef<str>>(
 /// A file of the tour that has been read.
 struct Visit {
     file: usize,
-    layout: Layout,
+    segments: Segmentation,
 }
 
 /// Adds the tour of the files in `order` to what `list` holds, until it is full.
-pub fn add_wishes<T: AsRef<str>>(
-    list: &mut WishList,
+pub fn add_excerpts<T: AsRef<str>>(
+    list: &mut ExcerptList,
     order: &[usize],
     files: &[File],
     read: &impl Fn(usize) -> Option<T>,
@@ -199,7 +202,8 @@ pub fn add_wishes<T: AsRef<str>>(
         }
         // An index or a README that comes late is an ordinary file.
         latest = latest.max(stop);
-        let layout = Layout::new(Style::of(path), text, longest_passage(room).min(1600));
+        let segments =
+            Segmentation::new(Structure::of(path), text, longest_passage(room).min(1600));
         let (for_text, for_outline) = match latest {
             Stop::Readme => (room / 6, room / 40),
             Stop::Manifest => (room / 30, 0),
@@ -208,34 +212,34 @@ pub fn add_wishes<T: AsRef<str>>(
             Stop::Other | Stop::Bulk => (0, room / 50),
         };
         let least = if latest == Stop::Source { (room / 12).clamp(300, 1500) } else { 300 };
-        let outline = outliner.top(path, text, &layout, for_outline.max(least));
+        let outline = outliner.top(path, text, &segments, for_outline.max(least));
         let for_text = if outline.is_none() { for_text.max(room / 100) } else { for_text };
         if for_text > 0 {
-            add_top(list, file, &layout, for_text);
+            add_top(list, file, &segments, for_text);
         }
         if let Some(outline) = outline {
-            list.add(file, &layout, outline, Kind::Outline);
+            list.add(file, &segments, outline, Purpose::Outline);
         }
         if stop != Stop::Bulk || has_only_bulk {
-            visits.push(Visit { file, layout });
+            visits.push(Visit { file, segments });
         }
     }
     add_rest(list, &visits);
 }
 
 /// Adds passages from the top, until they have cost `share`.
-fn add_top(list: &mut WishList, file: usize, layout: &Layout, share: u64) {
+fn add_top(list: &mut ExcerptList, file: usize, segments: &Segmentation, share: u64) {
     let limit = list.spent.saturating_add(share);
-    for passage in 0..layout.passages.len() {
+    for passage in 0..segments.passages.len() {
         if list.spent >= limit || list.is_full() {
             break;
         }
-        list.add_excerpt(file, layout, &(passage..passage + 1));
+        list.add_excerpt(file, segments, &(passage..passage + 1));
     }
 }
 
-fn add_rest(list: &mut WishList, visits: &[Visit]) {
+fn add_rest(list: &mut ExcerptList, visits: &[Visit]) {
     for visit in visits {
-        add_top(list, visit.file, &visit.layout, u64::MAX);
+        add_top(list, visit.file, &visit.segments, u64::MAX);
     }
 }

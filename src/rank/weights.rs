@@ -27,11 +27,11 @@ pub fn mention(place: Place, offset: usize) -> (f32, f32) {
     }
 }
 
-/// What a mention counts for if the word is one such as `explain` or `file`.
+/// The weight of a mention of a vague word, such as `explain` or `file`.
 pub const VAGUE: f32 = 0.3;
 
-/// What a word's kin count for beside the word itself.
-pub const KIN: f32 = 0.5;
+/// The weight of a synonym, as a share of the typed word's.
+pub const SYNONYM: f32 = 0.5;
 
 /// Something that speaks for a file or for a passage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,9 +106,9 @@ pub const FOR_BEST_MATCHES: f32 = 0.2;
 pub const FOR_CALLERS: f32 = 0.4;
 
 /// What a passage costs a reader beside its characters. It keeps small ones from being a bargain.
-pub const ATTENTION: f32 = 350.0;
+pub const PASSAGE_OVERHEAD: f32 = 350.0;
 
-/// What a file's role adds to its score, unless the question asks about that role.
+/// The prior of a role: what it adds to a file's score, unless the prompt asks about that role.
 pub fn prior(role: Role) -> f32 {
     match role {
         Role::Source => 0.0,
@@ -121,7 +121,7 @@ pub fn prior(role: Role) -> f32 {
     }
 }
 
-/// What it adds instead when a short question asks about it. A long report that mentions tests or
+/// The prior of a role that a short prompt asks about. A long report that mentions tests or
 /// documents is still mostly about the source, and only halves the prior.
 pub fn prior_when_asked(role: Role, is_short: bool) -> f32 {
     match role {
@@ -132,10 +132,10 @@ pub fn prior_when_asked(role: Role, is_short: bool) -> f32 {
     }
 }
 
-/// What a document adds beside that if it is a copy in another language.
+/// The penalty for translated documentation.
 pub const TRANSLATED: f32 = -2.0;
 
-/// What it adds instead when a short question names the file.
+/// The prior, in place of its role's, of a file that a short prompt names.
 pub const NAMED: f32 = 2.0;
 
 /// A file's score when it votes for those that it imports. Tests have more say than their prior.
@@ -145,12 +145,12 @@ pub fn vote(score: f32, prior: f32) -> f32 {
 
 /// The files' chances under a short question, from their scores and roles, best first. Its answer
 /// tends to be spread over several files, and may be in documents or settings, asked for or not.
-pub fn spread_chances(scores: &[f32], roles: &[Role]) -> Vec<f32> {
+pub fn spread_softmax(scores: &[f32], roles: &[Role]) -> Vec<f32> {
     let spread = scores.iter().zip(roles).map(|(score, role)| match role {
         Role::Document | Role::Manifest | Role::Other => 0.8 * (score + 2.0),
         _ => 0.8 * score,
     });
-    let mut chances = chances(&Vec::from_iter(spread));
+    let mut chances = softmax(&Vec::from_iter(spread));
     for (role, least) in [(Role::Document, 0.03), (Role::Manifest, 0.01)] {
         if let Some(best) = roles.iter().position(|&other| other == role) {
             chances[best] = chances[best].max(least);
@@ -165,12 +165,12 @@ pub fn breadth(passages: usize) -> f32 {
     (passages as f32 / 30.0).powf(0.25)
 }
 
-/// What more of a file is worth to a question, once it has taken this share of the room.
-pub fn appetite(taken: f32) -> f32 {
+/// The factor on a file's further passages, once the file has `taken` this share of the room.
+pub fn diminishing_returns(taken: f32) -> f32 {
     1.0 / (1.0 + 2.0 * taken)
 }
 
-/// The size of a file that has not been read.
+/// The size, in bytes, that is assumed of a file that has not been read.
 pub const USUAL_SIZE: usize = 8000;
 
 /// A file's place in the tour: much imported, substantial, and near the top.
@@ -185,16 +185,16 @@ pub fn repeated(mentions: f32) -> f32 {
 }
 
 /// BM25's inverse document frequency, made a little steeper.
-pub fn rarity(having: usize, among: usize) -> f32 {
+pub fn idf(having: usize, among: usize) -> f32 {
     (1.0 + (among.saturating_sub(having) as f32 + 0.5) / (having as f32 + 0.5)).ln().powf(1.3)
 }
 
 /// BM25's term frequency, in a text that is `length` times as long as is usual.
-pub fn frequency(count: u32, length: f32) -> f32 {
-    const LEVELS_OFF: f32 = 2.0;
-    const FOR_LENGTH: f32 = 0.75;
+pub fn bm25_tf(count: u32, length: f32) -> f32 {
+    const K1: f32 = 2.0;
+    const B: f32 = 0.75;
     let count = count as f32;
-    count / (count + LEVELS_OFF * (1.0 - FOR_LENGTH + FOR_LENGTH * length))
+    count / (count + K1 * (1.0 - B + B * length))
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -245,8 +245,8 @@ impl IndexMut<Signal> for Signals {
     }
 }
 
-/// Scores as chances that add up to 1.
-pub fn chances(scores: &[f32]) -> Vec<f32> {
+/// Turns scores into chances that add up to 1.
+pub fn softmax(scores: &[f32]) -> Vec<f32> {
     let best = scores.iter().copied().fold(f32::MIN, f32::max);
     let total: f32 = scores.iter().map(|score| (score - best).exp()).sum();
     scores.iter().map(|score| (score - best).exp() / total).collect()

@@ -20,11 +20,11 @@ const ID_REACH: usize = 300;
 /// The secret key that a `run` of base64 is, if it is one.
 pub fn secret_key(text: &str, run: Range<usize>) -> Option<Credential> {
     // A diff's sign, or the end of an escape or a colour, may stick to its front.
-    const MOST_STUCK: usize = 4;
+    const MAX_STUCK: usize = 4;
     let range = run.end.checked_sub(SECRET_LENGTH)?..run.end;
     let bytes = text.as_bytes();
     let (before, key, after) = (&bytes[..range.start], &bytes[range.clone()], &bytes[range.end..]);
-    if run.len() > SECRET_LENGTH + MOST_STUCK
+    if run.len() > SECRET_LENGTH + MAX_STUCK
         || words::continues_a_name(before)
         || matches!(after.first(), Some(b'_' | b'=' | b'('))
         || key.starts_with(JSON_OPENING)

@@ -15,7 +15,7 @@ pub const KIND: &str = "private-key";
 pub const SIGN: &str = "PRIVATE KEY";
 const DASHES: &str = "-----";
 /// Room for a key's headers, or for a hunk header in the middle of one.
-const MOST_GAP: usize = 512;
+const MAX_GAP: usize = 512;
 /// Keys are wrapped at 64, 70 or 76 columns.
 pub const FULL_LINE: usize = 60;
 /// From this length on, a run's mix of characters tells a key from an identifier.
@@ -44,8 +44,8 @@ pub fn find(text: &str, found: &mut Vec<Credential>) {
         let has_signs = text[..marker.range.start - DASHES.len()].ends_with(|c| c != '\n');
         for chain in chains(text, between.clone(), has_signs) {
             let (Some(first), Some(last)) = (chain.first(), chain.last()) else { continue };
-            let follows_begin = begin.is_some() && first.start - between.start <= MOST_GAP;
-            if follows_begin || (end.is_some() && between.end - last.end <= MOST_GAP) {
+            let follows_begin = begin.is_some() && first.start - between.start <= MAX_GAP;
+            if follows_begin || (end.is_some() && between.end - last.end <= MAX_GAP) {
                 found.extend(chain.into_iter().map(|range| Credential { range, kind: KIND }));
             }
         }
@@ -99,7 +99,7 @@ fn chains(text: &str, between: Range<usize>, has_signs: bool) -> Vec<Vec<Range<u
             looks_random(body) || ((follows_key || is_aligned) && body.len() >= FULL_LINE);
         follows_key = (is_full_line || is_last_line) && !after.starts_with('(');
         if follows_key {
-            let is_near = last_key.is_some_and(|key| run.range.start - key.range.end <= MOST_GAP);
+            let is_near = last_key.is_some_and(|key| run.range.start - key.range.end <= MAX_GAP);
             match chains.last_mut().filter(|_| is_near) {
                 Some(chain) => chain.push(run.range.clone()),
                 None => chains.push(vec![run.range.clone()]),

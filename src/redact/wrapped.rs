@@ -48,8 +48,8 @@ fn lines(text: &str, first: Range<usize>) -> Vec<Range<usize>> {
 
 /// Where a run starts once a diff's sign, and the end of a colour or an escape, are left out.
 fn start_of_base64(text: &str, run: Range<usize>) -> usize {
-    const MOST_STUCK: usize = 4;
+    const MAX_STUCK: usize = 4;
     let bytes = text.as_bytes();
     let is_start = |&at: &usize| bytes[at] != b'/' && !words::continues_a_name(&bytes[..at]);
-    (run.start..=run.start + MOST_STUCK).rev().find(is_start).unwrap_or(run.start)
+    (run.start..=run.start + MAX_STUCK).rev().find(is_start).unwrap_or(run.start)
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use std::fmt::Write;
 
 use super::runs::RunWriter;
-use super::{Block, MOST_NAMES, Renderer, escape};
+use super::{Block, MAX_NAMES, Renderer, escape};
 use crate::base::decode;
 use crate::base::label::Label;
 use crate::base::lines::Lines;
@@ -71,7 +71,7 @@ pub fn footers(
         [(omitted.as_str(), dropped), ("UNREADABLE: files exist but could not be read", unreadable)]
     {
         if let total @ 1.. = labels.len() {
-            let names = name_list(labels.iter().take(MOST_NAMES), total);
+            let names = name_list(labels.iter().take(MAX_NAMES), total);
             let _ = write!(text, "\n----- {cause}; {total} file(s) not included: {names} -----\n");
         }
     }

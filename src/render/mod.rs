@@ -111,4 +111,4 @@ impl Renderer {
 }
 
 /// The most sources that a note to the model names.
-pub const MOST_NAMES: usize = 10;
+pub const MAX_NAMES: usize = 10;

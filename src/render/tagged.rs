@@ -106,7 +106,7 @@ fn is_numbered(renderer: Renderer, document: &Document) -> bool {
 
 /// Whether a reference can ask for it by line numbers.
 fn has_lines(document: &Document) -> bool {
-    (document.kind == Kind::File && !document.is_converted) || !document.lines.is_empty()
+    (document.kind == Kind::File && !document.is_converted()) || !document.lines.is_empty()
 }
 
 /// The note that tells the model of `total` sources that it does not have, with some `names`.
@@ -131,10 +131,10 @@ fn tag(document: &Document, lines: &Runs, shows: Shows) -> (&'static str, String
         let _ = write!(attributes, " title=\"{}\"", title.attribute());
     }
     match (lines.as_slice(), shows) {
-        ([], _) if document.is_converted && shows == Shows::Outline => {
+        ([], _) if document.is_converted() && shows == Shows::Outline => {
             attributes += " shows=\"outline\""
         }
-        ([], _) if document.is_converted => attributes += " shows=\"text\"",
+        ([], _) if document.is_converted() => attributes += " shows=\"text\"",
         ([], _) => {}
         ([lines], _) if has_lines(document) => attributes += &format!(" lines=\"{lines}\""),
         (_, Shows::Outline) => attributes += " shows=\"outline\"",

@@ -67,7 +67,7 @@ pub fn write(ledger: &Ledger<'_>, stderr: &mut dyn Write) -> io::Result<()> {
         reference: ledger.reference(info),
         label: info.label.clone(),
         kind: info.kind,
-        tier: info.tier,
+        tier: info.tier(),
         status: outcome.status(),
         chars: outcome.shown().map_or(0, |shown| shown.chars),
         tokens: outcome.shown().map_or(0, |shown| shown.tokens),

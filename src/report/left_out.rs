@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Ledger, Source};
 use crate::access::filter::{Refusal, SkipReason};
+use crate::base::file_name;
 use crate::base::label::Label;
 use crate::base::wording::name_list;
 use crate::formats::convert::Format;
@@ -12,9 +13,9 @@ use crate::model::outcome::Outcome;
 use crate::model::problem::Problem;
 use crate::model::reason::Reason;
 
-const MOST_SECRET_NAMES: usize = 10;
+const MAX_SECRET_NAMES: usize = 10;
 /// How many sources are named on a line that stands for many.
-const MOST_NAMES: usize = 3;
+const MAX_NAMES: usize = 3;
 
 /// The sorts of `x` line, in order. Refusals come first, so that nothing else can hide one.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,7 +49,7 @@ pub fn groups<'a>(ledger: &Ledger<'a>) -> Vec<Group<'a>> {
 
 impl Sort {
     fn of(source: Source<'_>) -> Option<Self> {
-        match (source.outcome, source.info.tier) {
+        match (source.outcome, source.info.tier()) {
             (Outcome::Shown(_), _) | (Outcome::Skipped(_), Tier::Derived) => None,
             (Outcome::Skipped(Problem::Mention), Tier::Named) => Some(Self::Mention),
             (Outcome::Dropped, Tier::Derived) => Some(Self::Dropped),
@@ -69,9 +70,9 @@ impl<'a> Group<'a> {
 
     fn add(&mut self, source: Source<'a>) {
         let at = self.some.partition_point(|other| other.place() <= source.place());
-        if at < MOST_NAMES {
+        if at < MAX_NAMES {
             self.some.insert(at, source);
-            self.some.truncate(MOST_NAMES);
+            self.some.truncate(MAX_NAMES);
         }
         self.count += 1;
     }
@@ -117,7 +118,7 @@ pub fn summary(skips: &[Source<'_>]) -> String {
     }
     let mut binaries = by_reason.get(Reason::Binary.word()).into_iter().flatten();
     let convertible = binaries.find(|label| Format::of_extension(label.as_str()).is_some());
-    let extension = convertible.and_then(|label| label.as_str().rsplit('.').next());
+    let extension = convertible.map(|label| file_name::extension(label.as_str()));
     let converting = extension.map(|it| {
         format!(". A glob that ends in .{it} gives the text of such files, in text or json")
     });
@@ -126,7 +127,7 @@ pub fn summary(skips: &[Source<'_>]) -> String {
         let mut count = format!("{} {reason}", labels.len());
         if reason == Reason::Secret.word() {
             count +=
-                &format!(" ({})", name_list(labels.iter().take(MOST_SECRET_NAMES), labels.len()));
+                &format!(" ({})", name_list(labels.iter().take(MAX_SECRET_NAMES), labels.len()));
         }
         counts.push(count);
     }

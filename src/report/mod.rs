@@ -38,7 +38,7 @@ pub struct Ledger<'a> {
     pub references: &'a [ResolvedReference],
     /// Those about the prompt. A source's own are in its outcome.
     pub warnings: &'a [Warning],
-    pub advice: Option<Advice>,
+    pub advice: Option<&'a Advice>,
     pub jail: &'a Jail,
     pub options: LedgerOptions,
 }

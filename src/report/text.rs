@@ -10,7 +10,7 @@ use crate::model::candidate::Tier;
 use crate::model::outcome::{Outcome, Shown};
 
 /// How many lines of one sort show without `--verbose`.
-const MOST_LINES: usize = 20;
+const MAX_LINES: usize = 20;
 
 #[derive(Clone, Copy)]
 enum Mark {
@@ -35,7 +35,7 @@ impl Mark {
 pub fn write(ledger: &Ledger<'_>, stderr: &mut dyn Write, is_shortfall: bool) -> io::Result<()> {
     let is_coloured =
         io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|v| v.is_empty());
-    let most = if ledger.options.is_verbose { usize::MAX } else { MOST_LINES };
+    let most = if ledger.options.is_verbose { usize::MAX } else { MAX_LINES };
     let mut page = Page { ledger, stderr, is_coloured, most };
     page.headline()?;
     let mut shown =
@@ -173,11 +173,11 @@ fn have_one_reference(a: &Source<'_>, b: &Source<'_>) -> bool {
 
 /// Ranked files make one list, whichever reference swept them in.
 fn are_listed_together(a: &Source<'_>, b: &Source<'_>) -> bool {
-    a.info.tier == b.info.tier
+    a.info.tier() == b.info.tier()
         && a.rank.is_some() == b.rank.is_some()
         && (a.rank.is_some() || have_one_reference(a, b))
 }
 
 fn is_skipped_by_sweep(source: &Source<'_>) -> bool {
-    matches!((source.outcome, source.info.tier), (Outcome::Skipped(_), Tier::Derived))
+    matches!((source.outcome, source.info.tier()), (Outcome::Skipped(_), Tier::Derived))
 }

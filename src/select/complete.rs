@@ -15,7 +15,7 @@ use crate::prompt::scan;
 use crate::redact;
 
 /// A larger document would keep the shell waiting.
-const MOST_CONVERTED_BYTES: u64 = 16 << 20;
+const MAX_CONVERTED_BYTES: u64 = 16 << 20;
 
 pub struct Completer<'a> {
     pub jail: &'a Jail,
@@ -97,7 +97,7 @@ impl Completer<'_> {
             let source = &mut PartSource { reader, size, path, fallback: self.encoding };
             return PartIndex::default().names(source).ok();
         }
-        if size > MOST_CONVERTED_BYTES {
+        if size > MAX_CONVERTED_BYTES {
             return None;
         }
         let mut bytes = Vec::new();

@@ -9,7 +9,7 @@ mod suggest;
 
 pub use complete::Completer;
 pub use follow::FollowOptions;
-pub use gather::{Piped, gather};
+pub use gather::{Gathered, Piped, gather};
 pub use resolve::{NearMisses, Rejections, resolve};
 
 use crate::access::web::WebOptions;

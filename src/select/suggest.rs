@@ -8,12 +8,13 @@ use crate::access::filter::Filter;
 use crate::access::jail::{EntryKind, Found, Jail, Lookup};
 use crate::access::sweep::{Entry, Sweep};
 use crate::base::label::Label;
+use crate::base::nearest;
 use crate::prompt::part;
 use crate::prompt::scan;
 
 /// The ledger shows no more misses than this unless asked.
-const MOST_SEARCHES: usize = 20;
-const MOST_DIRECTORIES: usize = 1000;
+const MAX_SEARCHES: usize = 20;
+const MAX_DIRECTORIES: usize = 1000;
 
 pub struct Suggester<'a> {
     jail: &'a Jail,
@@ -40,7 +41,7 @@ impl<'a> Suggester<'a> {
     /// A reference to what `missing` probably meant.
     pub fn suggest(&mut self, missing: &str) -> Option<String> {
         self.searches += 1;
-        if self.searches > MOST_SEARCHES {
+        if self.searches > MAX_SEARCHES {
             return None;
         }
         let file = part::splits(missing).last().map_or(missing, |(file, _)| file);
@@ -72,7 +73,7 @@ impl<'a> Suggester<'a> {
                 start: &start.place,
                 base: directory,
                 glob: None,
-                most_directories: MOST_DIRECTORIES,
+                most_directories: MAX_DIRECTORIES,
             };
             let is_allowed = matches!(filter.judge_named(start), Ok(None));
             if is_allowed { sweep.run().unwrap_or_default() } else { Vec::new() }
@@ -93,7 +94,7 @@ fn likeness(missing: &str, existing: &str) -> Option<Likeness> {
     // In a short name, two edits make another name rather than a typo.
     let most_edits = if name(missing).len() < 8 { 1 } else { 2 };
     if missing.len().abs_diff(existing.len()) <= 2 * most_edits {
-        let edits = strsim::osa_distance(missing, existing);
+        let edits = nearest::edits(missing, existing);
         if edits <= most_edits {
             return Some(Likeness::Typo(edits));
         }

@@ -29,6 +29,7 @@ use self::repository::Repository;
 use self::rules::{Inherited, Stack};
 use crate::access::jail::{self, EntryKind, Found, Jail, JailedPath, Unusable};
 use crate::base::{paths, platform};
+use crate::code::file_type;
 
 const EXCLUSION_FILE: &str = ".refinjectignore";
 
@@ -188,7 +189,9 @@ impl<'a> Filter<'a> {
             match &rules.git {
                 Err(_) => Some(SkipReason::RulesUnreadable),
                 Ok(git) if git.matches(path, is_directory) => Some(SkipReason::GitIgnored),
-                Ok(_) if self.obeys_git && names::is_lock_file(name) => Some(SkipReason::LockFile),
+                Ok(_) if self.obeys_git && file_type::is_lock_file(name) => {
+                    Some(SkipReason::LockFile)
+                }
                 Ok(_) => None,
             }
         }

@@ -6,39 +6,6 @@ const IGNORED: [&str; 2] = ["node_modules", "dist"];
 /// Relative to the root.
 const IGNORED_PATHS: [&str; 1] = ["docs/.vitepress/cache"];
 
-const LOCK_FILES: [&str; 30] = [
-    ".terraform.lock.hcl",
-    "Cargo.lock",
-    "Cartfile.resolved",
-    "Gemfile.lock",
-    "Gopkg.lock",
-    "MODULE.bazel.lock",
-    "Package.resolved",
-    "Pipfile.lock",
-    "Podfile.lock",
-    "bun.lock",
-    "bun.lockb",
-    "composer.lock",
-    "conan.lock",
-    "deno.lock",
-    "flake.lock",
-    "go.sum",
-    "go.work.sum",
-    "gradle.lockfile",
-    "mix.lock",
-    "npm-shrinkwrap.json",
-    "package-lock.json",
-    "packages.lock.json",
-    "pdm.lock",
-    "pixi.lock",
-    "pnpm-lock.yaml",
-    "poetry.lock",
-    "pubspec.lock",
-    "renv.lock",
-    "uv.lock",
-    "yarn.lock",
-];
-
 /// The last segment of a normalised path. `Path::file_name` is slow enough to show in a sweep.
 pub fn of(path: &Path) -> &[u8] {
     let path = path.as_os_str().as_encoded_bytes();
@@ -51,10 +18,6 @@ pub fn is_ignored(name: &[u8]) -> bool {
 
 pub fn is_ignored_path(below_root: &[u8]) -> bool {
     IGNORED_PATHS.iter().any(|ignored| below_root == ignored.as_bytes())
-}
-
-pub fn is_lock_file(name: &[u8]) -> bool {
-    LOCK_FILES.iter().any(|lock| name == lock.as_bytes())
 }
 
 pub fn is_in_git(path: &Path) -> bool {

@@ -11,7 +11,7 @@ use crate::base::paths::normalised;
 use crate::base::platform;
 
 /// Linux gives up after as many.
-const MOST_LINKS: u8 = 40;
+const MAX_LINKS: u8 = 40;
 
 #[derive(Debug)]
 pub enum Lookup {
@@ -123,7 +123,7 @@ impl Jail {
         let is_inside = self.holder(&trail.path).is_some();
         let link = trail.path.clone();
         match trail.path.read_link() {
-            Ok(target) if trail.links < MOST_LINKS => {
+            Ok(target) if trail.links < MAX_LINKS => {
                 trail.links += 1;
                 trail.path.pop();
                 self.follow(trail, &target)?;

@@ -7,7 +7,7 @@ use std::path::Path;
 use super::{EntryKind, Jail, JailedPath, Lookup, OpenError, Opened};
 use crate::base::platform;
 
-const MOST_BYTES: u64 = 4 << 20;
+const MAX_BYTES: u64 = 4 << 20;
 
 impl Jail {
     /// The bytes of the file `name` in `directory`, or `None` if there is no such file. It may be a
@@ -61,8 +61,8 @@ fn open_anywhere(path: &Path) -> Result<Opened, OpenError> {
 
 fn read(opened: Opened) -> Result<Vec<u8>, OpenError> {
     let mut bytes = Vec::new();
-    if opened.file.take(MOST_BYTES + 1).read_to_end(&mut bytes)? as u64 > MOST_BYTES {
-        let cause = format!("it is over the limit of {} MiB", MOST_BYTES >> 20);
+    if opened.file.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
+        let cause = format!("it is over the limit of {} MiB", MAX_BYTES >> 20);
         return Err(io::Error::new(ErrorKind::FileTooLarge, cause).into());
     }
     Ok(bytes)

@@ -9,7 +9,7 @@ use crate::prompt::glob::Pairs;
 
 /// How many entries behind links a sweep looks at, to see whether its glob loses any. Past that,
 /// it reports each link to a directory unseen.
-pub const MOST_BEHIND_LINKS: usize = 200_000;
+pub const MAX_BEHIND_LINKS: usize = 200_000;
 
 pub enum Followed {
     /// The glob has no use for the link or its target.

@@ -8,7 +8,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ffi::OsStr;
 use std::sync::Arc;
 
-use super::links::{Followed, MOST_BEHIND_LINKS};
+use super::links::{Followed, MAX_BEHIND_LINKS};
 use super::{Entry, Obstacle, Sweep};
 use crate::access::filter::{Closed, Directory, Judged, Listed, RuleError, SkipReason};
 use crate::access::jail::{EntryKind, JailedPath};
@@ -32,7 +32,7 @@ impl<'a> Walk<'a> {
             met: Vec::new(),
             surveyed: HashMap::new(),
             repeatable: HashSet::new(),
-            spare_behind_links: MOST_BEHIND_LINKS,
+            spare_behind_links: MAX_BEHIND_LINKS,
         }
     }
 

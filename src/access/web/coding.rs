@@ -14,7 +14,7 @@ use super::FetchError;
 pub const ACCEPTED: &str = "gzip";
 
 /// A server and its cache may each compress a body. More layers only multiply the work.
-const MOST_LAYERS: usize = 2;
+const MAX_LAYERS: usize = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Coding {
@@ -39,7 +39,7 @@ pub fn of_response(headers: &HeaderMap) -> Result<Vec<Coding>, FetchError> {
             }
         }
     }
-    if codings.len() > MOST_LAYERS {
+    if codings.len() > MAX_LAYERS {
         return Err(FetchError::Coding(format!("{} layers", codings.len())));
     }
     Ok(codings)

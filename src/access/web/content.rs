@@ -11,7 +11,8 @@ use super::fetch::Fetched;
 use super::{Download, FetchError, MissedFragment, Page, Resource};
 use crate::base::decode::{self, Decoded};
 use crate::base::label::Label;
-use crate::formats::html::{self, Fragment, Scope};
+use crate::base::nearest::{Fragment, nearest_fragments};
+use crate::formats::html::{self, Scope};
 use crate::formats::sections::{self, Sections};
 use crate::prompt::part::{Context, Extent, MissingPart, Part, PartError, PartIndex, PartSource};
 
@@ -88,7 +89,7 @@ fn nearest_headings(text: &str, path: &str, fragment: &str) -> Vec<String> {
     }
     let sections = Sections::of(text);
     let slugs = sections.slugs().iter().map(|name| Fragment { name, is_section: true });
-    html::nearest_fragments(fragment, slugs)
+    nearest_fragments(fragment, slugs)
 }
 
 fn reduced(source: &Decoded, fragment: Option<String>) -> Result<Page, FetchError> {

@@ -1,16 +1,17 @@
 //! The policy of `--fit`. If everything fits, everything goes in. Otherwise the named sources come
-//! first, then the followed places, and then what the ranker wishes for of the swept files.
+//! first, then the followed places, and then the best excerpts of the swept files.
 
+mod grants;
 mod portion;
 mod requested;
 mod swept;
 
-use self::requested::Asked;
+use self::requested::Requested;
 use super::ranks::{self, Ranked};
 use super::{Plan, Planner, shares};
 use crate::model::candidate::{SourceInfo, Tier};
 use crate::model::outcome::Status;
-use crate::render::{Block, MOST_NAMES, tagged};
+use crate::render::{Block, MAX_NAMES, tagged};
 
 /// A followed file is dropped rather than shortened to less than one part in this many of the budget.
 const FOLLOWED_FLOOR: u64 = 16;
@@ -19,10 +20,10 @@ const NOTE_OF_BUDGET: u64 = 10;
 
 pub fn plan(planner: Planner<'_>) -> Plan {
     let (mut plan, budget) = (planner.empty_plan(), planner.budget);
-    let named = planner.loadable_if(|info| info.tier == Tier::Named);
-    let named = Asked::load(planner, &mut plan, named, 0);
+    let named = planner.loadable_if(|info| info.tier() == Tier::Named);
+    let named = Requested::load(planner, &mut plan, named, 0);
     let followed = planner.loadable_if(SourceInfo::is_followed);
-    let followed = Asked::load(planner, &mut plan, followed, budget / FOLLOWED_FLOOR);
+    let followed = Requested::load(planner, &mut plan, followed, budget / FOLLOWED_FLOOR);
     let query = ranks::query(planner, true);
     let ranked = Ranked::new(planner, &query);
     let order = ranked.record(&mut plan);
@@ -46,11 +47,6 @@ pub fn plan(planner: Planner<'_>) -> Plan {
     plan
 }
 
-fn admit(planner: Planner<'_>, plan: &mut Plan, index: usize, block: Block) {
-    plan.used += planner.renderer.size(&block);
-    planner.admit(plan, index, block);
-}
-
 /// The budget, less what the `<omitted>` note will need if the sources ask for `asked`.
 fn room_beside_note(planner: Planner<'_>, plan: &Plan, order: &[usize], asked: u64) -> u64 {
     let Planner { renderer, budget, .. } = planner;
@@ -65,7 +61,7 @@ fn room_beside_note(planner: Planner<'_>, plan: &Plan, order: &[usize], asked: u
     }
     // Which files will be left out is not known yet, but their names are about as long as these.
     let full =
-        renderer.size(&note(planner, &order[..order.len().min(MOST_NAMES)], plan.outcomes.len()));
+        renderer.size(&note(planner, &order[..order.len().min(MAX_NAMES)], plan.outcomes.len()));
     budget.saturating_sub(bare.max(full.min(budget / NOTE_OF_BUDGET)))
 }
 
@@ -74,11 +70,11 @@ fn add_note(planner: Planner<'_>, plan: &mut Plan, order: &[usize]) {
     let unranked = (0..plan.outcomes.len()).filter(|&index| plan.ranks[index].is_none());
     let (asked, swept): (Vec<_>, Vec<_>) = unranked.partition(|&index| {
         let info = &planner.candidates[index].info;
-        info.tier == Tier::Named || info.is_followed()
+        info.tier() == Tier::Named || info.is_followed()
     });
     let mut omitted = [&asked, order, &swept].concat();
     omitted.retain(|&index| plan.outcomes[index].is_omission());
-    for count in (0..=MOST_NAMES.min(omitted.len())).rev() {
+    for count in (0..=MAX_NAMES.min(omitted.len())).rev() {
         let note = note(planner, &omitted[..count], omitted.len());
         if plan.used + planner.renderer.size(&note) <= planner.budget {
             for &index in &omitted[..count] {

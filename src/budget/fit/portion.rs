@@ -3,31 +3,30 @@
 use crate::base::lines::{Lines, Runs};
 use crate::load::{Body, Document};
 use crate::model::outcome::Shows;
-use crate::rank::Kind;
-use crate::rank::shorten;
+use crate::rank::Purpose;
 use crate::render::tagged::{self, Detail};
 use crate::render::{Block, Renderer};
 
 /// Not even a text of blanks has this many times the usual bytes for each unit of the budget.
-const MOST_TIMES_USUAL: u64 = 64;
+const MAX_TIMES_USUAL: u64 = 64;
 
 pub struct Portion {
     pub document: Document,
     renderer: Renderer,
-    /// The new lines of each wish that was granted, in order.
-    grants: Vec<(Runs, Kind)>,
+    /// The new lines of each excerpt that was granted, in order.
+    grants: Vec<(Runs, Purpose)>,
     granted: Runs,
     has_excerpts: bool,
-    /// An excerpt of a converted text comes with the last of these before it.
+    /// The lines that open the pages or cells of a converted text. An excerpt comes with its own.
     openings: Vec<Lines>,
-    /// The sizes of its tags, and of one gap.
+    /// The sizes of the block's tags, and of one gap in it.
     frame: u64,
     gap: u64,
 }
 
 /// Whether `bytes` of text are too many for `room` without being measured.
 pub fn cannot_fit(renderer: Renderer, bytes: usize, room: u64) -> bool {
-    bytes as u64 / MOST_TIMES_USUAL > renderer.unit.in_bytes(room)
+    bytes as u64 / MAX_TIMES_USUAL > renderer.unit.in_bytes(room)
 }
 
 impl Portion {
@@ -41,8 +40,7 @@ impl Portion {
             // The attribute is as long as a few gaps, and both ends may need one.
             frame = renderer.size(&empty) + 5 * gap.min(8) + 2 * gap;
         }
-        let openings =
-            if document.is_converted { shorten::openings(document.text()) } else { Vec::new() };
+        let openings = document.divisions.as_ref().map_or(Vec::new(), |it| it.openings.clone());
         Self {
             document,
             renderer,
@@ -57,7 +55,7 @@ impl Portion {
 
     /// Grants `lines` if they add no more than `room`, and returns about what they add. The block
     /// is the judge: tokens, above all, do not add up exactly.
-    pub fn grant(&mut self, lines: &Runs, kind: Kind, room: u64) -> Option<u64> {
+    pub fn grant(&mut self, lines: &Runs, kind: Purpose, room: u64) -> Option<u64> {
         let Body::Text(text) = &self.document.body else { return None };
         let past_end = Lines { first: text.index().line_count() + 1, last: u64::MAX };
         let new = self.with_openings(lines).without(&self.granted).without(&past_end.into());
@@ -67,7 +65,7 @@ impl Portion {
         }
         let runs = self.granted.as_slice().len() as u64;
         let joined: u64 = new.iter().map(|lines| self.granted.touching(lines).len() as u64).sum();
-        let has_excerpts = self.has_excerpts || kind == Kind::Excerpt;
+        let has_excerpts = self.has_excerpts || kind == Purpose::Content;
         let before = self.overhead(runs, self.has_excerpts);
         let after = self.overhead(runs + new.as_slice().len() as u64 - joined, has_excerpts);
         let content = tagged::size_of_runs(self.renderer, &self.document, &text.runs_of(&new));
@@ -104,7 +102,7 @@ impl Portion {
     pub fn revoke(&mut self, count: usize) {
         self.grants.truncate(self.grants.len().saturating_sub(count));
         self.granted = self.grants.iter().flat_map(|(lines, _)| lines.iter()).collect();
-        self.has_excerpts = self.grants.iter().any(|(_, kind)| *kind == Kind::Excerpt);
+        self.has_excerpts = self.grants.iter().any(|(_, kind)| *kind == Purpose::Content);
     }
 
     /// `None` if nothing has been granted.

@@ -1,21 +1,22 @@
 //! Sources that were asked for, by name or through `--follow`. Each goes in whole if it can, and
 //! the largest are shortened to an equal share.
 
-use super::portion::{Portion, cannot_fit};
+use super::grants::Grants;
+use super::portion::cannot_fit;
 use crate::budget::shares::{self, Allotment, Demand};
 use crate::budget::{Plan, Planner, ranks, shrink};
 use crate::load::{Body, Document};
 use crate::model::candidate::Kind;
 use crate::rank::Query;
-use crate::rank::shorten::{self, Sort};
+use crate::rank::shorten::{self, ContentKind};
+use crate::render::Block;
 use crate::render::tagged::{self, Detail};
-use crate::render::{Block, Renderer};
 
 /// Documents past this many bytes are measured and let go, and read again if they go in.
 const BYTES_HELD: usize = 128 << 20;
 
 #[derive(Default)]
-pub struct Asked {
+pub struct Requested {
     sources: Vec<Source>,
     /// Whether some were left unopened, because those before them already take all the room.
     is_overfull: bool,
@@ -27,7 +28,7 @@ struct Source {
     document: Option<Document>,
 }
 
-impl Asked {
+impl Requested {
     /// Measures the candidates at `indices`. One is dropped rather than shortened below `floor`.
     pub fn load(planner: Planner<'_>, plan: &mut Plan, indices: Vec<usize>, floor: u64) -> Self {
         let (mut asked, mut held, mut needed) = (Self::default(), 0, 0);
@@ -50,13 +51,13 @@ impl Asked {
         asked
     }
 
-    /// What they would take whole, or at least more than the budget.
+    /// What the sources would take whole, or at least more than the budget.
     pub fn size(&self) -> u64 {
         let sizes = self.sources.iter().map(|source| source.demand.size);
         sizes.sum::<u64>() + if self.is_overfull { u64::from(u32::MAX) } else { 0 }
     }
 
-    /// Admits them within `room`.
+    /// Admits the sources within `room`.
     pub fn admit(self, planner: Planner<'_>, plan: &mut Plan, query: &Query, room: u64) {
         let demands = Vec::from_iter(self.sources.iter().map(|source| source.demand));
         let Allotment { kept, share } = shares::allot(room, &demands, &[], |_, _| 0);
@@ -65,7 +66,7 @@ impl Asked {
                 .map_or_else(|| planner.load(index), Ok)
                 .map(|document| within(planner, document, query, demand.size.min(share)));
             match block {
-                Ok(Some(block)) => super::admit(planner, plan, index, block),
+                Ok(Some(block)) => planner.admit_and_charge(plan, index, block),
                 Ok(None) => {}
                 Err(outcome) => plan.outcomes[index] = outcome,
             }
@@ -73,7 +74,7 @@ impl Asked {
     }
 }
 
-/// Exact, unless it is over the budget.
+/// The size of the document's whole block, or some size over the budget if it is far over.
 fn whole_size(planner: Planner<'_>, document: &Document) -> u64 {
     let Planner { renderer, budget, .. } = planner;
     match &document.body {
@@ -95,42 +96,31 @@ fn within(planner: Planner<'_>, document: Document, query: &Query, limit: u64) -
         return Some(block);
     }
     let (text, room) = (document.text(), renderer.unit.in_bytes(limit));
-    let sort = sort_of(&document);
-    let is_diff = sort == Sort::Diff;
-    let wishes = match document.kind {
-        // Its own words would match every line.
-        Kind::Stdin => shorten::wishes(sort, &ranks::query(planner, false), text, room),
-        _ => shorten::wishes(sort, query, text, room),
+    let sort = content_kind(&document);
+    let is_diff = sort == ContentKind::Diff;
+    let excerpts = match document.kind {
+        // The words of piped material would match every line of it.
+        Kind::Stdin => shorten::excerpts(sort, &ranks::query(planner, false), text, room),
+        _ => shorten::excerpts(sort, query, text, room),
     };
-    let (mut portion, mut left) = (Portion::new(renderer, document), limit);
-    for (lines, kind) in wishes {
-        left -= portion.grant(&lines, kind, left).unwrap_or(0);
+    let mut grants = Grants::new(renderer, limit);
+    grants.add(0, document);
+    for (lines, purpose) in excerpts {
+        grants.grant(0, &lines, purpose);
     }
     // Where the lines are too long to keep, as in minified text, its two ends say more.
-    let block = settled(renderer, &mut portion, limit)
-        .filter(|it| is_diff || renderer.size(it) > limit / 10);
-    block.or_else(|| shrink::within(renderer, &portion.document, limit))
+    let block =
+        grants.trim_to_fit().remove(&0).filter(|it| is_diff || renderer.size(it) > limit / 10);
+    block.or_else(|| shrink::within(renderer, &grants.portion(0)?.document, limit))
 }
 
-fn sort_of(document: &Document) -> Sort<'_> {
-    match document.kind {
-        _ if document.is_converted => Sort::of_converted(document.text()),
-        Kind::Stdin => Sort::of_piped(document.text()),
-        // A page's text has Markdown's headings.
-        Kind::Url if document.title.is_some() => Sort::Passages("page.md"),
-        _ => Sort::of_file(document.label.as_str(), document.text()),
+fn content_kind(document: &Document) -> ContentKind<'_> {
+    if let Some(divisions) = &document.divisions {
+        return ContentKind::of_converted(divisions);
     }
-}
-
-/// The block of `portion`, less the latest grants if it proves larger than `limit`.
-fn settled(renderer: Renderer, portion: &mut Portion, limit: u64) -> Option<Block> {
-    let mut revoked = 1;
-    loop {
-        let block = portion.block()?;
-        if renderer.size(&block) <= limit {
-            return Some(block);
-        }
-        portion.revoke(revoked);
-        revoked *= 2;
+    match document.kind {
+        Kind::Stdin => ContentKind::of_piped(document.text()),
+        Kind::Url if document.title.is_some() => ContentKind::of_page(),
+        _ => ContentKind::of_file(document.label.as_str(), document.text()),
     }
 }

@@ -1,20 +1,19 @@
-//! Swept files share what the sources that were asked for leave. Their wishes are granted in order.
+//! Swept files share what the sources that were asked for leave. Their excerpts are granted in order.
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
-use std::path::Path;
 use std::sync::Arc;
 
-use super::portion::{Portion, cannot_fit};
+use super::grants::Grants;
+use super::portion::cannot_fit;
 use crate::base::bisect::largest_fitting;
-use crate::base::lines::Runs;
 use crate::base::listing::Listing;
 use crate::budget::ranks::Ranked;
+use crate::budget::shown::ShownLines;
 use crate::budget::{Plan, Planner, read_ahead};
 use crate::load::{Body, Document};
-use crate::model::candidate::{Kind, Origin, SourceInfo, Tier};
+use crate::model::candidate::{Kind, SourceInfo, Why};
 use crate::model::note::LedgerNote;
-use crate::model::outcome::{Outcome, Shows};
+use crate::model::outcome::Outcome;
+use crate::rank::Excerpt;
 use crate::render::Block;
 use crate::render::tagged::{self, Detail};
 
@@ -22,7 +21,7 @@ use crate::render::tagged::{self, Detail};
 const LISTING_OF_BUDGET: u64 = 20;
 const LISTING_OF_ROOM: u64 = 4;
 /// With less room than this, no further file is opened.
-const SMALLEST_BLOCK: u64 = 40;
+const MIN_BLOCK_SIZE: u64 = 40;
 
 /// Every swept file's whole block, with its candidate's index.
 pub struct WholeBlocks {
@@ -31,10 +30,10 @@ pub struct WholeBlocks {
 }
 
 impl WholeBlocks {
-    /// Nothing had to be chosen, so the order is the usual one.
+    /// Admits the blocks in the usual order, since nothing had to be chosen.
     pub fn admit(self, planner: Planner<'_>, plan: &mut Plan) {
         for (index, block) in self.blocks {
-            super::admit(planner, plan, index, block);
+            planner.admit_and_charge(plan, index, block);
         }
         plan.blocks.sort_by_key(|block| block.candidate);
     }
@@ -45,33 +44,32 @@ pub fn whole(
     planner: Planner<'_>,
     plan: &mut Plan,
     indices: &[usize],
-    mut room: u64,
+    room: u64,
 ) -> Option<WholeBlocks> {
-    let (renderer, mut waiting, mut blocks) = (planner.renderer, indices, Vec::new());
-    while !waiting.is_empty() {
-        let loaded = read_ahead(
-            waiting,
-            room,
-            |index| whole_block(planner, index, room),
-            |block| match block {
-                Ok(block) => block.as_ref().map_or(room + 1, |block| renderer.size(block)),
-                Err(_) => 0,
-            },
-        );
-        let batch;
-        (batch, waiting) = waiting.split_at(loaded.len());
-        for (&index, block) in batch.iter().zip(loaded) {
-            match block {
-                Ok(block) => {
-                    let block = block?;
-                    room = room.checked_sub(renderer.size(&block))?;
-                    blocks.push((index, block));
-                }
-                Err(outcome) => plan.outcomes[index] = outcome,
+    let (renderer, mut blocks, mut do_all_fit) = (planner.renderer, Vec::new(), true);
+    read_ahead::in_order(
+        indices,
+        room,
+        |index, room| whole_block(planner, index, room),
+        |block| match block {
+            Ok(block) => block.as_ref().map_or(room + 1, |block| renderer.size(block)),
+            Err(_) => 0,
+        },
+        |index, block, room| match block {
+            Ok(block) => {
+                let left = block.as_ref().and_then(|block| room.checked_sub(renderer.size(block)));
+                blocks.extend(block.map(|block| (index, block)));
+                do_all_fit = left.is_some();
+                left
             }
-        }
-    }
-    Some(WholeBlocks { size: blocks.iter().map(|(_, block)| renderer.size(block)).sum(), blocks })
+            Err(outcome) => {
+                plan.outcomes[index] = outcome;
+                Some(room)
+            }
+        },
+    );
+    let size = blocks.iter().map(|(_, block)| renderer.size(block)).sum();
+    if do_all_fit { Some(WholeBlocks { size, blocks }) } else { None }
 }
 
 /// `None` if it is plainly larger than `room`.
@@ -100,72 +98,25 @@ pub fn admit(
         order,
         (planner.budget / LISTING_OF_BUDGET).min(room / LISTING_OF_ROOM),
     );
-    let (mut portions, mut grants, mut left) = (HashMap::new(), Vec::new(), room);
-    let shown = shown_lines(planner, plan);
-    for mut wish in ranked.wishes(planner.renderer.unit.in_bytes(room)) {
-        if let Ok(Origin::File(path)) = &planner.candidates[wish.file].origin
-            && let Some(shown) = shown.get(path.path())
-        {
-            wish.lines = wish.lines.without(shown);
+    let (mut grants, shown) =
+        (Grants::new(planner.renderer, room), ShownLines::of(planner, plan, |_| true));
+    for Excerpt { file: index, lines, kind } in
+        ranked.excerpts(planner.renderer.unit.in_bytes(room))
+    {
+        if !grants.has(index) && grants.left() >= MIN_BLOCK_SIZE {
+            match planner.load(index) {
+                Ok(document) => grants.add(index, document),
+                Err(outcome) => plan.outcomes[index] = outcome,
+            }
         }
-        let portion = match portions.entry(wish.file) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(_) if left < SMALLEST_BLOCK => continue,
-            Entry::Vacant(unknown) => match planner.load(wish.file) {
-                Ok(document) => unknown.insert(Portion::new(planner.renderer, document)),
-                Err(outcome) => {
-                    plan.outcomes[wish.file] = outcome;
-                    continue;
-                }
-            },
-        };
-        if let Some(cost) = portion.grant(&wish.lines, wish.kind, left) {
-            left -= cost;
-            grants.push(wish.file);
-        }
+        grants.grant(index, &shown.remove_from(&planner.candidates[index], &lines), kind);
     }
-    let mut blocks = settled(planner, portions, grants, room);
+    let mut blocks = grants.trim_to_fit();
     for &index in order {
         if let Some(block) = blocks.remove(&index) {
-            super::admit(planner, plan, index, block);
+            planner.admit_and_charge(plan, index, block);
         }
     }
-}
-
-/// The lines that are in the plan already, of each file that a named or followed part came from.
-fn shown_lines<'a>(planner: Planner<'a>, plan: &Plan) -> HashMap<&'a Path, Runs> {
-    let mut shown = HashMap::<_, Runs>::new();
-    for block in plan.blocks.iter().filter(|block| block.shown.shows == Shows::Excerpts) {
-        if let Some(path) = block.candidate.and_then(|index| planner.candidates[index].path()) {
-            let known = shown.entry(path.path()).or_default();
-            *known = known.iter().chain(block.lines.iter()).collect();
-        }
-    }
-    shown
-}
-
-/// The blocks of `portions`, less the latest of `grants` if they prove larger than `room`.
-fn settled(
-    planner: Planner<'_>,
-    mut portions: HashMap<usize, Portion>,
-    mut grants: Vec<usize>,
-    room: u64,
-) -> HashMap<usize, Block> {
-    let mut blocks = HashMap::new();
-    blocks.extend(portions.iter().filter_map(|(&index, portion)| Some((index, portion.block()?))));
-    let mut total: u64 = blocks.values().map(|block| planner.renderer.size(block)).sum();
-    while total > room
-        && let Some(index) = grants.pop()
-        && let Some(portion) = portions.get_mut(&index)
-    {
-        portion.revoke(1);
-        total -= blocks.remove(&index).map_or(0, |block| planner.renderer.size(&block));
-        if let Some(block) = portion.block() {
-            total += planner.renderer.size(&block);
-            blocks.insert(index, block);
-        }
-    }
-    blocks
 }
 
 /// Adds the fullest listing that fits in `limit`, and returns its size.
@@ -176,7 +127,7 @@ fn add_listing(planner: Planner<'_>, plan: &mut Plan, order: &[usize], limit: u6
     let listing = Arc::new(Listing::new(
         swept.iter().map(|&index| (label(index).as_bytes().into(), false)).collect(),
     ));
-    let info = SourceInfo { tier: Tier::Derived, ..SourceInfo::named(".", Kind::Directory) };
+    let info = SourceInfo { why: Why::Swept, ..SourceInfo::named(".", Kind::Directory) };
     let (document, folds) = (Document::new(&info, Body::Listing(listing.clone())), listing.folds());
     let fullest = largest_fitting(folds.len().saturating_sub(1), |at| {
         let fold = *folds.get(at)?;

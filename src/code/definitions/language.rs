@@ -4,8 +4,11 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use super::by_line::Style;
 use super::table::LANGUAGES;
 use super::{Kind, ParseError};
+use crate::base::file_name::extension;
+use crate::code::dialect::Dialect;
 
 #[derive(Clone, Copy)]
 pub struct Language(&'static Syntax);
@@ -14,17 +17,34 @@ impl Language {
     /// The language of a file, by its extension or, if it has none, by its `#!` line.
     pub fn of(path: &str, text: &str) -> Option<Self> {
         match extension(path) {
-            Some(extension) => Self::by_extension(extension),
-            None => {
+            "" => {
                 let program = interpreter(text)?;
-                LANGUAGES.iter().find(|row| has(row.interpreters, program)).map(Self)
+                Self::all().find(|it| has(it.0.interpreters, program))
             }
+            extension => Self::by_extension(extension),
         }
+    }
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        LANGUAGES.iter().map(Self)
+    }
+
+    /// With spaces between them.
+    pub fn extensions(self) -> &'static str {
+        self.0.extensions
+    }
+
+    pub fn style(self) -> Style {
+        self.0.style
+    }
+
+    pub fn dialect(self) -> &'static Dialect {
+        self.0.dialect
     }
 
     /// Whether a file of this name can have a language, whatever its text.
     pub fn is_possible(path: &str) -> bool {
-        extension(path).is_none_or(|extension| Self::by_extension(extension).is_some())
+        extension(path).is_empty() || Self::by_extension(extension(path)).is_some()
     }
 
     pub(super) fn syntax(self) -> &'static Syntax {
@@ -41,11 +61,6 @@ impl fmt::Debug for Language {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.0.name)
     }
-}
-
-fn extension(path: &str) -> Option<&str> {
-    let file = path.rsplit('/').next()?;
-    Some(file.trim_start_matches('.').rsplit_once('.')?.1)
 }
 
 /// The program that a `#!` line runs, without its folder or version.
@@ -66,6 +81,10 @@ pub(super) struct Syntax {
     pub name: &'static str,
     pub extensions: &'static str,
     pub interpreters: &'static str,
+    /// How its definitions look, for finding them without the grammar.
+    pub style: Style,
+    /// How it writes comments, strings and imports, for following names.
+    pub dialect: &'static Dialect,
     /// Picks the grammar for a text.
     pub grammar: fn(&str) -> tree_sitter::Language,
     /// Gives the text to parse, with every line in its place, or refuses it.

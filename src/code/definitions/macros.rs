@@ -79,7 +79,7 @@ impl Plain<'_> {
         }
     }
 
-    fn hide_attributes(&mut self, line: &Line) {
+    fn hide_attributes(&mut self, line: &CLine) {
         for (at, _) in line.text.match_indices("__") {
             if line.text[..at].ends_with(is_word_char) {
                 continue;
@@ -94,7 +94,7 @@ impl Plain<'_> {
     }
 
     /// `class API Type {` would pass for a function.
-    fn hide_export(&mut self, line: &Line) {
+    fn hide_export(&mut self, line: &CLine) {
         let code = line.text.trim_start();
         let Some(rest) = code.strip_prefix("class ").or(code.strip_prefix("struct ")) else {
             return;
@@ -204,24 +204,24 @@ fn is_marker(code: &str) -> bool {
     is_macro(code) && code.contains('_') && code.split('_').any(|it| has("BEGIN END Q", it))
 }
 
-struct Line<'a> {
+struct CLine<'a> {
     start: usize,
     text: &'a str,
     /// Whether it is for the preprocessor, or continues a line that is.
     is_directive: bool,
 }
 
-impl Line<'_> {
+impl CLine<'_> {
     fn range(&self) -> Range<usize> {
         self.start..self.start + self.text.len()
     }
 }
 
-fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+fn lines(text: &str) -> impl Iterator<Item = CLine<'_>> {
     let (mut start, mut continues) = (0, false);
     text.split_inclusive('\n').map(move |text| {
         let is_directive = continues || text.trim_start().starts_with('#');
-        let line = Line { start, text, is_directive };
+        let line = CLine { start, text, is_directive };
         start += text.len();
         continues = is_directive && text.trim_end().ends_with('\\');
         line

@@ -7,6 +7,7 @@
 
 mod brackets;
 pub mod by_line;
+mod cache;
 mod hazards;
 mod language;
 mod macros;
@@ -21,6 +22,7 @@ mod walk;
 
 use std::collections::BTreeSet;
 use std::iter;
+use std::sync::Arc;
 
 pub use language::Language;
 pub use name::{Case, Name};
@@ -28,6 +30,7 @@ pub use parser::ParseError;
 
 use crate::base::limits;
 use crate::base::lines::{Lines, Runs};
+use crate::base::nearest::likeness;
 
 /// A closure of fewer lines says too little without the function around it.
 const SELF_CONTAINED_LINES: u64 = 20;
@@ -84,22 +87,27 @@ impl Definition {
     }
 }
 
-/// The definitions of one text.
+/// The definitions of one text. A copy is cheap.
 #[derive(Clone, Debug)]
 pub struct Definitions {
     /// In order of their first lines, each after the one around it.
-    all: Vec<Definition>,
+    all: Arc<[Definition]>,
     /// Names in lower case, sorted, each with its place in `all`.
-    by_name: Vec<(String, usize)>,
+    by_name: Arc<[(String, usize)]>,
 }
 
 impl Definitions {
+    /// A text is parsed once in a run, however often it is asked for.
     pub fn parse(language: Language, text: &str) -> Result<Self, ParseError> {
+        cache::get_or_parse(language, text, || Self::parse_anew(language, text))
+    }
+
+    fn parse_anew(language: Language, text: &str) -> Result<Self, ParseError> {
         let all = read(language, text)?;
         let named = all.iter().enumerate().filter(|(_, found)| found.kind != Kind::Group);
         let mut by_name: Vec<_> = named.map(|(at, it)| (it.name.to_lowercase(), at)).collect();
         by_name.sort_unstable();
-        Ok(Self { all, by_name })
+        Ok(Self { all: all.into(), by_name: by_name.into() })
     }
 
     /// Every definition, in the order of the text.
@@ -153,7 +161,8 @@ impl Definitions {
         let wanted = name.last().to_lowercase();
         let wanted_scope = name.scope().map(str::to_lowercase);
         let mut scored = Vec::new();
-        for (file, (key, at)) in files.iter().flat_map(|file| iter::repeat(file).zip(&file.by_name))
+        for (file, (key, at)) in
+            files.iter().flat_map(|file| iter::repeat(file).zip(&*file.by_name))
         {
             let definition = &file.all[*at];
             let mut score = likeness(&wanted, key);
@@ -217,10 +226,4 @@ fn read(language: Language, text: &str) -> Result<Vec<Definition>, ParseError> {
 fn worth(definitions: &[Definition]) -> usize {
     let counted = definitions.iter().filter(|it| !it.is_local && it.kind != Kind::Value);
     counted.map(|definition| 1 + usize::from(definition.parent.is_some())).sum()
-}
-
-/// Higher for a likelier slip: a typing mistake, or a part of the name.
-fn likeness(wanted: &str, name: &str) -> f64 {
-    let is_part = name.contains(wanted) || (name.len() > 3 && wanted.contains(name));
-    strsim::jaro_winkler(wanted, name) + if is_part { 0.2 } else { 0.0 }
 }

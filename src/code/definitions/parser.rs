@@ -42,7 +42,7 @@ pub(super) fn parse(grammar: &tree_sitter::Language, text: &str) -> Result<Tree,
     let mut parser = Parser::new();
     // Only a grammar of the wrong version fails here, which the tests of each language rule out.
     parser.set_language(grammar).map_err(|_| ParseError::TooComplex)?;
-    let reader = Reader::new(text);
+    let reader = MeteredInput::new(text);
     let mut allowance =
         Allowance { credit: MAX_CREDIT, for_end: text.len(), reached: 0, reports: 0 };
     let mut progress = |state: &ParseState| {
@@ -85,14 +85,14 @@ impl Allowance {
 /// Hands out the text in chunks, and cuts it short once too much of it has been read.
 ///
 /// What it gives always ends in a newline: without one, Kotlin's scanner can loop forever.
-struct Reader<'a> {
+struct MeteredInput<'a> {
     text: &'a [u8],
     bytes_left: Cell<usize>,
     is_spent: Cell<bool>,
     is_at_end: Cell<bool>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> MeteredInput<'a> {
     fn new(text: &'a str) -> Self {
         let bytes_left = Cell::new(FREE_READ_BYTES + text.len() * MAX_READS_PER_BYTE);
         Self {

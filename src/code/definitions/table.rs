@@ -3,9 +3,11 @@
 use std::borrow::Cow;
 
 use super::Kind::{Closure, Function, Group, Prototype, Type, Value, Variant};
+use super::by_line::Style;
 use super::language::Condition::{DeclaresFunction, HasBody, Holds, IsVariable, NamedBy, Says};
 use super::language::{Rule, Syntax};
 use super::{brackets, hazards, macros};
+use crate::code::dialect::Dialect;
 
 pub(super) static LANGUAGES: [Syntax; 16] = [
     RUST, PYTHON, JAVASCRIPT, TYPESCRIPT, TSX, GO, JAVA, C, CPP, HEADER, C_SHARP, RUBY, PHP,
@@ -17,6 +19,8 @@ const PLAIN: Syntax = Syntax {
     name: "",
     extensions: "",
     interpreters: "",
+    style: Style::Keywords,
+    dialect: &Dialect::C,
     grammar: |_| tree_sitter_c::LANGUAGE.into(),
     prepare: |text| Ok(Cow::Borrowed(text)),
     rules: &[],
@@ -34,6 +38,7 @@ const RUST: Syntax = Syntax {
     name: "Rust",
     extensions: "rs",
     interpreters: "rust-script cargo",
+    dialect: &Dialect::RUST,
     grammar: |_| tree_sitter_rust::LANGUAGE.into(),
     rules: &[
         Rule::new(Function, "function_item function_signature_item"),
@@ -55,6 +60,7 @@ const PYTHON: Syntax = Syntax {
     name: "Python",
     extensions: "py pyi pyw",
     interpreters: "python pypy uv",
+    dialect: &Dialect::PYTHON,
     grammar: |_| tree_sitter_python::LANGUAGE.into(),
     prepare: hazards::python,
     rules: &[
@@ -86,6 +92,8 @@ const TYPESCRIPT: Syntax = Syntax {
     name: "TypeScript",
     extensions: "ts mts cts",
     interpreters: "deno bun ts-node tsx",
+    style: Style::Signatures,
+    dialect: &Dialect::SCRIPT,
     grammar: |_| tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
     rules: &[
         Rule::new(Function, "function_declaration generator_function_declaration"),
@@ -127,6 +135,7 @@ const TSX: Syntax = Syntax {
 const GO: Syntax = Syntax {
     name: "Go",
     extensions: "go",
+    dialect: &Dialect::GO,
     grammar: |_| tree_sitter_go::LANGUAGE.into(),
     rules: &[
         Rule::new(Function, "function_declaration method_elem"),
@@ -145,6 +154,8 @@ const JAVA: Syntax = Syntax {
     name: "Java",
     extensions: "java",
     interpreters: "java",
+    style: Style::Signatures,
+    dialect: &Dialect::JVM,
     grammar: |_| tree_sitter_java::LANGUAGE.into(),
     rules: &[
         Rule::new(Function, "method_declaration annotation_type_element_declaration"),
@@ -174,6 +185,8 @@ const C: Syntax = Syntax {
 const CPP: Syntax = Syntax {
     name: "C++",
     extensions: "cc cpp cxx c++ hh hpp hxx h++ ipp inl tcc tpp cu cuh ino",
+    style: Style::Signatures,
+    dialect: &Dialect::C,
     grammar: |_| tree_sitter_cpp::LANGUAGE.into(),
     prepare: |text| Ok(Cow::Owned(macros::plain_cpp(text))),
     rules: &[
@@ -210,6 +223,8 @@ const HEADER: Syntax = Syntax {
 const C_SHARP: Syntax = Syntax {
     name: "C#",
     extensions: "cs csx",
+    style: Style::Signatures,
+    dialect: &Dialect::C_SHARP,
     grammar: |_| tree_sitter_c_sharp::LANGUAGE.into(),
     rules: &[
         Rule::new(Function, "method_declaration constructor_declaration destructor_declaration"),
@@ -235,6 +250,7 @@ const RUBY: Syntax = Syntax {
     name: "Ruby",
     extensions: "rb rake gemspec ru",
     interpreters: "ruby jruby",
+    dialect: &Dialect::RUBY,
     grammar: |_| tree_sitter_ruby::LANGUAGE.into(),
     prepare: hazards::ruby,
     rules: &[
@@ -254,6 +270,7 @@ const PHP: Syntax = Syntax {
     name: "PHP",
     extensions: "php phtml",
     interpreters: "php",
+    dialect: &Dialect::PHP,
     grammar: |_| tree_sitter_php::LANGUAGE_PHP.into(),
     rules: &[
         Rule::new(Function, "function_definition method_declaration"),
@@ -272,6 +289,7 @@ const KOTLIN: Syntax = Syntax {
     name: "Kotlin",
     extensions: "kt kts",
     interpreters: "kotlin",
+    dialect: &Dialect::JVM,
     grammar: |_| tree_sitter_kotlin_ng::LANGUAGE.into(),
     prepare: brackets::kotlin,
     rules: &[
@@ -296,6 +314,7 @@ const SWIFT: Syntax = Syntax {
     name: "Swift",
     extensions: "swift",
     interpreters: "swift",
+    dialect: &Dialect::SWIFT,
     grammar: |_| tree_sitter_swift::LANGUAGE.into(),
     rules: &[
         Rule::new(Function, "function_declaration protocol_function_declaration init_declaration"),
@@ -319,6 +338,8 @@ const SHELL: Syntax = Syntax {
     name: "shell",
     extensions: "sh bash zsh ksh",
     interpreters: "sh bash dash ash ksh mksh zsh",
+    style: Style::Signatures,
+    dialect: &Dialect::SHELL,
     grammar: |_| tree_sitter_bash::LANGUAGE.into(),
     rules: &[
         Rule::new(Function, "function_definition"),

@@ -14,7 +14,7 @@ use crate::redact;
 /// The fragment that asks for the headings alone.
 pub const OUTLINE: &str = "*";
 /// How many names a refusal offers.
-const MOST_OFFERED: usize = 40;
+const MAX_OFFERED: usize = 40;
 /// What would end a reference, be peeled off it, or make a glob of it.
 const ESCAPED_IN_A_NAME: &AsciiSet = &CONTROLS
     .add(b' ')
@@ -98,7 +98,7 @@ impl Converted {
             count: self.parts.len() + self.headings.len(),
             offered: redact::harmless(self.part_names())
                 .iter()
-                .take(MOST_OFFERED)
+                .take(MAX_OFFERED)
                 .map(|n| Label::new(n))
                 .collect(),
         }

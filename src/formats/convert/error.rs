@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{MOST_BYTES, MOST_UNPACKED_BYTES};
+use super::{MAX_BYTES, MAX_UNPACKED_BYTES};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ConvertError {
@@ -32,8 +32,8 @@ impl fmt::Display for ConvertError {
                 f,
                 "is too large to convert (over {} MiB, or {} MiB unpacked). Save the part that \
                  you need as a file of its own",
-                MOST_BYTES >> 20,
-                MOST_UNPACKED_BYTES >> 20
+                MAX_BYTES >> 20,
+                MAX_UNPACKED_BYTES >> 20
             ),
         }
     }

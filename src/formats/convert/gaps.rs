@@ -3,12 +3,12 @@
 
 use std::fmt;
 
-use super::notebook::MOST_OUTPUT_CHARS;
+use super::notebook::MAX_OUTPUT_CHARS;
 use super::{Converted, Format};
 use crate::base::lines::Lines;
 use crate::base::wording::name_list;
 
-const MOST_NAMED: usize = 5;
+const MAX_NAMED: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Gap {
@@ -52,11 +52,11 @@ impl Gaps {
 impl fmt::Display for Gaps {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let count = self.numbers.len();
-        let numbers = name_list(self.numbers.iter().take(MOST_NAMED), count);
+        let numbers = name_list(self.numbers.iter().take(MAX_NAMED), count);
         let plural = if count == 1 { "" } else { "s" };
         let parts = format!("{}{plural} {numbers}", self.format.part_noun());
         match self.gap {
-            Gap::CutOutput => write!(f, "output cut to {MOST_OUTPUT_CHARS} characters in {parts}"),
+            Gap::CutOutput => write!(f, "output cut to {MAX_OUTPUT_CHARS} characters in {parts}"),
             Gap::Scanned => {
                 write!(f, "only a picture on {parts}; if it is a scan, run OCR (ocrmypdf does)")
             }

@@ -4,6 +4,7 @@
 //! relationship in them leads to another file or to a URL.
 
 mod converted;
+mod divisions;
 mod error;
 mod gaps;
 mod lenient_json;
@@ -19,17 +20,19 @@ mod writer;
 use std::path::Path;
 
 pub use converted::{Converted, NoSuchPart, OUTLINE};
+pub use divisions::Divisions;
 pub use error::ConvertError;
 pub use gaps::Gaps;
 pub use notebook::NotebookFault;
 pub use numbered::{NumberedParts, canonical_fragment};
 
 use crate::base::decode;
+use crate::base::file_name::extension;
 
 /// The most that is converted, and the most text that may come of it.
-pub const MOST_BYTES: u64 = 100 << 20;
+pub const MAX_BYTES: u64 = 100 << 20;
 /// The most that the compressed pieces of one file may inflate to.
-const MOST_UNPACKED_BYTES: u64 = 256 << 20;
+const MAX_UNPACKED_BYTES: u64 = 256 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -42,7 +45,7 @@ pub enum Format {
 
 impl Format {
     pub fn of_extension(path: &str) -> Option<Self> {
-        let (_, extension) = path.rsplit_once('.')?;
+        let extension = extension(path);
         let formats = [
             ("ipynb", Self::Notebook),
             ("pdf", Self::Pdf),
@@ -106,7 +109,7 @@ pub fn convert(bytes: &[u8], may_be_notebook: bool) -> Result<Option<Converted>,
 }
 
 fn check_size(bytes: &[u8]) -> Result<(), ConvertError> {
-    if bytes.len() as u64 > MOST_BYTES { Err(ConvertError::TooLarge) } else { Ok(()) }
+    if bytes.len() as u64 > MAX_BYTES { Err(ConvertError::TooLarge) } else { Ok(()) }
 }
 
 /// What is left of a limit in bytes.

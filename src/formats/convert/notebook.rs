@@ -13,7 +13,7 @@ use super::{ConvertError, Converted, Format, check_size, lenient_json};
 use crate::formats::html;
 
 /// The most that one output takes, with the line that marks its cut.
-pub const MOST_OUTPUT_CHARS: usize = 4000;
+pub const MAX_OUTPUT_CHARS: usize = 4000;
 /// Room for that line.
 const CUT_LINE_CHARS: usize = 50;
 /// A data URI with less base64 than this costs little, and may be what a cell is about.
@@ -308,10 +308,10 @@ fn without_data_uris(text: &str) -> String {
 /// whole, and can be redacted, or gone.
 fn shortened(text: &str) -> Option<String> {
     let total = text.chars().count();
-    if total <= MOST_OUTPUT_CHARS {
+    if total <= MAX_OUTPUT_CHARS {
         return None;
     }
-    let half = (MOST_OUTPUT_CHARS - CUT_LINE_CHARS) / 2;
+    let half = (MAX_OUTPUT_CHARS - CUT_LINE_CHARS) / 2;
     let head: String = text.chars().take(half).collect();
     let tail: String = text.chars().skip(total - half).collect();
     let head = ['\n', ' ']

@@ -3,7 +3,7 @@
 
 use super::converted::{Heading, Part};
 use super::gaps::Gap;
-use super::{ConvertError, Converted, Format, MOST_BYTES};
+use super::{ConvertError, Converted, Format, MAX_BYTES};
 use crate::base::lines::Lines;
 
 /// The notes that we put among the content, each on a line of its own.
@@ -137,7 +137,7 @@ impl Writer {
     }
 
     fn check_size(&self) -> Result<(), ConvertError> {
-        if self.converted.text.len() as u64 > MOST_BYTES {
+        if self.converted.text.len() as u64 > MAX_BYTES {
             return Err(ConvertError::TooLarge);
         }
         Ok(())

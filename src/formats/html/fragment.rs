@@ -6,10 +6,10 @@
 use std::ops::Range;
 
 use super::marks::Marks;
-use super::nearest::Fragment;
 use super::tag::Tag;
 use super::tree::{ROOT, Tree};
 use super::view::{Holds, View};
+use crate::base::nearest::Fragment;
 
 /// A short line of text, in bytes.
 const LONGEST_LABEL: u32 = 80;

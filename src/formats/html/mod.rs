@@ -12,7 +12,6 @@ mod content;
 mod fragment;
 mod marks;
 mod names;
-mod nearest;
 mod parse;
 mod render;
 mod shell;
@@ -23,8 +22,8 @@ mod tests;
 mod tree;
 mod view;
 
+use crate::base::nearest::nearest_fragments;
 pub use charset::declared_charset;
-pub use nearest::{Fragment, nearest_fragments};
 
 use tree::Tree;
 use view::View;

@@ -11,6 +11,7 @@ const RAW_TEXT: [&str; 3] = ["<script", "<style", "<textarea"];
 /// `&CounterClockwiseContourIntegral;`
 const LONGEST_ENTITY: usize = 33;
 
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Heading {
     /// From 1 to 6.
     pub level: usize,
@@ -20,8 +21,12 @@ pub struct Heading {
 
 pub fn headings(markdown: &str) -> Vec<Heading> {
     let front = front_matter_length(markdown);
-    let mut reader =
-        Reader { markdown, lines: LineIndex::new(markdown), headings: Vec::new(), open: None };
+    let mut reader = HeadingCollector {
+        markdown,
+        lines: LineIndex::new(markdown),
+        headings: Vec::new(),
+        open: None,
+    };
     let mut images = 0;
     let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
     for (event, range) in Parser::new_ext(&markdown[front..], options).into_offset_iter() {
@@ -50,7 +55,7 @@ enum Syntax {
     Html,
 }
 
-struct Reader<'a> {
+struct HeadingCollector<'a> {
     markdown: &'a str,
     lines: LineIndex,
     headings: Vec<Heading>,
@@ -58,7 +63,7 @@ struct Reader<'a> {
     open: Option<Syntax>,
 }
 
-impl Reader<'_> {
+impl HeadingCollector<'_> {
     fn start(&mut self, level: usize, offset: usize, syntax: Syntax) {
         self.abandon();
         self.headings.push(Heading {

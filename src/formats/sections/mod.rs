@@ -9,16 +9,15 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use crate::base::lines::{LineIndex, Lines, Runs};
+use crate::code::file_type::FileType;
 use crate::redact;
-use headings::{Heading, headings};
+pub use headings::{Heading, headings};
 
-const EXTENSIONS: [&str; 6] = ["md", "markdown", "mdx", "mdown", "mkd", "qmd"];
 /// A longer slug is not offered to the user.
 const LONGEST_OFFERED: usize = 200;
 
 pub fn is_markdown(path: &str) -> bool {
-    let Some((_, extension)) = path.rsplit_once('.') else { return false };
-    EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+    FileType::of(path) == FileType::Markdown
 }
 
 /// A document's sections, by the names that a reference may give them.
@@ -64,6 +63,12 @@ impl Sections {
     pub fn count(&self) -> usize {
         self.by_slug.len()
     }
+}
+
+/// The headings of a text for people, in the markup that `path` says. Markdown's are the likeliest
+/// in any other, and those that are underlined are written the same in most.
+pub fn headings_of(_path: &str, text: &str) -> Vec<Heading> {
+    headings(text)
 }
 
 /// The line of each heading.

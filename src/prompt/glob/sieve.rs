@@ -9,7 +9,7 @@ use super::{SLASH, Symbol};
 use crate::base::platform;
 
 /// Each choice multiplies the ways to match. Past this many, what they ask so far is forgotten.
-const MOST_WAYS: usize = 16;
+const MAX_WAYS: usize = 16;
 
 /// A bit for each pair of neighbouring bytes. Many pairs share a bit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -74,7 +74,7 @@ impl Sieve {
                 Symbol::Close => ways.extend(choices.pop().unwrap_or_default().1),
                 _ => ways.iter_mut().for_each(|way| way.pass(symbol, !choices.is_empty())),
             }
-            if ways.len() > MOST_WAYS {
+            if ways.len() > MAX_WAYS {
                 ways = vec![Way::default()];
             }
         }

@@ -1,4 +1,4 @@
-//! Spots are what other text points at in one file. They are widened into a part only if the budget
+//! FollowedLines are what other text points at in one file. They are widened into a part only if the budget
 //! reaches the file, since that takes parsing it.
 
 use std::io::{Read, Seek};
@@ -7,7 +7,7 @@ use super::{Context, Extent, MissingPart, PartError, PartIndex, PartSource};
 use crate::base::lines::{Lines, Runs};
 
 #[derive(Clone, Debug)]
-pub struct Spots {
+pub struct FollowedLines {
     pub lines: Runs,
     /// Of definitions.
     pub names: Vec<String>,
@@ -24,7 +24,7 @@ pub struct Surroundings {
     pub missed: u64,
 }
 
-impl Spots {
+impl FollowedLines {
     pub fn locate<R: Read + Seek>(
         &self,
         source: &mut PartSource<'_, R>,

@@ -15,9 +15,9 @@ use crate::formats::sections::{self, Sections};
 use crate::redact;
 
 /// How many headings a refusal offers.
-const MOST_OFFERED: usize = 40;
+const MAX_OFFERED: usize = 40;
 /// How many misses in one file get the nearest names, which takes a look at all of them.
-const MOST_SEARCHES: usize = 40;
+const MAX_SEARCHES: usize = 40;
 /// What a line brings on each side when no definition holds it.
 const NEARBY_LINES: u64 = 20;
 
@@ -148,7 +148,7 @@ impl PartIndex {
             && let Some(name) = Name::parse(name)
         {
             self.misses += 1;
-            let searched = if self.misses <= MOST_SEARCHES {
+            let searched = if self.misses <= MAX_SEARCHES {
                 slice::from_ref(self.definitions(source)?)
             } else {
                 &[]
@@ -189,7 +189,7 @@ impl PartIndex {
     ) -> Result<Lines, PartError> {
         let sections = self.sections(source)?;
         sections.find(heading).ok_or_else(|| {
-            let some = sections.slugs().iter().take(MOST_OFFERED).cloned().collect();
+            let some = sections.slugs().iter().take(MAX_OFFERED).cloned().collect();
             MissingPart::Heading { some, total: sections.count() }.into()
         })
     }

@@ -7,15 +7,15 @@ mod locate;
 mod missing;
 
 pub use counter::Extent;
-pub use followed::Spots;
+pub use followed::FollowedLines;
 pub use locate::{Context, PartError, PartIndex, PartSource, has_named_parts, outline};
 pub use missing::MissingPart;
 
 use crate::code::definitions::Name;
 
 /// How many `#`s of one target, and how many `:`s, are tried as the start of its part.
-const MOST_HASHES: usize = 4;
-const MOST_COLONS: usize = 8;
+const MAX_HASHES: usize = 4;
+const MAX_COLONS: usize = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Part {
@@ -51,10 +51,10 @@ pub fn splits(target: &str) -> Vec<(&str, Part)> {
             splits.extend(number(line).map(|line| (file, Part::Lines(vec![Span::line(line)]))));
         }
     }
-    for (at, _) in target.rmatch_indices('#').take(MOST_HASHES) {
+    for (at, _) in target.rmatch_indices('#').take(MAX_HASHES) {
         splits.extend(Part::of_fragment(&target[at + 1..]).map(|part| (&target[..at], part)));
     }
-    for (at, _) in target.match_indices(':').take(MOST_COLONS) {
+    for (at, _) in target.match_indices(':').take(MAX_COLONS) {
         let (file, rest) = (&target[..at], &target[at + 1..]);
         let name = rest.strip_prefix(':').unwrap_or(rest);
         if !file.ends_with(':') && Name::parse(name).is_some() {

@@ -40,24 +40,24 @@ pub fn prose<E>(
 }
 
 #[derive(Clone, Copy)]
-struct Line<'a> {
+struct PromptLine<'a> {
     start: usize,
     /// With its line end, which may be LF, CRLF or CR.
     text: &'a str,
     is_in_hunk: bool,
 }
 
-impl Line<'_> {
+impl PromptLine<'_> {
     fn end(self) -> usize {
         self.start + self.text.len()
     }
 }
 
-fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+fn lines(text: &str) -> impl Iterator<Item = PromptLine<'_>> {
     let mut hunks = diff::hunks(text).map(|hunk| hunk.span.bytes).peekable();
     split_lines(text).map(move |(start, text)| {
         hunks.next_if(|hunk| hunk.end <= start);
-        Line { start, text, is_in_hunk: hunks.peek().is_some_and(|hunk| hunk.start <= start) }
+        PromptLine { start, text, is_in_hunk: hunks.peek().is_some_and(|hunk| hunk.start <= start) }
     })
 }
 
@@ -118,7 +118,7 @@ impl<'a> Fences<'a> {
     }
 
     /// Takes the next line, and returns whether it is part of a closed fence.
-    fn hide(&mut self, line: Line<'a>) -> bool {
+    fn hide(&mut self, line: PromptLine<'a>) -> bool {
         let fence = Fence::of(line.text);
         match (self.open, fence) {
             (Some(Until::Offset(end)), _) if line.start >= end => self.open = None,
@@ -143,7 +143,7 @@ impl<'a> Fences<'a> {
         self.open.is_some()
     }
 
-    fn end_of(&mut self, line: Line<'a>, opener: Fence<'a>) -> Option<Until<'a>> {
+    fn end_of(&mut self, line: PromptLine<'a>, opener: Fence<'a>) -> Option<Until<'a>> {
         if !self.loose_closers.any_after(line.start, opener) {
             return None;
         }
@@ -160,7 +160,7 @@ impl<'a> Fences<'a> {
 
     /// Whether the next fence after an unclosed one opens a block of its own. Pairing the two
     /// would hide the prose between them, and turn every later fence inside out.
-    fn is_next_fence_unrelated(&self, line: Line<'a>, opener: Fence<'a>) -> bool {
+    fn is_next_fence_unrelated(&self, line: PromptLine<'a>, opener: Fence<'a>) -> bool {
         let mut later = split_lines(&self.prompt[line.end()..]);
         let Some((start, next)) = later.find_map(|(start, text)| Some((start, Fence::of(text)?)))
         else {

@@ -13,7 +13,7 @@ const IMPORT_LINES: usize = 150;
 /// The names by which source files can be imported: the last segment of a module's path, and the
 /// last two.
 pub struct Modules<'a> {
-    /// By whether it is C or its kin, which share no imports with other languages, and by name.
+    /// By whether it is C or its synonyms, which share no imports with other languages, and by name.
     places: HashMap<(bool, &'a str, &'a str), usize>,
     /// The files that have each name.
     pub files: Vec<Vec<usize>>,

@@ -1,4 +1,9 @@
-//! A ranking is every file of a sweep, best first, with the words that put it there.
+//! How a file gets its rank.
+//!
+//! `term_counts` reads every file once and gives each its cheap signals, BM25 first among them.
+//! `rerank` reads the best again for the costly ones. A file's score is the weighted sum of its
+//! signals plus the prior of its role, and the softmax of the scores is the chance that each file
+//! is the one that is needed.
 
 pub mod imports;
 pub mod rerank;
@@ -6,25 +11,24 @@ pub mod term_counts;
 
 use crate::code::role::File;
 use crate::code::role::Role;
-use crate::rank::files::rerank as finalists;
-use crate::rank::files::term_counts::{Survey, Tally};
+use crate::rank::files::term_counts::{FileCounts, TermCounts};
 use crate::rank::query::Query;
-use crate::rank::query::weighted::Lens;
+use crate::rank::query::weighted::WeightedQuery;
 use crate::rank::tour;
-use crate::rank::weights::{Signals, chances, frequency, spread_chances};
+use crate::rank::weights::{Signals, bm25_tf, softmax, spread_softmax};
 
 /// How many files are read after all have been skimmed.
-const MOST_READ: usize = 300;
-const MOST_REASONS: usize = 5;
+const MAX_FILES_READ: usize = 300;
+const MAX_REASONS: usize = 5;
 
 #[derive(Debug)]
 pub struct Ranking {
     order: Vec<usize>,
     /// The files that match, best first. With none, the order is the tour's.
     pub matches: Vec<Match>,
-    /// Of each term.
-    pub worth: Vec<f32>,
-    /// For each file, the terms that did most for it.
+    /// The IDF-scaled weight of each query term, by index.
+    pub weights: Vec<f32>,
+    /// For each file, the indices of the terms that added most to its score.
     reasons: Vec<Box<[u16]>>,
     /// Each term as it was typed.
     typed: Vec<String>,
@@ -35,7 +39,7 @@ pub struct Match {
     pub file: usize,
     pub role: Role,
     pub size: usize,
-    /// That it holds the answer.
+    /// The chance that this file holds the answer.
     pub chance: f32,
 }
 
@@ -55,7 +59,7 @@ impl Ranking {
         Self {
             order,
             matches: Vec::new(),
-            worth: Vec::new(),
+            weights: Vec::new(),
             reasons: Vec::new(),
             typed: Vec::new(),
         }
@@ -79,31 +83,31 @@ pub fn rank<B: AsRef<[u8]>, T: AsRef<str>>(
     {
         return Ranking::of_tour(tour::order(files, &read));
     }
-    let survey = survey(query, files, &skim, &|file| read(file).map(Bytes));
+    let counts = count_terms(query, files, &skim, &|file| read(file).map(Bytes));
     let (mut found, mut rest): (Vec<_>, Vec<_>) =
-        (0..files.len()).partition(|&file| is_match(query, &survey.tallies[file]));
+        (0..files.len()).partition(|&file| is_match(query, &counts.by_file[file]));
     if found.is_empty() {
         return Ranking::of_tour(tour::order(files, &read));
     }
-    let mut signals = survey.signals(query, files);
-    sort(query, &mut found, &survey, &signals);
-    let lens = Lens { query, worth: &survey.worth };
-    finalists::add_signals(lens, &found, files, &survey, &read, &mut signals);
-    let scores = sort(query, &mut found, &survey, &signals);
-    let roles = Vec::from_iter(found.iter().map(|&file| survey.tallies[file].role));
-    let chances = if query.is_short { spread_chances(&scores, &roles) } else { chances(&scores) };
-    rest.sort_by(|&a, &b| survey.tallies[b].prior.total_cmp(&survey.tallies[a].prior));
+    let mut signals = counts.signals(query, files);
+    sort(query, &mut found, &counts, &signals);
+    let weighted = WeightedQuery { query, weights: &counts.weights };
+    rerank::add_signals(weighted, &found, files, &counts, &read, &mut signals);
+    let scores = sort(query, &mut found, &counts, &signals);
+    let roles = Vec::from_iter(found.iter().map(|&file| counts.by_file[file].role));
+    let chances = if query.is_short { spread_softmax(&scores, &roles) } else { softmax(&scores) };
+    rest.sort_by(|&a, &b| counts.by_file[b].prior.total_cmp(&counts.by_file[a].prior));
 
     let mut matches = Vec::new();
     let mut reasons = vec![Box::default(); files.len()];
     for (&file, chance) in found.iter().zip(chances) {
-        let tally = &survey.tallies[file];
-        matches.push(Match { file, role: tally.role, size: tally.size, chance });
-        reasons[file] = reasons_for(query, tally, &survey.worth);
+        let file_counts = &counts.by_file[file];
+        matches.push(Match { file, role: file_counts.role, size: file_counts.size, chance });
+        reasons[file] = reasons_for(query, file_counts, &counts.weights);
     }
     found.append(&mut rest);
     let typed = query.terms.iter().map(|term| term.typed.clone()).collect();
-    Ranking { order: found, matches, worth: survey.worth, reasons, typed }
+    Ranking { order: found, matches, weights: counts.weights, reasons, typed }
 }
 
 /// A text, seen as bytes.
@@ -115,38 +119,39 @@ impl<T: AsRef<str>> AsRef<[u8]> for Bytes<T> {
     }
 }
 
-fn survey<B: AsRef<[u8]>, T: AsRef<[u8]>>(
+fn count_terms<B: AsRef<[u8]>, T: AsRef<[u8]>>(
     query: &Query,
     files: &[File],
     skim: &(impl Fn(usize) -> Option<B> + Sync),
     read: &(impl Fn(usize) -> Option<T> + Sync),
-) -> Survey {
-    if files.len() <= 2 * MOST_READ {
-        return Survey::new(query, files, read);
+) -> TermCounts {
+    if files.len() <= 2 * MAX_FILES_READ {
+        return TermCounts::new(query, files, read);
     }
-    let mut survey = Survey::new(query, files, skim);
+    let mut counts = TermCounts::new(query, files, skim);
     let mut best =
-        Vec::from_iter((0..files.len()).filter(|&file| is_match(query, &survey.tallies[file])));
-    sort(query, &mut best, &survey, &survey.signals(query, files));
-    best.truncate(MOST_READ);
-    survey.recount(query, files, &best, read);
-    survey
+        Vec::from_iter((0..files.len()).filter(|&file| is_match(query, &counts.by_file[file])));
+    sort(query, &mut best, &counts, &counts.signals(query, files));
+    best.truncate(MAX_FILES_READ);
+    counts.recount(query, files, &best, read);
+    counts
 }
 
-fn is_match(query: &Query, tally: &Tally) -> bool {
-    let has_term = tally.counts.iter().any(|count| query.terms[usize::from(count.term)].is_telling);
-    tally.is_wanted && (has_term || query.asks_about(tally.role))
+fn is_match(query: &Query, file_counts: &FileCounts) -> bool {
+    let has_term =
+        file_counts.counts.iter().any(|count| query.terms[usize::from(count.term)].is_telling);
+    file_counts.is_wanted && (has_term || query.asks_about(file_counts.role))
 }
 
 /// Puts the best of `found` first, and returns their scores in that order.
-fn sort(query: &Query, found: &mut [usize], survey: &Survey, signals: &[Signals]) -> Vec<f32> {
+fn sort(query: &Query, found: &mut [usize], counts: &TermCounts, signals: &[Signals]) -> Vec<f32> {
     // A dump holds every word, and would make all other files look poor.
-    let rivals = found.iter().filter(|&&file| survey.tallies[file].role != Role::Data);
+    let rivals = found.iter().filter(|&&file| counts.by_file[file].role != Role::Data);
     let best = Signals::best_of(rivals.map(|&file| &signals[file]));
     let mut scored = Vec::new();
     for &file in found.iter() {
         scored.push((
-            signals[file].score(&best, query.is_question) + survey.tallies[file].prior,
+            signals[file].score(&best, query.is_question) + counts.by_file[file].prior,
             file,
         ));
     }
@@ -157,12 +162,13 @@ fn sort(query: &Query, found: &mut [usize], survey: &Survey, signals: &[Signals]
     scored.into_iter().map(|(score, _)| score).collect()
 }
 
-fn reasons_for(query: &Query, tally: &Tally, worth: &[f32]) -> Box<[u16]> {
+fn reasons_for(query: &Query, file_counts: &FileCounts, worth: &[f32]) -> Box<[u16]> {
     let mut terms = Vec::new();
-    for count in tally.counts.iter().filter(|count| query.terms[usize::from(count.term)].is_telling)
+    for count in
+        file_counts.counts.iter().filter(|count| query.terms[usize::from(count.term)].is_telling)
     {
         let in_path = f32::from(count.in_name) + f32::from(count.in_folders) / 2.0;
-        let share = frequency(count.in_text.into(), 1.0) + in_path;
+        let share = bm25_tf(count.in_text.into(), 1.0) + in_path;
         terms.push((worth[usize::from(count.term)] * share, count.term));
     }
     terms.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -172,7 +178,7 @@ fn reasons_for(query: &Query, tally: &Tally, worth: &[f32]) -> Box<[u16]> {
         if reasons.iter().all(|&other| query.terms[usize::from(other)].typed != *typed) {
             reasons.push(term);
         }
-        if reasons.len() == MOST_REASONS {
+        if reasons.len() == MAX_REASONS {
             break;
         }
     }

@@ -1,19 +1,19 @@
-//! A survey is the one pass over every file: it counts the question's terms in the text and in the
-//! path, and keeps only the counts.
+//! The one pass over every file. It counts the terms in each text and path, and keeps only the counts.
 
 use std::collections::HashMap;
 
 use crate::base::file_name::{file_name, module_path, split_extension};
 use crate::base::parallel;
 use crate::code::definitions::by_line::{Style, defined_by};
+use crate::code::file_type::FileType;
 use crate::code::role::File;
 use crate::code::role::{Role, is_translated};
 use crate::rank::query::Query;
 use crate::rank::query::search::{Hit, is_whole_name};
-use crate::rank::weights::{self, Signal, Signals, frequency, rarity};
+use crate::rank::weights::{self, Signal, Signals, bm25_tf, idf};
 
 /// A name that stands further into its line is not being defined.
-const FURTHEST_NAME: usize = 80;
+const MAX_NAME_COLUMN: usize = 80;
 
 /// Where a term stands in one file.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,35 +22,35 @@ pub struct Count {
     pub in_text: u16,
     pub in_name: bool,
     pub in_folders: bool,
-    /// As `detect` is in `autodetector`.
+    /// The term is run together with others in the file's name, as `detect` is in `autodetector`.
     is_inside_name: bool,
     is_defined: bool,
 }
 
 #[derive(Debug)]
-pub struct Tally {
+pub struct FileCounts {
     pub role: Role,
-    /// The question asks for it, or it is not bulk.
+    /// False for bulk, such as a lock file, unless the prompt asks for it.
     pub is_wanted: bool,
     pub prior: f32,
-    /// 0 if it was not read.
+    /// In bytes, or 0 if the file was not read.
     pub size: usize,
-    /// Only for the terms that it has.
+    /// One for each term that the file has.
     pub counts: Vec<Count>,
-    /// The share of its name that terms cover.
+    /// The share of the file's name that terms cover.
     name_covered: f32,
-    /// It is a copy of a document in another language.
+    /// Whether the file is translated documentation.
     is_translated: bool,
 }
 
-pub struct Survey {
-    pub tallies: Vec<Tally>,
-    /// Each term's weight in the question, times its rarity in the files.
-    pub worth: Vec<f32>,
+pub struct TermCounts {
+    pub by_file: Vec<FileCounts>,
+    /// Each term's weight in the query, times its IDF among the files.
+    pub weights: Vec<f32>,
     wants_bulk: bool,
 }
 
-impl Survey {
+impl TermCounts {
     pub fn new<B: AsRef<[u8]>>(
         query: &Query,
         files: &[File],
@@ -58,14 +58,14 @@ impl Survey {
     ) -> Self {
         let all = Vec::from_iter(0..files.len());
         let mut wants_bulk = false;
-        let mut tallies = tally(query, files, &all, wants_bulk, read);
-        if !tallies.iter().any(|tally| tally.is_wanted && tally.size > 0) {
+        let mut by_file = count_files(query, files, &all, wants_bulk, read);
+        if !by_file.iter().any(|file_counts| file_counts.is_wanted && file_counts.size > 0) {
             // Whoever sweeps nothing but vendored code is asking about it.
             wants_bulk = true;
-            tallies = tally(query, files, &all, wants_bulk, read);
+            by_file = count_files(query, files, &all, wants_bulk, read);
         }
-        let worth = worth_by(query, &tallies, |count| count.in_text > 0);
-        Self { tallies, worth, wants_bulk }
+        let worth = idf_weights(query, &by_file, |count| count.in_text > 0);
+        Self { by_file, weights: worth, wants_bulk }
     }
 
     /// Counts the `best` files again in what `read` gives, and forgets the text of all others.
@@ -77,41 +77,43 @@ impl Survey {
         read: &(impl Fn(usize) -> Option<B> + Sync),
     ) {
         let mut is_recounted = vec![false; files.len()];
-        for (&file, tally) in best.iter().zip(tally(query, files, best, self.wants_bulk, read)) {
-            self.tallies[file] = tally;
+        for (&file, file_counts) in
+            best.iter().zip(count_files(query, files, best, self.wants_bulk, read))
+        {
+            self.by_file[file] = file_counts;
             is_recounted[file] = true;
         }
-        self.worth = worth_by(query, &self.tallies, |count| count.in_text > 0);
-        for (tally, _) in self.tallies.iter_mut().zip(is_recounted).filter(|(_, is)| !is) {
-            tally.counts.retain(|count| count.in_name || count.in_folders);
-            for count in &mut tally.counts {
+        self.weights = idf_weights(query, &self.by_file, |count| count.in_text > 0);
+        for (file_counts, _) in self.by_file.iter_mut().zip(is_recounted).filter(|(_, is)| !is) {
+            file_counts.counts.retain(|count| count.in_name || count.in_folders);
+            for count in &mut file_counts.counts {
                 (count.in_text, count.is_defined, count.is_inside_name) = (0, false, false);
             }
         }
     }
 
-    /// Each file's signals, but for those of its passages.
+    /// The signals of each file that the counts alone give.
     pub fn signals(&self, query: &Query, files: &[File]) -> Vec<Signals> {
-        let in_paths = worth_by(query, &self.tallies, |count| count.in_name || count.in_folders);
-        let as_defined = worth_by(query, &self.tallies, |count| count.is_defined);
-        let read = self.tallies.iter().map(|tally| tally.size).filter(|&size| size > 0);
+        let in_paths = idf_weights(query, &self.by_file, |count| count.in_name || count.in_folders);
+        let as_defined = idf_weights(query, &self.by_file, |count| count.is_defined);
+        let read = self.by_file.iter().map(|file_counts| file_counts.size).filter(|&size| size > 0);
         let usual_size = read.clone().sum::<usize>() as f32 / read.count().max(1) as f32;
 
         let mut all = Vec::with_capacity(files.len());
-        for tally in &self.tallies {
+        for file_counts in &self.by_file {
             let mut signals = Signals::default();
-            let length = tally.size as f32 / usual_size.max(1.0);
-            for count in &tally.counts {
+            let length = file_counts.size as f32 / usual_size.max(1.0);
+            for count in &file_counts.counts {
                 let term = usize::from(count.term);
-                signals[Signal::Text] += self.worth[term] * frequency(count.in_text.into(), length);
+                signals[Signal::Text] += self.weights[term] * bm25_tf(count.in_text.into(), length);
                 if count.in_text > 0 && query.terms[term].is_opening {
-                    signals[Signal::Subject] += self.worth[term];
+                    signals[Signal::Subject] += self.weights[term];
                 }
                 if count.is_inside_name && !count.in_name {
-                    signals[Signal::InsideName] += self.worth[term];
+                    signals[Signal::InsideName] += self.weights[term];
                 }
                 if count.in_name {
-                    signals[Signal::FileName] += in_paths[term] * (0.5 + tally.name_covered);
+                    signals[Signal::FileName] += in_paths[term] * (0.5 + file_counts.name_covered);
                 } else if count.in_folders {
                     signals[Signal::Folders] += in_paths[term];
                 }
@@ -119,7 +121,7 @@ impl Survey {
                     signals[Signal::Definer] += as_defined[term];
                 }
             }
-            signals[Signal::Size] = (tally.size.clamp(100, 300_000) as f32).ln();
+            signals[Signal::Size] = (file_counts.size.clamp(100, 300_000) as f32).ln();
             all.push(signals);
         }
         add_citations(query, files, &mut all);
@@ -127,27 +129,33 @@ impl Survey {
     }
 }
 
-fn tally<B: AsRef<[u8]>>(
+fn count_files<B: AsRef<[u8]>>(
     query: &Query,
     files: &[File],
     chosen: &[usize],
     wants_bulk: bool,
     read: &(impl Fn(usize) -> Option<B> + Sync),
-) -> Vec<Tally> {
-    parallel::map(chosen, |&file| Tally::new(query, &files[file], wants_bulk, || read(file)))
+) -> Vec<FileCounts> {
+    parallel::map(chosen, |&file| FileCounts::new(query, &files[file], wants_bulk, || read(file)))
 }
 
-/// Each term's weight, times the rarity of the files where `is_there`.
-fn worth_by(query: &Query, tallies: &[Tally], is_there: impl Fn(&Count) -> bool) -> Vec<f32> {
+/// Each term's weight, times its IDF, where a file has the term if `is_there`.
+fn idf_weights(
+    query: &Query,
+    by_file: &[FileCounts],
+    is_there: impl Fn(&Count) -> bool,
+) -> Vec<f32> {
     let mut files_with = vec![0; query.terms.len()];
     // A manual in twenty languages would make the words of its subjects look common.
-    let tallies = tallies.iter().filter(|tally| !tally.is_translated);
-    for count in tallies.clone().flat_map(|tally| &tally.counts).filter(|count| is_there(count)) {
+    let by_file = by_file.iter().filter(|file_counts| !file_counts.is_translated);
+    for count in
+        by_file.clone().flat_map(|file_counts| &file_counts.counts).filter(|count| is_there(count))
+    {
         files_with[usize::from(count.term)] += 1;
     }
-    let among = tallies.filter(|tally| tally.size > 0).count();
+    let among = by_file.filter(|file_counts| file_counts.size > 0).count();
     let terms = query.terms.iter().zip(files_with);
-    terms.map(|(term, having)| term.weight * rarity(having, among)).collect()
+    terms.map(|(term, having)| term.weight * idf(having, among)).collect()
 }
 
 /// A citation that fits several files, such as `utils.py`, is shared among them.
@@ -165,7 +173,7 @@ fn add_citations(query: &Query, files: &[File], signals: &mut [Signals]) {
     }
 }
 
-impl Tally {
+impl FileCounts {
     fn new<B: AsRef<[u8]>>(
         query: &Query,
         file: &File,
@@ -183,7 +191,7 @@ impl Tally {
         let mut counts = vec![Count::default(); query.terms.len()];
         let is_wanted = is_wanted(role);
         if is_wanted {
-            count_in_text(query, Style::of(file.path), text, &mut counts);
+            count_in_text(query, FileType::of(file.path), text, &mut counts);
         }
         let name_covered = count_in_path(query, file.path, &mut counts);
         let mut found = Vec::new();
@@ -227,19 +235,21 @@ fn names(query: &Query, path: &str, role: Role) -> bool {
     }
 }
 
-fn count_in_text(query: &Query, style: Style, text: &[u8], counts: &mut [Count]) {
-    let is_code = matches!(style, Style::Keywords | Style::Signatures);
+fn count_in_text(query: &Query, file_type: FileType, text: &[u8], counts: &mut [Count]) {
     query.searcher.each_hit(text, |hit| {
         let count = &mut counts[hit.term];
         count.in_text = count.in_text.saturating_add(1);
-        if is_code && !count.is_defined && query.terms[hit.term].is_code {
+        if let FileType::Code(style) = file_type
+            && !count.is_defined
+            && query.terms[hit.term].is_code
+        {
             count.is_defined = is_being_defined(text, hit, style);
         }
     });
 }
 
 fn is_being_defined(text: &[u8], hit: Hit, style: Style) -> bool {
-    let near = hit.start.saturating_sub(FURTHEST_NAME);
+    let near = hit.start.saturating_sub(MAX_NAME_COLUMN);
     let follows_space = text[near..hit.start].last().is_none_or(|byte| b" *_:\n".contains(byte));
     if !follows_space || !is_whole_name(text, hit.start, hit.end) {
         return false;
@@ -249,7 +259,7 @@ fn is_being_defined(text: &[u8], hit: Hit, style: Style) -> bool {
         None if near == 0 => 0,
         None => return false,
     };
-    let rest = &text[hit.end..text.len().min(hit.end + 2 * FURTHEST_NAME)];
+    let rest = &text[hit.end..text.len().min(hit.end + 2 * MAX_NAME_COLUMN)];
     let end = hit.end + memchr::memchr(b'\n', rest).unwrap_or(rest.len());
     defined_by(&text[start..end], style)
         .is_some_and(|defined| defined.name.contains(&(hit.start - start)))

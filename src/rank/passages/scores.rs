@@ -1,31 +1,30 @@
-//! A study is a close look at one text: its passages, and what speaks for each.
+//! Scores the passages of one text against each other.
 
-use crate::code::definitions::by_line::Style;
 use crate::code::role::Role;
-use crate::rank::passages::segmentation::Layout;
-use crate::rank::query::weighted::{Lens, NameMatch};
-use crate::rank::weights::{FOR_BEST_MATCHES, Signal, Signals, chances, frequency, rarity};
+use crate::rank::passages::segmentation::Segmentation;
+use crate::rank::query::weighted::{NameMatch, WeightedQuery};
+use crate::rank::weights::{FOR_BEST_MATCHES, Signal, Signals, bm25_tf, idf, softmax};
 
 /// The bytes of a usual passage, for BM25.
 const USUAL_PASSAGE: f32 = 1000.0;
 
-pub struct Study {
-    pub layout: Layout,
-    /// For each passage.
+pub struct PassageScores {
+    pub segments: Segmentation,
+    /// The signals of each passage, by index.
     pub signals: Vec<Signals>,
-    /// For each passage, the chance that it is the one, given that this is the file.
+    /// The chance that each passage is the one needed, given that this file is.
     pub chances: Vec<f32>,
 }
 
-impl Study {
-    pub fn new(lens: Lens, path: &str, text: &str, layout: Layout) -> Self {
-        let mut signals = word_signals(lens, text, &layout);
-        add_names(lens, text, &layout, &mut signals);
-        add_citations(lens.query.cited.lines_in(path), &layout, &mut signals);
-        for (passage, signals) in layout.passages.iter().zip(&mut signals) {
+impl PassageScores {
+    pub fn new(weighted: WeightedQuery, path: &str, text: &str, segments: Segmentation) -> Self {
+        let mut signals = word_signals(weighted, text, &segments);
+        add_names(weighted, text, &segments, &mut signals);
+        add_citations(weighted.query.cited.lines_in(path), &segments, &mut signals);
+        for (passage, signals) in segments.passages.iter().zip(&mut signals) {
             signals[Signal::Start] = f32::from(passage.lines.first == 1);
             signals[Signal::Length] = (passage.bytes.len().max(20) as f32).ln();
-            if layout.style != Style::Prose {
+            if !segments.is_prose {
                 add_looks(&text[passage.bytes.clone()], signals);
             }
         }
@@ -35,13 +34,13 @@ impl Study {
         }
         let mut best = Signals::best_of(&signals);
         // Where even the best passage matches poorly, it says little about which is the one.
-        best[Signal::OwnWords] += lens.top_worth();
+        best[Signal::OwnWords] += weighted.top_weight();
         let scores = Vec::from_iter(
-            signals.iter().map(|signals| signals.score(&best, lens.query.is_question)),
+            signals.iter().map(|signals| signals.score(&best, weighted.query.is_question)),
         );
-        let mut chances = chances(&scores);
+        let mut chances = softmax(&scores);
         favour_best_matches(&signals, &mut chances);
-        Self { layout, signals, chances }
+        Self { segments, signals, chances }
     }
 }
 
@@ -56,36 +55,42 @@ fn favour_best_matches(signals: &[Signals], chances: &mut [f32]) {
     }
 }
 
-fn word_signals(lens: Lens, text: &str, layout: &Layout) -> Vec<Signals> {
-    let readings = layout.passages.iter().map(|passage| lens.read(&text[passage.bytes.clone()]));
-    let readings = Vec::from_iter(readings);
-    let mut passages_with = vec![0; lens.worth.len()];
-    for &(term, _) in readings.iter().flat_map(|reading| &reading.counts) {
+fn word_signals(weighted: WeightedQuery, text: &str, segments: &Segmentation) -> Vec<Signals> {
+    let matches =
+        segments.passages.iter().map(|passage| weighted.text(&text[passage.bytes.clone()]));
+    let matches = Vec::from_iter(matches);
+    let mut passages_with = vec![0; weighted.weights.len()];
+    for &(term, _) in matches.iter().flat_map(|found| &found.counts) {
         passages_with[term] += 1;
     }
-    let local = Vec::from_iter(passages_with.iter().map(|&having| rarity(having, readings.len())));
+    let local = Vec::from_iter(passages_with.iter().map(|&having| idf(having, matches.len())));
 
     let mut all = Vec::new();
-    for (passage, reading) in layout.passages.iter().zip(readings) {
+    for (passage, found) in segments.passages.iter().zip(matches) {
         let mut signals = Signals::default();
         let length = passage.bytes.len() as f32 / USUAL_PASSAGE;
-        for (term, count) in reading.counts {
-            let worth = lens.worth[term] * frequency(count, length);
+        for (term, count) in found.counts {
+            let worth = weighted.weights[term] * bm25_tf(count, length);
             signals[Signal::Words] += worth;
             signals[Signal::OwnWords] += worth * local[term];
         }
-        signals[Signal::Phrases] = reading.pairs;
+        signals[Signal::Phrases] = found.pairs;
         all.push(signals);
     }
     all
 }
 
-fn add_names(lens: Lens, text: &str, layout: &Layout, signals: &mut [Signals]) {
+fn add_names(
+    weighted: WeightedQuery,
+    text: &str,
+    segments: &Segmentation,
+    signals: &mut [Signals],
+) {
     let names: Vec<NameMatch> =
-        layout.parts.iter().map(|part| lens.name(&text[part.name.clone()])).collect();
-    for (passage, signals) in layout.passages.iter().zip(signals) {
+        segments.parts.iter().map(|part| weighted.name(&text[part.name.clone()])).collect();
+    for (passage, signals) in segments.passages.iter().zip(signals) {
         let Some(index) = passage.part else { continue };
-        let (part, name) = (&layout.parts[index], &names[index]);
+        let (part, name) = (&segments.parts[index], &names[index]);
         signals[Signal::Defined] = name.whole;
         if part.has_members {
             signals[Signal::Within] = name.words;
@@ -93,14 +98,14 @@ fn add_names(lens: Lens, text: &str, layout: &Layout, signals: &mut [Signals]) {
             signals[Signal::Within] = names[outer].words;
             signals[Signal::Member] = (name.words * names[outer].words).sqrt();
         }
-        let is_test = layout.around(passage.part).any(|it| &text[it.name.clone()] == "tests");
-        signals[Signal::InTests] = f32::from(is_test && !lens.query.asks.contains(&Role::Test));
+        let is_test = segments.around(passage.part).any(|it| &text[it.name.clone()] == "tests");
+        signals[Signal::InTests] = f32::from(is_test && !weighted.query.asks.contains(&Role::Test));
     }
 }
 
 /// The innermost frame of a stack trace counts most.
-fn add_citations(cited: &[u64], layout: &Layout, signals: &mut [Signals]) {
-    for (passage, signals) in layout.passages.iter().zip(signals) {
+fn add_citations(cited: &[u64], segments: &Segmentation, signals: &mut [Signals]) {
+    for (passage, signals) in segments.passages.iter().zip(signals) {
         if let Some(depth) = cited.iter().position(|&line| passage.lines.contains(line)) {
             signals[Signal::CitedLine] = 1.0 / (1 + 2 * depth) as f32;
         }

@@ -1,32 +1,55 @@
-//! A layout divides a text into passages, the units that are scored and shown: a definition with
-//! its comment, a section under its heading, or a piece of one that is too long. It goes by
-//! indentation and the looks of lines, since parsing every likely file would take seconds.
+//! A segmentation divides a text into passages, the units that are scored and shown: a definition
+//! with its comment, a section under its heading, or a piece of one that is too long. Code is divided
+//! by indentation and the looks of lines, since parsing every likely file would take seconds.
 
 use std::ops::Range;
 
 use crate::base::lines::{LineIndex, Lines, Runs};
-use crate::code::definitions::by_line::{Style, defined_by, section_depth};
+use crate::code::definitions::by_line::{Style, defined_by};
+use crate::code::file_type::FileType;
+use crate::formats::sections::{self, Heading};
 
 /// Text that is no definition can be cut anywhere, so its passages are no longer than this.
-const LONGEST_LOOSE: usize = 1600;
+const MAX_LOOSE_BYTES: usize = 1600;
 /// A text is divided by its parts only so far, and then by size, which bounds the memory.
-const MOST_PARTS: usize = 50_000;
+const MAX_PARTS: usize = 50_000;
 /// The most lines of one signature that an outline shows.
-const LONGEST_SIGNATURE: u64 = 6;
+const MAX_SIGNATURE_LINES: u64 = 6;
 
 /// What it costs to mark a gap.
 pub const GAP: u64 = "...\n".len() as u64;
 
+/// How a text marks its parts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Structure<'a> {
+    Code(Style),
+    /// By the headings of the markup that this path's extension says.
+    Markup(&'a str),
+    /// By lines that are known already, such as those that open a document's pages.
+    Marked(&'a [Heading]),
+    Plain,
+}
+
+impl<'a> Structure<'a> {
+    pub fn of(path: &'a str) -> Self {
+        match FileType::of(path) {
+            FileType::Code(style) => Self::Code(style),
+            file_type if file_type.is_prose() => Self::Markup(path),
+            _ => Self::Plain,
+        }
+    }
+}
+
 /// A definition or a section.
 #[derive(Debug)]
 pub struct Part {
-    /// The line that opens it.
+    /// The line that opens the part.
     pub line: u64,
-    /// Where its name is in the text.
+    /// Where the part's name is in the text.
     pub name: Range<usize>,
     pub parent: Option<usize>,
     pub has_members: bool,
-    /// Its indentation, or the level of its heading.
+    /// A definition's indentation, or a section's level.
     depth: usize,
 }
 
@@ -34,39 +57,41 @@ pub struct Part {
 pub struct Passage {
     pub lines: Lines,
     pub bytes: Range<usize>,
-    /// The innermost part that it belongs to.
+    /// The innermost part that holds the passage.
     pub part: Option<usize>,
 }
 
 #[derive(Debug)]
-pub struct Layout {
+pub struct Segmentation {
     pub index: LineIndex,
     pub parts: Vec<Part>,
-    /// They cover every line, in order.
+    /// The passages cover every line, in order.
     pub passages: Vec<Passage>,
-    pub style: Style,
+    pub is_prose: bool,
 }
 
-impl Layout {
+impl Segmentation {
     /// Only a passage of one line has more than `longest` bytes.
-    pub fn new(style: Style, text: &str, longest: usize) -> Self {
+    pub fn new(structure: Structure, text: &str, longest: usize) -> Self {
         let index = LineIndex::new(text);
         let mut walk = Walk { parts: Vec::new(), cuts: vec![(1, None)], open: None };
-        let lines = (1..=index.line_count()).map(|number| Line::new(text, &index, number));
-        match style {
-            Style::Keywords | Style::Signatures => walk.code(lines, style),
-            Style::Prose => walk.prose(lines),
-            Style::Plain => {}
+        let lines = (1..=index.line_count()).map(|number| SourceLine::new(text, &index, number));
+        match structure {
+            Structure::Code(style) => walk.code(lines, style),
+            Structure::Markup(path) => walk.headings(&sections::headings_of(path, text), &index),
+            Structure::Marked(headings) => walk.headings(headings, &index),
+            Structure::Plain => {}
         }
+        let is_prose = matches!(structure, Structure::Markup(_) | Structure::Marked(_));
         let ends = walk.cuts.iter().skip(1).map(|(next, _)| next - 1).chain([index.line_count()]);
-        let mut layout = Self { index, parts: walk.parts, passages: Vec::new(), style };
+        let mut segments = Self { index, parts: walk.parts, passages: Vec::new(), is_prose };
         for (&(first, part), last) in walk.cuts.iter().zip(ends) {
-            let is_function = part.is_some_and(|part| !layout.parts[part].has_members);
-            let fits = layout.index.bytes(Lines { first, last }).len() <= longest;
-            let longest = if is_function && fits { longest } else { longest.min(LONGEST_LOOSE) };
-            layout.add_pieces(text, Lines { first, last }, part, longest);
+            let is_function = part.is_some_and(|part| !segments.parts[part].has_members);
+            let fits = segments.index.bytes(Lines { first, last }).len() <= longest;
+            let longest = if is_function && fits { longest } else { longest.min(MAX_LOOSE_BYTES) };
+            segments.add_pieces(text, Lines { first, last }, part, longest);
         }
-        layout
+        segments
     }
 
     fn add_pieces(&mut self, text: &str, mut rest: Lines, part: Option<usize>, longest: usize) {
@@ -78,8 +103,9 @@ impl Layout {
                 let latest = self.index.line_at(bytes.start + longest);
                 // The next piece starts after a blank line if it can, and as far left as it can.
                 let next = (earliest..=latest).rev().min_by_key(|&number| {
-                    let line = Line::new(text, &self.index, number);
-                    let follows_blank = Line::new(text, &self.index, number - 1).code.is_empty();
+                    let line = SourceLine::new(text, &self.index, number);
+                    let follows_blank =
+                        SourceLine::new(text, &self.index, number - 1).code.is_empty();
                     (line.code.is_empty() || is_closing(line.code), !follows_blank, line.indent)
                 });
                 lines.last = next.map_or(rest.first, |next| next - 1);
@@ -91,9 +117,9 @@ impl Layout {
 
     /// `part` and those around it, from the inside out.
     pub fn around(&self, part: Option<usize>) -> impl Iterator<Item = &Part> {
-        const DEEPEST: usize = 8;
+        const MAX_DEPTH: usize = 8;
         let innermost = part.map(|part| &self.parts[part]);
-        std::iter::successors(innermost, |part| Some(&self.parts[part.parent?])).take(DEEPEST)
+        std::iter::successors(innermost, |part| Some(&self.parts[part.parent?])).take(MAX_DEPTH)
     }
 
     /// The passages in order, with the pieces of a function together if they cost at most `most`.
@@ -130,8 +156,8 @@ impl Layout {
         let mut outline = Vec::new();
         for part in &self.parts {
             let mut lines = Lines::one(part.line);
-            while self.style != Style::Prose
-                && lines.count() < LONGEST_SIGNATURE
+            while !self.is_prose
+                && lines.count() < MAX_SIGNATURE_LINES
                 && lines.last < self.index.line_count()
                 && has_open_bracket(&text[self.index.bytes(lines)])
             {
@@ -164,7 +190,7 @@ fn has_open_bracket(signature: &str) -> bool {
 }
 
 #[derive(Clone, Copy)]
-struct Line<'a> {
+struct SourceLine<'a> {
     number: u64,
     start: usize,
     text: &'a str,
@@ -173,7 +199,7 @@ struct Line<'a> {
     code: &'a str,
 }
 
-impl<'a> Line<'a> {
+impl<'a> SourceLine<'a> {
     fn new(text: &'a str, index: &LineIndex, number: u64) -> Self {
         let bytes = index.bytes(Lines::one(number));
         let (start, text) = (bytes.start, &text[bytes]);
@@ -207,8 +233,8 @@ struct Walk {
 }
 
 impl Walk {
-    fn code<'a>(&mut self, lines: impl Iterator<Item = Line<'a>>, style: Style) {
-        let mut preface: Option<Line> = None;
+    fn code<'a>(&mut self, lines: impl Iterator<Item = SourceLine<'a>>, style: Style) {
+        let mut preface: Option<SourceLine> = None;
         let mut in_string = false;
         for line in lines {
             if self.gives_up(line) {
@@ -244,34 +270,22 @@ impl Walk {
                 self.begin(line.number, name, line.indent, defined.has_members);
                 self.cut(first);
             } else if style == Style::Signatures && is_return_type(line) {
-                preface = Some(Line { number: first, ..line });
+                preface = Some(SourceLine { number: first, ..line });
             }
         }
     }
 
-    fn prose<'a>(&mut self, lines: impl Iterator<Item = Line<'a>>) {
-        let mut lines = lines.peekable();
-        let mut in_fence = false;
-        while let Some(line) = lines.next() {
-            if self.gives_up(line) {
-                return;
-            }
-            in_fence ^= line.code.starts_with("```") && !line.code[3..].contains("```");
-            let next = lines.peek().map_or("", |next| next.code);
-            if in_fence || line.indent > 0 {
-                continue;
-            }
-            if let Some(depth) = section_depth(line.code, next) {
-                self.close(depth);
-                self.begin(line.number, line.start..line.start + line.code.len(), depth, true);
-                self.cut(line.number);
-            }
+    fn headings(&mut self, headings: &[Heading], index: &LineIndex) {
+        for heading in headings.iter().take(MAX_PARTS) {
+            self.close(heading.level);
+            self.begin(heading.line, index.bytes(Lines::one(heading.line)), heading.level, true);
+            self.cut(heading.line);
         }
     }
 
     /// Whether there are too many parts, so that the rest of the text belongs to none.
-    fn gives_up(&mut self, line: Line) -> bool {
-        if self.parts.len() < MOST_PARTS {
+    fn gives_up(&mut self, line: SourceLine) -> bool {
+        if self.parts.len() < MAX_PARTS {
             return false;
         }
         self.open = None;
@@ -305,7 +319,7 @@ fn is_quoted(code: &str) -> bool {
 }
 
 /// `static int` or `template <class T>`, on the line above a function's name.
-fn is_return_type(line: Line) -> bool {
+fn is_return_type(line: SourceLine) -> bool {
     line.indent == 0 && line.code.ends_with(|c: char| c.is_ascii_alphanumeric() || "*>".contains(c))
 }
 
@@ -313,40 +327,46 @@ fn is_return_type(line: Line) -> bool {
 mod tests {
     use super::*;
 
-    fn passages(style: Style, text: &str, longest: usize) -> Vec<String> {
-        let layout = Layout::new(style, text, longest);
-        layout.passages.iter().map(|passage| passage.lines.to_string()).collect()
+    fn passages(style: Structure, text: &str, longest: usize) -> Vec<String> {
+        let segments = Segmentation::new(style, text, longest);
+        segments.passages.iter().map(|passage| passage.lines.to_string()).collect()
     }
 
     #[test]
     fn a_definition_keeps_its_preface_and_comes_under_its_class() {
         let text = "import a\n\nclass A:\n    x = 1\n\n    @cached\n    def f(\n        self,\n    ):\n        \
             def inner():\n            s = \"\"\"\ndef not_one():\n\"\"\"\n\nB = 2\n";
-        assert_eq!(passages(Style::Keywords, text, 999), ["1-2", "3-5", "6-14", "15-15"]);
-        let layout = Layout::new(Style::Keywords, text, 999);
         assert_eq!(
-            layout.excerpt(&(2..3)).as_slice(),
+            passages(Structure::Code(Style::Keywords), text, 999),
+            ["1-2", "3-5", "6-14", "15-15"]
+        );
+        let segments = Segmentation::new(Structure::Code(Style::Keywords), text, 999);
+        assert_eq!(
+            segments.excerpt(&(2..3)).as_slice(),
             [Lines::one(3), Lines { first: 6, last: 14 }]
         );
-        assert_eq!(layout.outline(text).as_slice(), [Lines::one(3), Lines { first: 7, last: 9 }]);
+        assert_eq!(segments.outline(text).as_slice(), [Lines::one(3), Lines { first: 7, last: 9 }]);
     }
 
     #[test]
     fn a_c_function_runs_past_its_labels() {
         let text =
             "int a;\n/* Why. */\nstatic int\nf(void)\n{\n\tg();\nout:\n#if X\n\th();\n}\nint b;\n";
-        assert_eq!(passages(Style::Signatures, text, 999), ["1-1", "2-10", "11-11"]);
+        assert_eq!(
+            passages(Structure::Code(Style::Signatures), text, 999),
+            ["1-1", "2-10", "11-11"]
+        );
     }
 
     #[test]
     fn prose_divides_at_headings_outside_fences() {
-        let text = "# A\n```\n# no\n```\nTitle\n-----\ntext\n[page 2]\nmore";
-        assert_eq!(passages(Style::Prose, text, 999), ["1-4", "5-7", "8-9"]);
+        let text = "# A\n~~~\n# no\n~~~\nTitle\n-----\n\n<h2>B</h2>\nmore";
+        assert_eq!(passages(Structure::Markup("a.md"), text, 999), ["1-4", "5-7", "8-9"]);
     }
 
     #[test]
     fn what_is_too_long_is_cut_at_blank_lines() {
         let text = "aaaa\nbbbb\n\ncccc\ndddd\neeeeeeeeeeeeeeeeeeeeeeeeeeeeee\nf";
-        assert_eq!(passages(Style::Plain, text, 20), ["1-3", "4-5", "6-6", "7-7"]);
+        assert_eq!(passages(Structure::Plain, text, 20), ["1-3", "4-5", "6-6", "7-7"]);
     }
 }

@@ -1,7 +1,8 @@
-//! A question may ask about a sort of file, such as tests or the changelog, which then goes first.
+//! What a prompt is after: an answer or a change, and perhaps files of some role, such as tests or
+//! the changelog, which then go first.
 
+use crate::base::words::is_among;
 use crate::code::role::Role;
-use crate::rank::query::words::is_among;
 
 /// The words by which a question asks about each role. Those that are not ASCII count anywhere.
 const ASKED_BY: [(Role, &str); 11] = [
@@ -46,9 +47,6 @@ const ASKED_BY_PHRASE: [(Role, &str); 16] = [
     (Role::Generated, "minified"),
 ];
 
-/// These speak of any test, as the users of a test runner do, and not of the project's own.
-const ANY_TEST: [&str; 4] = ["if a test ", "when a test ", "does a test ", "is a test "];
-
 /// The words that open a question, or a request to be told.
 const OPENERS: &str = "how why what where which who does explain \
     как почему где что зачем объясни wie warum wo comment pourquoi où cómo dónde";
@@ -72,9 +70,6 @@ pub fn roles(question: &str) -> Vec<Role> {
         if signs.any(|sign| typed.contains(&sign) || !sign.is_ascii() && question.contains(sign)) {
             roles.push(role);
         }
-    }
-    if is_question(&question) && ANY_TEST.iter().any(|phrase| question.contains(phrase)) {
-        roles.retain(|&role| role != Role::Test);
     }
     let phrases = ASKED_BY_PHRASE.iter().filter(|(_, phrase)| question.contains(phrase));
     roles.extend(phrases.map(|(role, _)| role));

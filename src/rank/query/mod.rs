@@ -1,5 +1,5 @@
-//! A query is what a question says about where to look: its terms, the paths and lines that it
-//! cites, and the sorts of file that it asks about.
+//! A query is what a prompt says about where to look: its terms, the paths and lines that it cites,
+//! and the roles of file that it asks about.
 
 pub mod cited;
 pub mod glossary;
@@ -7,6 +7,7 @@ pub mod intent;
 pub mod search;
 pub mod synonyms;
 pub mod terms;
+pub mod trouble;
 pub mod weighted;
 pub mod words;
 
@@ -14,15 +15,14 @@ use std::collections::BTreeSet;
 
 use crate::code::role::Role;
 use crate::rank::query::cited::Cited;
-use crate::rank::query::intent as asked;
 use crate::rank::query::search::Searcher;
-use crate::rank::query::terms::{Reader, Term};
-use crate::rank::weights::{Place, rarity};
+use crate::rank::query::terms::{Term, TermCollector};
+use crate::rank::weights::{Place, idf};
 
 /// Of a longer text, this much is read from the start, from the end, and from lines about errors.
 const SAMPLE_BYTES: usize = 32 * 1024;
 /// A line of more bytes is a paragraph or pasted material, not the gist of the question.
-const LONGEST_GIST: usize = 400;
+const MAX_GIST_BYTES: usize = 400;
 
 #[derive(Debug)]
 pub struct Query {
@@ -33,11 +33,11 @@ pub struct Query {
     /// What the prompt cites, without the piped material.
     pub named: Cited,
     pub searcher: Searcher,
-    /// The sorts of file that the question is about.
+    /// The roles of file that the prompt is about.
     pub asks: Vec<Role>,
-    /// Its gist is all of it, so that a mention of tests or documents is no aside.
+    /// The prompt is short enough that a mention of tests or documents is no aside.
     pub is_short: bool,
-    /// It is short, and asks how things are rather than for a change.
+    /// The prompt is short, and asks how things are rather than for a change.
     pub is_question: bool,
 }
 
@@ -46,13 +46,13 @@ impl Query {
         let prompt = without_comments(&sample(prompt));
         let piped = sample(piped);
         let lines = Vec::from_iter(prompt.lines().filter(|line| !line.trim().is_empty()));
-        let is_short = prompt.len() <= LONGEST_GIST;
-        let is_question = is_short && piped.is_empty() && asked::is_question(&prompt);
-        let mut reader = Reader::new(is_question);
+        let is_short = prompt.len() <= MAX_GIST_BYTES;
+        let is_question = is_short && piped.is_empty() && intent::is_question(&prompt);
+        let mut reader = TermCollector::new(is_question);
         let mut gist = String::new();
         for (index, line) in lines.iter().enumerate() {
             let is_closing_question = index + 1 == lines.len() && line.ends_with(['?', '？']);
-            if (index == 0 || is_closing_question) && line.len() <= LONGEST_GIST {
+            if (index == 0 || is_closing_question) && line.len() <= MAX_GIST_BYTES {
                 gist.extend([line, " "]);
                 reader.line(line, if index == 0 { Place::Opening } else { Place::Closing });
             } else {
@@ -65,17 +65,17 @@ impl Query {
         let (terms, pairs) = reader.finish();
         Self {
             pairs,
-            cited: Cited::new(prompt.lines().chain(piped.lines())),
-            named: Cited::new(prompt.lines()),
+            cited: Cited::new(&[&prompt, &piped]),
+            named: Cited::new(&[&prompt]),
             searcher: Searcher::new(terms.iter().map(|term| (term.form, &term.spellings[..]))),
-            asks: asked::roles(&gist),
+            asks: intent::roles(&gist),
             is_short,
             is_question,
             terms,
         }
     }
 
-    /// Whether it says anything about where to look. `explain` and `review this code` do not.
+    /// Whether the prompt says anything about where to look. `explain` and `review this code` do not.
     pub fn is_telling(&self) -> bool {
         self.terms.iter().any(|term| term.is_telling)
     }
@@ -87,7 +87,7 @@ impl Query {
         let line_count = self.each_term_of_each_line(text, |_, term| lines_with[term] += 1);
         let worth = Vec::from_iter(
             (self.terms.iter().zip(lines_with))
-                .map(|(term, lines)| term.weight * rarity(lines, line_count as usize)),
+                .map(|(term, lines)| term.weight * idf(lines, line_count as usize)),
         );
         let mut matches: Vec<(u64, f32)> = Vec::new();
         self.each_term_of_each_line(text, |line, term| match matches.last_mut() {
@@ -105,7 +105,7 @@ impl Query {
             line += count_line_ends(&text.as_bytes()[counted..hit.start]);
             counted = hit.start;
             let term = &self.terms[hit.term];
-            if term.is_telling && !term.is_kin && last_seen[hit.term] != line {
+            if term.is_telling && !term.is_synonym && last_seen[hit.term] != line {
                 last_seen[hit.term] = line;
                 found(line, hit.term);
             }
@@ -113,20 +113,20 @@ impl Query {
         line + count_line_ends(&text.as_bytes()[counted..])
     }
 
-    /// Whether it holds this lower-case name, written as code.
+    /// Whether the prompt holds this lower-case name, written as code.
     pub fn has_name(&self, name: &str) -> bool {
         self.terms.iter().any(|term| term.is_code && term.typed.eq_ignore_ascii_case(name))
     }
 
-    /// Whether all its telling words are among those of `title`.
+    /// Whether all the telling words are among those of `title`.
     pub fn is_only_about(&self, title: &str) -> bool {
         let mut is_left =
-            Vec::from_iter(self.terms.iter().map(|term| term.is_telling && !term.is_kin));
+            Vec::from_iter(self.terms.iter().map(|term| term.is_telling && !term.is_synonym));
         self.searcher.each_hit(title.as_bytes(), |hit| is_left[hit.term] = false);
         !is_left.contains(&true)
     }
 
-    /// Whether files of this role are what it is about.
+    /// Whether files of this role are what the prompt is about.
     pub fn asks_about(&self, role: Role) -> bool {
         self.is_short && self.asks.contains(&role)
     }
@@ -145,14 +145,11 @@ fn sample(text: &str) -> String {
     let (start, rest) = bytes.split_at(SAMPLE_BYTES);
     let (middle, end) = rest.split_at(rest.len() - SAMPLE_BYTES);
     let mut kept = start.to_vec();
-    for sign in ["ERROR", "FAIL", "FATAL", "Error", "Exception", "error", "panic"] {
-        for at in memchr::memmem::find_iter(middle, sign).take(16) {
-            let around = &middle[at.saturating_sub(100)..middle.len().min(at + 200)];
-            let before = at.min(100);
-            let first = memchr::memrchr(b'\n', &around[..before]).map_or(0, |end| end + 1);
-            kept.push(b'\n');
-            kept.extend(around[first..].iter().take_while(|&&byte| byte != b'\n'));
-        }
+    for at in trouble::first_reports(middle) {
+        let around = &middle[at.saturating_sub(100)..middle.len().min(at + 200)];
+        let first = memchr::memrchr(b'\n', &around[..at.min(100)]).map_or(0, |end| end + 1);
+        kept.push(b'\n');
+        kept.extend(around[first..].iter().take_while(|&&byte| byte != b'\n'));
     }
     kept.push(b'\n');
     kept.extend(end);

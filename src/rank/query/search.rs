@@ -8,7 +8,7 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind, Input, MatchKind};
 use crate::rank::query::words::{is_edge, is_name_byte, stem};
 
 /// No English ending is longer, so a longer tail makes another word.
-const LONGEST_ENDING: usize = 10;
+const MAX_SUFFIX_BYTES: usize = 10;
 
 /// A text is searched in pieces of about this many bytes, which stay in the cache.
 const PIECE: usize = 16 * 1024;
@@ -111,7 +111,7 @@ impl Spelling {
         let end = start + self.len;
         let (end, stands) = match self.form {
             Form::Stem => {
-                let edge = (end..=end + LONGEST_ENDING).find(|&at| is_edge(text, at))?;
+                let edge = (end..=end + MAX_SUFFIX_BYTES).find(|&at| is_edge(text, at))?;
                 (edge, edge == end || stem(&lower[start..edge]).len() == self.len)
             }
             Form::Name => (end, is_whole_name(lower, start, end)),

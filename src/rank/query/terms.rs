@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use crate::base::cjk::is_cjk;
 use crate::rank::query::glossary;
 use crate::rank::query::search::Form;
-use crate::rank::query::synonyms as kin;
-use crate::rank::query::words::{self, Says};
+use crate::rank::query::synonyms;
+use crate::rank::query::words::{self, WordClass};
 use crate::rank::weights::{self, Place};
 
 /// More terms would slow the search and add only noise.
-const MOST_TERMS: usize = 256;
+const MAX_TERMS: usize = 256;
 /// Anything longer is a hash or encoded data.
-const LONGEST_NAME: usize = 64;
+const MAX_NAME_BYTES: usize = 64;
 
 /// A word's stem, a name of several words, or two characters of a script without spaces.
 #[derive(Debug)]
@@ -20,26 +20,27 @@ pub struct Term {
     pub typed: String,
     pub form: Form,
     pub weight: f32,
-    /// That of its most prominent mention.
+    /// How prominent the most prominent mention of the term is.
     prominence: f32,
-    /// It was written as code is, so something may be defined under this name.
+    /// Whether the term was written as code is, so that something may be defined under this name.
     pub is_code: bool,
-    /// It stands in the first line.
+    /// Whether the term stands in the prompt's first line.
     pub is_opening: bool,
     pub is_telling: bool,
-    /// It only stands for the word that was typed.
-    pub is_kin: bool,
+    /// Whether the term is only a synonym of the word that was typed.
+    pub is_synonym: bool,
     pub spellings: Vec<String>,
 }
 
 /// Gathers terms from lines.
-pub struct Reader {
-    common: HashMap<&'static str, Says>,
+pub struct TermCollector {
+    common: HashMap<&'static str, WordClass>,
     terms: Vec<Term>,
+    /// The index in `terms` of each form and first spelling.
     places: BTreeMap<(Form, String), usize>,
     /// The words of each line, in order.
     sequences: Vec<Vec<usize>>,
-    /// Where the current line stands.
+    /// Where the current line stands in the prompt.
     place: Place,
     /// How many bytes stand before the current word.
     offset: usize,
@@ -68,7 +69,7 @@ impl Script {
     }
 }
 
-impl Reader {
+impl TermCollector {
     pub fn new(is_question: bool) -> Self {
         Self {
             common: words::common_words().collect(),
@@ -93,10 +94,10 @@ impl Reader {
             let token = &line[start..end];
             match script {
                 Script::Unspaced => self.unspaced(token),
-                Script::Spaced if token.len() > LONGEST_NAME => {}
+                Script::Spaced if token.len() > MAX_NAME_BYTES => {}
                 Script::Spaced if self.is_question && is_short_flag(&line[..start], token) => {
                     let flag = &line[start - 1..end];
-                    self.add(Form::Name, flag, vec![flag.to_ascii_lowercase()], Says::Much);
+                    self.add(Form::Name, flag, vec![flag.to_ascii_lowercase()], WordClass::Telling);
                 }
                 Script::Spaced if token.is_ascii() => {
                     self.name(token, is_written_as_code(&line[..start], token, &line[end..]));
@@ -117,7 +118,7 @@ impl Reader {
             let mut spellings = vec![parts.concat().to_ascii_lowercase(), lower];
             spellings.push(parts.join("_").to_ascii_lowercase());
             spellings.push(parts.join("-").to_ascii_lowercase());
-            self.add(Form::Name, name, spellings, Says::Much).is_code = true;
+            self.add(Form::Name, name, spellings, WordClass::Telling).is_code = true;
             if digits > 4 {
                 // The letters of a hash or an address are no words.
                 return;
@@ -127,24 +128,24 @@ impl Reader {
             let lower = part.to_ascii_lowercase();
             let is_number = lower.starts_with(|c: char| c.is_ascii_digit());
             let is_code = is_code && parts.len() == 1;
-            let says = match self.says(&lower) {
+            let class = match self.class_of(&lower) {
                 _ if lower.len() < 2 || (is_number && lower.len() < 3) => continue,
-                Says::Nothing if !is_code => continue,
-                Says::Little if !is_code && parts.len() == 1 => Says::Little,
-                _ => Says::Much,
+                WordClass::Stop if !is_code => continue,
+                WordClass::Vague if !is_code && parts.len() == 1 => WordClass::Vague,
+                _ => WordClass::Telling,
             };
             let mut spellings = vec![words::stem_of(&lower)];
             if self.place == Place::Opening {
                 spellings.extend(as_two_words(&spellings[0]));
             }
-            self.add(Form::Stem, part, spellings, says).is_code |= is_code;
+            self.add(Form::Stem, part, spellings, class).is_code |= is_code;
         }
     }
 
     fn foreign(&mut self, word: &str) {
         let lower = word.to_lowercase();
-        let says = self.says(&lower);
-        if says == Says::Nothing || lower.chars().count() < 3 {
+        let class = self.class_of(&lower);
+        if class == WordClass::Stop || lower.chars().count() < 3 {
             return;
         }
         let stem = words::foreign_stem(&lower);
@@ -152,14 +153,14 @@ impl Reader {
         let capital = letters.next().into_iter().flat_map(char::to_uppercase);
         let title = String::from_iter(capital.chain(letters));
         let spellings = [&stem, &title, &stem.to_uppercase()].map(|text| text.to_ascii_lowercase());
-        self.add(Form::Start, word, spellings.to_vec(), says);
+        self.add(Form::Start, word, spellings.to_vec(), class);
     }
 
     /// Without a dictionary, every two neighbouring characters may be a word.
     fn unspaced(&mut self, run: &str) {
         for (typed, english) in glossary::words_in(run) {
             for word in english.split('/') {
-                self.add(Form::Stem, typed, vec![words::stem_of(word)], Says::Much);
+                self.add(Form::Stem, typed, vec![words::stem_of(word)], WordClass::Telling);
             }
         }
         let mut run = run.to_owned();
@@ -174,17 +175,17 @@ impl Reader {
             for pair in letters.windows(2) {
                 let pair = String::from_iter(pair);
                 let typed =
-                    if is_katakana && phrase.len() <= LONGEST_NAME { phrase } else { &pair };
-                self.add(Form::Anywhere, typed, vec![pair.clone()], Says::Much);
+                    if is_katakana && phrase.len() <= MAX_NAME_BYTES { phrase } else { &pair };
+                self.add(Form::Anywhere, typed, vec![pair.clone()], WordClass::Telling);
             }
         }
     }
 
-    fn says(&self, word: &str) -> Says {
+    fn class_of(&self, word: &str) -> WordClass {
         match self.common.get(word) {
-            Some(&says) => says,
-            None if self.is_question && words::is_everyday(word) => Says::Little,
-            None => Says::Much,
+            Some(&class) => class,
+            None if self.is_question && words::is_everyday(word) => WordClass::Vague,
+            None => WordClass::Telling,
         }
     }
 
@@ -193,7 +194,7 @@ impl Reader {
         form: Form,
         typed: &str,
         mut spellings: Vec<String>,
-        says: Says,
+        class: WordClass,
     ) -> &mut Term {
         let key = (form, spellings.first().cloned().unwrap_or_default());
         let place = *self.places.entry(key).or_insert(self.terms.len());
@@ -210,7 +211,7 @@ impl Reader {
                 is_code,
                 is_opening,
                 is_telling,
-                is_kin: false,
+                is_synonym: false,
                 spellings,
             });
         }
@@ -219,25 +220,25 @@ impl Reader {
         }
         let term = &mut self.terms[place];
         term.is_opening |= self.place == Place::Opening;
-        term.is_telling |= says == Says::Much;
+        term.is_telling |= class == WordClass::Telling;
         let (mentions, prominence) = weights::mention(self.place, self.offset);
-        term.weight += mentions * if says == Says::Much { 1.0 } else { weights::VAGUE };
+        term.weight += mentions * if class == WordClass::Telling { 1.0 } else { weights::VAGUE };
         term.prominence = term.prominence.max(prominence);
         term
     }
 
-    fn add_kin(&mut self) {
+    fn add_synonyms(&mut self) {
         for ((form, stem), place) in self.places.clone() {
-            for kin in kin::of(&stem).into_iter().filter(|_| form == Form::Stem) {
+            for synonym in synonyms::of(&stem).into_iter().filter(|_| form == Form::Stem) {
                 let next = self.terms.len();
-                if *self.places.entry((form, kin.clone())).or_insert(next) == next {
+                if *self.places.entry((form, synonym.clone())).or_insert(next) == next {
                     let word = &self.terms[place];
                     self.terms.push(Term {
                         typed: word.typed.clone(),
-                        weight: word.weight * weights::KIN,
-                        is_kin: true,
+                        weight: word.weight * weights::SYNONYM,
+                        is_synonym: true,
                         is_code: false,
-                        spellings: vec![kin],
+                        spellings: vec![synonym],
                         ..*word
                     });
                 }
@@ -251,12 +252,12 @@ impl Reader {
             term.weight = weights::repeated(term.weight) * term.prominence;
         }
         if self.is_question {
-            self.add_kin();
+            self.add_synonyms();
         }
         let mut places = vec![None; self.terms.len()];
         let mut terms = Vec::from_iter(self.terms.into_iter().enumerate());
         terms.sort_by(|(_, a), (_, b)| b.promise().total_cmp(&a.promise()));
-        terms.truncate(MOST_TERMS);
+        terms.truncate(MAX_TERMS);
         for (place, (before, _)) in terms.iter().enumerate() {
             places[*before] = Some(place);
         }
@@ -270,7 +271,7 @@ impl Reader {
 }
 
 impl Term {
-    /// A guess at its worth before any file is read: longer words are rarer, and numbers are noise.
+    /// A guess at the term's weight before any file is read: longer words are rarer, and numbers are noise.
     fn promise(&self) -> f32 {
         let letters = self.typed.bytes().filter(|byte| !byte.is_ascii_digit()).count();
         let digits = self.typed.len() - letters;

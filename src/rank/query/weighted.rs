@@ -1,4 +1,5 @@
-//! A lens is a question whose terms have been given a worth. It tells how well a text matches.
+//! A weighted query is a query whose terms have been scaled by how rare they are in some files. It
+//! tells how well a text or a name matches.
 
 use std::collections::BTreeSet;
 
@@ -6,39 +7,39 @@ use crate::rank::query::Query;
 use crate::rank::query::search::{Form, Hit};
 
 /// Words that are further apart than ` of the ` are not neighbours.
-const WIDEST_GAP: usize = 8;
+const MAX_PAIR_GAP_BYTES: usize = 8;
 
 #[derive(Clone, Copy)]
-pub struct Lens<'a> {
+pub struct WeightedQuery<'a> {
     pub query: &'a Query,
-    /// Of each term.
-    pub worth: &'a [f32],
+    /// The IDF-scaled weight of each query term, by index.
+    pub weights: &'a [f32],
 }
 
 /// What a text holds of the question.
-pub struct Reading {
-    /// Each term that it has, and how often.
+pub struct TextMatch {
+    /// The index of each term that the text has, and how often it has it.
     pub counts: Vec<(usize, u32)>,
-    /// The worth of the words that are neighbours both in it and in the question.
+    /// The weight of the pairs of words that are neighbours both in the text and in the prompt.
     pub pairs: f32,
 }
 
 /// How well the name of a definition or a section matches.
 #[derive(Default)]
 pub struct NameMatch {
-    /// The worth of a term that is all of it.
+    /// The weight of a term that is the whole name.
     pub whole: f32,
-    /// The worth of its words, by the share of it that they cover.
+    /// The weight of the terms among the name's words, times the share of the name that they cover.
     pub words: f32,
 }
 
-impl Lens<'_> {
-    pub fn top_worth(self) -> f32 {
-        self.worth.iter().copied().fold(0.0, f32::max)
+impl WeightedQuery<'_> {
+    pub fn top_weight(self) -> f32 {
+        self.weights.iter().copied().fold(0.0, f32::max)
     }
 
-    pub fn read(self, text: &str) -> Reading {
-        let mut counts = vec![0_u32; self.worth.len()];
+    pub fn text(self, text: &str) -> TextMatch {
+        let mut counts = vec![0_u32; self.weights.len()];
         let mut pairs = BTreeSet::new();
         let mut last: Option<Hit> = None;
         self.query.searcher.each_hit(text.as_bytes(), |hit| {
@@ -48,15 +49,15 @@ impl Lens<'_> {
                 return;
             }
             if let Some(before) = last.replace(hit)
-                && hit.start <= before.end + WIDEST_GAP
+                && hit.start <= before.end + MAX_PAIR_GAP_BYTES
                 && self.query.pairs.contains(&[before.term, hit.term])
             {
                 pairs.insert([before.term, hit.term]);
             }
         });
-        Reading {
+        TextMatch {
             counts: counts.into_iter().enumerate().filter(|&(_, count)| count > 0).collect(),
-            pairs: pairs.iter().flatten().map(|&term| self.worth[term]).sum(),
+            pairs: pairs.iter().flatten().map(|&term| self.weights[term]).sum(),
         }
     }
 
@@ -68,14 +69,14 @@ impl Lens<'_> {
         self.query.searcher.each_hit(name.as_bytes(), |hit| {
             if hit.end - hit.start >= len {
                 let doubt = if self.query.terms[hit.term].is_code { 1.0 } else { 0.5 };
-                found.whole = found.whole.max(self.worth[hit.term] * doubt);
+                found.whole = found.whole.max(self.weights[hit.term] * doubt);
             }
             terms.insert(hit.term);
             covered += hit.end.saturating_sub(hit.start.max(covered_to));
             covered_to = covered_to.max(hit.end);
         });
-        let worth: f32 = terms.iter().map(|&term| self.worth[term]).sum();
-        found.words = worth * covered as f32 / name.len().max(1) as f32;
+        let weight: f32 = terms.iter().map(|&term| self.weights[term]).sum();
+        found.words = weight * covered as f32 / name.len().max(1) as f32;
         found
     }
 }

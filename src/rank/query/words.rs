@@ -45,7 +45,7 @@ const EVERYDAY: &str = "able across affect afterwards ago ahead alone along anyo
     kept knew know known learn lot made make matter meant mine nobody normally nothing occur often \
     ones onto particular people possible properly responsible say several somehow someone \
     sometimes somewhere soon stay suddenly suppose sure take taken talk tell told took toward \
-    turn usually various whenever wish";
+    turn usually various whenever excerpt";
 
 /// Grammar and vague words in Chinese, Japanese and Korean, where they stand between words as spaces would.
 pub const CJK_FILLERS: &str = "为什么 是什么 做什么 干什么 怎么样 解释 解釋 一下 这个 這個 这些 这段 \
@@ -56,15 +56,17 @@ pub const CJK_FILLERS: &str = "为什么 是什么 做什么 干什么 怎么样
 
 /// How much a word says about where to look.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Says {
-    Nothing,
-    Little,
-    Much,
+pub enum WordClass {
+    /// Grammar, which is never searched for.
+    Stop,
+    /// A word such as `explain`, which counts a little beside telling ones.
+    Vague,
+    Telling,
 }
 
-pub fn common_words() -> impl Iterator<Item = (&'static str, Says)> {
-    let grammar = GRAMMAR.split_whitespace().map(|word| (word, Says::Nothing));
-    grammar.chain(VAGUE.split_whitespace().map(|word| (word, Says::Little)))
+pub fn common_words() -> impl Iterator<Item = (&'static str, WordClass)> {
+    let grammar = GRAMMAR.split_whitespace().map(|word| (word, WordClass::Stop));
+    grammar.chain(VAGUE.split_whitespace().map(|word| (word, WordClass::Vague)))
 }
 
 pub fn is_everyday(word: &str) -> bool {

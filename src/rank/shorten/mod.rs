@@ -1,5 +1,5 @@
 //! To shorten a text is to list its lines from the most worth keeping to the least. The budget
-//! takes as many of these wishes as fit. What is worth keeping depends on the sort of text.
+//! takes as many of these excerpts as fit. What is worth keeping depends on the kind of content.
 
 mod diff;
 mod log;
@@ -7,35 +7,51 @@ mod table;
 #[cfg(test)]
 mod tests;
 
+use crate::base::file_name::file_name;
 use crate::base::lines::{LineIndex, Lines, Runs};
-use crate::rank::{self, Kind, Query};
+use crate::code::definitions::Language;
+use crate::code::file_type::FileType;
+use crate::formats::convert::{Divisions, Format};
+use crate::rank::passages::segmentation::Structure;
+use crate::rank::{self, Purpose, Query};
 
 /// How many of the lines that match are considered. It is more than a large budget has room for.
-const MOST_MATCHES: usize = 20_000;
+const MAX_MATCHES: usize = 20_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sort<'a> {
-    /// Code or prose, with a name whose extension tells which.
-    Passages(&'a str),
+pub enum ContentKind<'a> {
+    /// Code or prose, with its path.
+    Passages(&'a str, Structure<'a>),
     Table,
     Log,
     Diff,
 }
 
-impl<'a> Sort<'a> {
+impl<'a> ContentKind<'a> {
     pub fn of_file(path: &'a str, text: &str) -> Self {
-        let name = path.rsplit('/').next().unwrap_or(path).to_ascii_lowercase();
-        match name.rsplit_once('.').map_or("", |(_, extension)| extension) {
-            "csv" | "tsv" | "jsonl" | "ndjson" => Self::Table,
-            "diff" | "patch" => Self::of_piped(text),
-            "log" | "out" | "err" => Self::Log,
-            _ if name.contains(".log.") || log::has_timestamps(text) => Self::Log,
-            _ => Self::Passages(path),
+        match FileType::of(path) {
+            FileType::Table => Self::Table,
+            FileType::Diff => Self::of_piped(text),
+            FileType::Log => Self::Log,
+            _ if file_name(path).contains(".log.") || log::has_timestamps(text) => Self::Log,
+            FileType::Code(style) => Self::Passages(path, Structure::Code(style)),
+            _ => match Language::of(path, text) {
+                Some(script) => Self::Passages(path, Structure::Code(script.style())),
+                None => Self::Passages(path, Structure::Markup(path)),
+            },
         }
     }
 
-    pub fn of_converted(text: &str) -> Self {
-        if text.starts_with("[sheet ") { Self::Table } else { Self::Passages("text.md") }
+    pub fn of_page() -> Self {
+        // A page's text has Markdown's headings.
+        Self::Passages("", Structure::Markup("page.md"))
+    }
+
+    pub fn of_converted(divisions: &'a Divisions) -> Self {
+        match divisions.format {
+            Format::Sheets => Self::Table,
+            _ => Self::Passages("", Structure::Marked(&divisions.headings)),
+        }
     }
 
     pub fn of_piped(text: &str) -> Self {
@@ -44,44 +60,33 @@ impl<'a> Sort<'a> {
 }
 
 /// What to keep of `text` in about `room` bytes, the most valuable first.
-pub fn wishes(sort: Sort<'_>, query: &Query, text: &str, room: u64) -> Vec<(Runs, Kind)> {
-    let wishes = match sort {
-        Sort::Passages(path) => return rank::passage_wishes(query, path, text, room),
-        Sort::Table => table::wishes(query, &Page::new(text, room)),
-        Sort::Log => {
-            log::wishes(query, &Page::new(text, room)).into_iter().map(Runs::from).collect()
+pub fn excerpts(
+    sort: ContentKind<'_>,
+    query: &Query,
+    text: &str,
+    room: u64,
+) -> Vec<(Runs, Purpose)> {
+    let excerpts = match sort {
+        ContentKind::Passages(path, structure) => {
+            return rank::excerpts_of_one(query, path, structure, text, room);
         }
-        Sort::Diff => diff::wishes(query, &Page::new(text, room)),
+        ContentKind::Table => table::excerpts(query, &Indexed::new(text, room)),
+        ContentKind::Log => {
+            log::excerpts(query, &Indexed::new(text, room)).into_iter().map(Runs::from).collect()
+        }
+        ContentKind::Diff => diff::excerpts(query, &Indexed::new(text, room)),
     };
-    wishes.into_iter().map(|runs| (runs, Kind::Excerpt)).collect()
-}
-
-/// The lines of a converted text that say which page, slide, cell or sheet follows. A sheet's first
-/// row comes with its line.
-pub fn openings(text: &str) -> Vec<Lines> {
-    let mut openings = Vec::new();
-    for (number, line) in (1..).zip(text.lines()) {
-        let noun = line
-            .strip_prefix('[')
-            .filter(|_| line.ends_with(']'))
-            .and_then(|it| it.split(' ').next());
-        match noun {
-            Some("page" | "slide" | "cell") => openings.push(Lines::one(number)),
-            Some("sheet") => openings.push(Lines { first: number, last: number + 1 }),
-            _ => {}
-        }
-    }
-    openings
+    excerpts.into_iter().map(|runs| (runs, Purpose::Content)).collect()
 }
 
 /// A text, its lines, and the room that there is for it.
-struct Page<'a> {
+struct Indexed<'a> {
     text: &'a str,
     index: LineIndex,
     room: usize,
 }
 
-impl<'a> Page<'a> {
+impl<'a> Indexed<'a> {
     fn new(text: &'a str, room: u64) -> Self {
         Self { text, index: LineIndex::new(text), room: room.try_into().unwrap_or(usize::MAX) }
     }
@@ -126,5 +131,5 @@ impl<'a> Page<'a> {
 /// The lines of `scored`, the best first and otherwise in order.
 fn best_first(mut scored: Vec<(u64, f32)>) -> impl Iterator<Item = u64> {
     scored.sort_by(|a, b| b.1.total_cmp(&a.1));
-    scored.into_iter().take(MOST_MATCHES).map(|(line, _)| line)
+    scored.into_iter().take(MAX_MATCHES).map(|(line, _)| line)
 }

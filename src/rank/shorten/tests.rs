@@ -1,11 +1,11 @@
 use super::*;
 
-/// The lines that are left when wishes are granted in order while they fit.
-fn kept(sort: Sort<'_>, question: &str, text: &str, room: usize) -> String {
+/// The lines that are left when excerpts are granted in order while they fit.
+fn kept(sort: ContentKind<'_>, question: &str, text: &str, room: usize) -> String {
     let (index, mut kept) = (LineIndex::new(text), Runs::default());
     let text_of = |runs: &Runs| String::from_iter(runs.iter().map(|run| &text[index.bytes(run)]));
-    for (wish, _) in wishes(sort, &Query::new(question, ""), text, room as u64) {
-        let more = kept.iter().chain(wish.iter()).collect();
+    for (excerpt, _) in excerpts(sort, &Query::new(question, ""), text, room as u64) {
+        let more = kept.iter().chain(excerpt.iter()).collect();
         if text_of(&more).len() <= room {
             kept = more;
         }
@@ -16,10 +16,16 @@ fn kept(sort: Sort<'_>, question: &str, text: &str, room: usize) -> String {
 #[test]
 fn a_sort_is_known_by_name_or_by_content() {
     let stamped = "Jan  1 10:00:01 host up\n".repeat(20);
-    assert_eq!(Sort::of_file("a/T.CSV", ""), Sort::Table);
-    assert_eq!([Sort::of_file("a.log.1", ""), Sort::of_file("syslog", &stamped)], [Sort::Log; 2]);
-    assert_eq!(Sort::of_file("log.rs", "fn f() {}"), Sort::Passages("log.rs"));
-    assert_eq!(Sort::of_piped("--- a\n+++ a\n@@ -1 +1 @@\n-a\n+b\n"), Sort::Diff);
+    assert_eq!(ContentKind::of_file("a/T.CSV", ""), ContentKind::Table);
+    assert_eq!(
+        [ContentKind::of_file("a.log.1", ""), ContentKind::of_file("syslog", &stamped)],
+        [ContentKind::Log; 2]
+    );
+    assert_eq!(
+        ContentKind::of_file("log.rs", "fn f() {}"),
+        ContentKind::Passages("log.rs", Structure::of("log.rs"))
+    );
+    assert_eq!(ContentKind::of_piped("--- a\n+++ a\n@@ -1 +1 @@\n-a\n+b\n"), ContentKind::Diff);
 }
 
 #[test]
@@ -27,7 +33,7 @@ fn a_repeated_error_does_not_hide_a_rare_one_or_its_trace() {
     let noise =
         String::from_iter((0..300).map(|n| format!("ERROR retry {n}\ntest error::a ... ok\n")));
     let trace = "Traceback:\n  one\n  two\n  three\n  four\nKeyError: 1\n";
-    let kept = kept(Sort::Log, "why?", &format!("FIRST\n{noise}{trace}{noise}LAST\n"), 500);
+    let kept = kept(ContentKind::Log, "why?", &format!("FIRST\n{noise}{trace}{noise}LAST\n"), 500);
     assert!(
         kept.starts_with("FIRST") && kept.contains(trace) && kept.ends_with("LAST\n"),
         "{kept}"
@@ -37,7 +43,8 @@ fn a_repeated_error_does_not_hide_a_rare_one_or_its_trace() {
 #[test]
 fn a_table_keeps_its_header_its_ends_and_its_matches() {
     let rows = (1..=99).map(|n| format!("{n},{}\n", if n == 50 { "Oslo" } else { "Lima" }));
-    let kept = kept(Sort::Table, "oslo", &format!("id,city\n{}", String::from_iter(rows)), 62);
+    let kept =
+        kept(ContentKind::Table, "oslo", &format!("id,city\n{}", String::from_iter(rows)), 62);
     assert_eq!(kept, "id,city\n1,Lima\n2,Lima\n3,Lima\n50,Oslo\n97,Lima\n98,Lima\n99,Lima\n");
 }
 
@@ -49,9 +56,9 @@ fn a_diff_keeps_every_header_and_gives_up_a_lock_file_then_what_matches_least() 
         [section("Cargo.lock", "voucher"), section("a.py", "basket"), section("b.py", "voucher")];
     let text = format!("{lock}{dull}{best}");
     let lock = header("Cargo.lock");
-    assert_eq!(kept(Sort::Diff, "voucher", &text, 999), format!("{lock}{dull}{best}"));
+    assert_eq!(kept(ContentKind::Diff, "voucher", &text, 999), format!("{lock}{dull}{best}"));
     let tight = format!("{lock}{}{best}", header("a.py"));
-    assert_eq!(kept(Sort::Diff, "voucher", &text, tight.len()), tight);
+    assert_eq!(kept(ContentKind::Diff, "voucher", &text, tight.len()), tight);
 }
 
 #[test]
@@ -60,13 +67,15 @@ fn a_piece_of_a_long_hunk_comes_with_its_position() {
         (1..=30)
             .map(|n| format!("+{} {}\n", if n == 20 { "zebra" } else { "horse" }, "x".repeat(90))),
     );
-    let kept = kept(Sort::Diff, "zebra", &format!("--- a\n+++ a\n@@ -0,0 +1,30 @@\n{body}"), 200);
+    let kept =
+        kept(ContentKind::Diff, "zebra", &format!("--- a\n+++ a\n@@ -0,0 +1,30 @@\n{body}"), 200);
     assert!(kept.starts_with("--- a\n+++ a\n@@ -0,0 +1,30 @@\n+zebra"), "{kept}");
 }
 
 #[test]
 fn a_row_keeps_all_of_its_lines_and_a_match_comes_before_the_samples() {
     let rows = "1,\"one two three four\"\n".repeat(20);
-    let kept = kept(Sort::Table, "zebra", &format!("id,text\n{rows}7,\"a\nzebra\"\n{rows}"), 35);
+    let kept =
+        kept(ContentKind::Table, "zebra", &format!("id,text\n{rows}7,\"a\nzebra\"\n{rows}"), 35);
     assert_eq!(kept, "id,text\n7,\"a\nzebra\"\n");
 }

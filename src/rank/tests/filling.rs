@@ -6,11 +6,11 @@ use super::*;
 #[test]
 fn the_first_wish_is_the_whole_matching_definition() {
     let shop = Project::shop();
-    let first = &shop.wishes("when does a voucher expire?", 8000)[0];
+    let first = &shop.excerpts("when does a voucher expire?", 8000)[0];
     let expected = "def is_voucher_expired(voucher):\n    return voucher.expiry < NEEDLE\n\n\n";
     assert_eq!(
         (text_of(&shop.texts[first.file], &first.lines).as_str(), first.kind),
-        (expected, Kind::Excerpt)
+        (expected, Purpose::Content)
     );
 }
 
@@ -18,8 +18,8 @@ fn the_first_wish_is_the_whole_matching_definition() {
 fn a_method_comes_under_its_class() {
     let methods = module("step", 50).replace("\n ", "\n     ").replace("def ", "    def ");
     let text = format!("class Cart:\n{methods}    def total(self):\n        return 1\n{methods}");
-    let wishes = Project::default().with("a.py", &text).wishes("Cart.total", 3000);
-    let best: Runs = wishes[..2].iter().flat_map(|wish| wish.lines.iter()).collect();
+    let excerpts = Project::default().with("a.py", &text).excerpts("Cart.total", 3000);
+    let best: Runs = excerpts[..2].iter().flat_map(|excerpt| excerpt.lines.iter()).collect();
     assert_eq!(text_of(&text, &best), "class Cart:\n    def total(self):\n        return 1\n");
 }
 
@@ -30,7 +30,7 @@ fn tests_within_a_source_file_wait_until_they_are_asked_for() {
     let tests = format!("mod tests {{\n    {}}}\n", function("checks").replace('\n', "\n    "));
     let text = [function("a").replace("round", "other"), function("price"), tests].concat();
     let project = Project::default().with("a.rs", &text);
-    let first = |prompt| text_of(&text, &project.wishes(prompt, 4000)[0].lines);
+    let first = |prompt| text_of(&text, &project.excerpts(prompt, 4000)[0].lines);
     assert!(first("rounding").contains("fn price"));
     assert!(first("tests of rounding").contains("mod tests"));
 }
@@ -49,9 +49,10 @@ fn a_tour_shows_the_readme_and_the_manifest_and_outlines_the_source() {
         ["README_TEXT", "MANIFEST_TEXT", "def zone_step0("].iter().all(|it| shown.contains(it))
     );
     assert!(!shown.contains("Permission") && !shown.contains("Fixed the voucher"));
-    let wishes = shop.wishes("explain", 10_000);
-    let outline = wishes.iter().find(|wish| shop.paths[wish.file] == "src/zones.py").unwrap();
-    assert_eq!(outline.kind, Kind::Outline);
+    let excerpts = shop.excerpts("explain", 10_000);
+    let outline =
+        excerpts.iter().find(|excerpt| shop.paths[excerpt.file] == "src/zones.py").unwrap();
+    assert_eq!(outline.kind, Purpose::Outline);
     assert!(!text_of(&shop.texts[outline.file], &outline.lines).contains("return"));
 }
 
@@ -66,20 +67,26 @@ fn room_that_the_matches_leave_goes_to_the_tour() {
 fn one_large_source_gives_its_matches_and_then_its_outline() {
     let text = [&module("zone", 200), "def voucher():\n    return NEEDLE\n", &module("area", 200)]
         .concat();
-    let wishes = passage_wishes(&Query::new("voucher", ""), "a.py", &text, 3000);
-    assert_eq!(text_of(&text, &wishes[0].0), "def voucher():\n    return NEEDLE\n");
-    assert_eq!(wishes[1].1, Kind::Outline);
+    let excerpts =
+        excerpts_of_one(&Query::new("voucher", ""), "a.py", Structure::of("a.py"), &text, 3000);
+    assert_eq!(text_of(&text, &excerpts[0].0), "def voucher():\n    return NEEDLE\n");
+    assert_eq!(excerpts[1].1, Purpose::Outline);
 }
 
 #[test]
 fn one_large_page_gives_its_best_section_and_the_other_headings() {
     let section = |title: &str| format!("## {title}\n{}", "Some words about it.\n".repeat(12));
     let text = ["Reading", "Writing", "Watching files", "Links"].map(section).concat();
-    let wishes =
-        passage_wishes(&Query::new("how do I watch?", ""), "https://a.test/fs", &text, 3000);
-    assert_eq!(text_of(&text, &wishes[0].0), section("Watching files"));
+    let excerpts = excerpts_of_one(
+        &Query::new("how do I watch?", ""),
+        "",
+        Structure::Markup("page.md"),
+        &text,
+        3000,
+    );
+    assert_eq!(text_of(&text, &excerpts[0].0), section("Watching files"));
     assert_eq!(
-        text_of(&text, &wishes[1].0),
+        text_of(&text, &excerpts[1].0),
         "## Reading\n## Writing\n## Watching files\n## Links\n"
     );
 }
@@ -90,11 +97,12 @@ fn a_long_function_comes_whole_if_the_room_allows() {
     let function = format!("def redeem():\n{steps}    voucher()\n{steps}");
     let text = [module("zone", 400), function.clone(), module("area", 400)].concat();
     let project = Project::default().with("a.py", &text);
-    let first = |room| text_of(&text, &project.wishes("which voucher?", room)[0].lines);
+    let first = |room| text_of(&text, &project.excerpts("which voucher?", room)[0].lines);
     assert_eq!(first(40_000), function);
     assert!(first(8000).contains("voucher") && first(8000).len() < 1100);
-    let wishes = passage_wishes(&Query::new("voucher", ""), "a.py", &text, 20_000);
-    assert_eq!(text_of(&text, &wishes[0].0), function);
+    let excerpts =
+        excerpts_of_one(&Query::new("voucher", ""), "a.py", Structure::of("a.py"), &text, 20_000);
+    assert_eq!(text_of(&text, &excerpts[0].0), function);
 }
 
 #[test]
@@ -104,7 +112,12 @@ fn a_scrap_gets_no_block_of_its_own() {
     let project = Project::default()
         .with("src/voucher.rs", &String::from_iter((0..40).map(function)))
         .with("src/lib.rs", &format!("pub mod voucher;\n{other}"));
-    assert!(project.wishes("how is a voucher checked?", 12_000).iter().all(|wish| wish.file == 0));
+    assert!(
+        project
+            .excerpts("how is a voucher checked?", 12_000)
+            .iter()
+            .all(|excerpt| excerpt.file == 0)
+    );
 }
 
 #[test]
@@ -137,9 +150,10 @@ fn the_best_file_leaves_a_question_room_for_the_next() {
 #[test]
 fn countless_definitions_make_few_wishes_and_the_last_is_still_found() {
     let text = format!("{}def voucher(): pass\n", "def f(): pass\n".repeat(150_000));
-    let wishes = passage_wishes(&Query::new("voucher", ""), "a.py", &text, 40_000);
-    assert!(wishes.len() < 60_000, "{}", wishes.len());
-    assert!(text_of(&text, &wishes[0].0).ends_with("def voucher(): pass\n"));
+    let excerpts =
+        excerpts_of_one(&Query::new("voucher", ""), "a.py", Structure::of("a.py"), &text, 40_000);
+    assert!(excerpts.len() < 60_000, "{}", excerpts.len());
+    assert!(text_of(&text, &excerpts[0].0).ends_with("def voucher(): pass\n"));
 }
 
 fn any_text() -> impl Strategy<Value = String> {
@@ -165,11 +179,11 @@ proptest! {
         room in proptest::sample::select(vec![0, 1, 300, 5000, u64::MAX]),
     ) {
         let line_count = LineIndex::new(&text).line_count();
-        for wish in Project::default().with(path, &text).wishes(&prompt, room) {
-            prop_assert!(wish.lines.iter().all(|lines| lines.first >= 1 && lines.last <= line_count));
+        for excerpt in Project::default().with(path, &text).excerpts(&prompt, room) {
+            prop_assert!(excerpt.lines.iter().all(|lines| lines.first >= 1 && lines.last <= line_count));
         }
-        let wishes = passage_wishes(&Query::new(&prompt, &text), path, &text, room);
-        let all: Runs = wishes.iter().flat_map(|(runs, _)| runs.iter()).collect();
+        let excerpts = excerpts_of_one(&Query::new(&prompt, &text), path, Structure::of(path), &text, room);
+        let all: Runs = excerpts.iter().flat_map(|(runs, _)| runs.iter()).collect();
         prop_assert_eq!(text_of(&text, &all), text);
     }
 }

@@ -4,6 +4,7 @@ mod questions;
 
 use std::collections::BTreeMap;
 
+use super::passages::segmentation::Structure;
 use super::*;
 use crate::base::lines::{LineIndex, Runs};
 
@@ -63,21 +64,21 @@ impl Project {
         self.order(prompt, "")[0]
     }
 
-    fn wishes(&self, prompt: &str, room: u64) -> Vec<Wish> {
+    fn excerpts(&self, prompt: &str, room: u64) -> Vec<Excerpt> {
         let query = Query::new(prompt, "");
-        wishes(&query, &self.rank(&query), &self.files(), |file| self.texts.get(file), room)
+        excerpts(&query, &self.rank(&query), &self.files(), |file| self.texts.get(file), room)
     }
 
-    /// The lines of each wish that still fits in `room`.
+    /// The lines of each excerpt that still fits in `room`.
     fn shown(&self, prompt: &str, room: usize) -> String {
         let mut granted = BTreeMap::<usize, Runs>::new();
         let mut shown = String::new();
-        for wish in self.wishes(prompt, room as u64) {
-            let before = granted.entry(wish.file).or_default();
-            let added = text_of(&self.texts[wish.file], &wish.lines.without(before));
+        for excerpt in self.excerpts(prompt, room as u64) {
+            let before = granted.entry(excerpt.file).or_default();
+            let added = text_of(&self.texts[excerpt.file], &excerpt.lines.without(before));
             if shown.len() + added.len() <= room {
                 shown += &added;
-                *before = before.iter().chain(wish.lines.iter()).collect();
+                *before = before.iter().chain(excerpt.lines.iter()).collect();
             }
         }
         shown

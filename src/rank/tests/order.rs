@@ -73,7 +73,7 @@ fn a_piped_trace_points_to_its_file_and_line() {
     let query =
         Query::new("fix this", "  File \"/app/src/stock.py\", line 102\nZeroDivisionError\n");
     let read = |file: usize| shop.texts.get(file);
-    let first = &wishes(&query, &shop.rank(&query), &shop.files(), read, 4000)[0];
+    let first = &excerpts(&query, &shop.rank(&query), &shop.files(), read, 4000)[0];
     assert_eq!(shop.paths[first.file], "src/stock.py");
     assert!(first.lines.iter().any(|lines| lines.contains(102)), "{first:?}");
 }
@@ -118,7 +118,7 @@ fn ties_keep_the_order_of_the_files_on_every_run() {
         project = project.with(&format!("src/m{n}.py"), "def voucher():\n    pass\n");
     }
     assert_eq!(project.order("voucher", ""), project.paths);
-    assert_eq!(project.wishes("voucher", 2000), project.wishes("voucher", 2000));
+    assert_eq!(project.excerpts("voucher", 2000), project.excerpts("voucher", 2000));
 }
 
 #[test]
@@ -157,15 +157,6 @@ fn a_question_finds_the_kin_of_its_words() {
     assert_eq!(shop.first("how are they combined?"), "src/c.py");
     let shop = shop.with("src/d.py", "def combine(left, right):\n    pass\n");
     assert_eq!(shop.order("how are they combined?", "")[..2], ["src/d.py", "src/c.py"]);
-}
-
-#[test]
-fn a_question_about_any_test_is_about_the_source() {
-    let runner = Project::shop()
-        .with("src/run.py", "def on_hang(test):\n    pass\n")
-        .with("tests/test_run.py", "def test_hang():\n    pass\n");
-    assert_eq!(runner.first("what if a test hangs?"), "src/run.py");
-    assert_eq!(runner.first("is there a test for hangs?"), "tests/test_run.py");
 }
 
 #[test]

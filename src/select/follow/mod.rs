@@ -16,15 +16,15 @@ use crate::base::label::Label;
 use crate::base::lines::{Lines, Runs};
 use crate::formats::convert::Format;
 use crate::model::advice::PartAdvice;
-use crate::model::candidate::{BaseId, Candidate, Kind, Origin, SourceInfo, Tier};
+use crate::model::candidate::{BaseId, Candidate, Kind, Origin, SourceInfo, Tier, Why};
 use crate::model::problem::Problem;
-use crate::prompt::part::{Context, Extent, PartSource, Spots};
+use crate::prompt::part::{Context, Extent, FollowedLines, PartSource};
 use crate::redact;
 use crate::tool_output::diff::{FileDiff, FileLines};
 use crate::tool_output::places::{self, At, Mention};
 
 /// A file is read whole to find a diff's hunks in it.
-const MOST_COMPARED_BYTES: u64 = 64 << 20;
+const MAX_COMPARED_BYTES: u64 = 64 << 20;
 
 #[derive(Clone, Copy, Debug)]
 pub struct FollowOptions {
@@ -177,9 +177,15 @@ impl<'a> Follower<'a> {
             {
                 continue;
             } else {
-                Origin::Spots(
+                Origin::Followed(
                     place,
-                    Spots { lines, names: file.names, context: self.options.context, shown }.into(),
+                    FollowedLines {
+                        lines,
+                        names: file.names,
+                        context: self.options.context,
+                        shown,
+                    }
+                    .into(),
                 )
             };
             candidates.push(Candidate { info, origin: Ok(origin) });
@@ -194,7 +200,7 @@ impl<'a> Follower<'a> {
         candidates: impl Iterator<Item = &'c Candidate>,
     ) -> HashMap<Arc<OsStr>, Runs> {
         let mut shown = HashMap::<_, Runs>::new();
-        for candidate in candidates.filter(|candidate| candidate.info.tier == Tier::Named) {
+        for candidate in candidates.filter(|candidate| candidate.info.tier() == Tier::Named) {
             match &candidate.origin {
                 Ok(Origin::File(path) | Origin::Convertible(path, None))
                     if self.goes_in_whole(path) =>
@@ -237,7 +243,7 @@ impl<'a> Follower<'a> {
         diffs: &[FileDiff<'_>],
     ) -> Result<(Vec<Lines>, usize), Problem> {
         let Opened { file: reader, size } = self.jail.open(&target.place)?;
-        if size > MOST_COMPARED_BYTES {
+        if size > MAX_COMPARED_BYTES {
             return Err(Problem::TooLargeToCompare);
         }
         let text = PartSource { reader, size, path: "", fallback: self.encoding }.text();
@@ -253,7 +259,7 @@ impl<'a> Follower<'a> {
 }
 
 fn followed(label: Label) -> SourceInfo {
-    SourceInfo { label, tier: Tier::Derived, ..SourceInfo::named("", Kind::File) }
+    SourceInfo { label, why: Why::Followed, ..SourceInfo::named("", Kind::File) }
 }
 
 /// `name` comes from the text, which goes to the model only redacted.

@@ -111,7 +111,7 @@ fn contest(
 }
 
 fn claim(candidate: &Candidate, naming_wins: bool) -> Claim {
-    match candidate.info.tier {
+    match candidate.info.tier() {
         Tier::Named if naming_wins => Claim::Named,
         Tier::Derived if candidate.origin.is_err() => Claim::Skipped,
         _ if candidate.info.is_followed() => Claim::Followed,

@@ -9,7 +9,7 @@ use crate::base::label::Label;
 use crate::base::listing::Listing;
 use crate::base::paths;
 use crate::formats::convert::Format;
-use crate::model::candidate::{BaseId, Candidate, Kind, Origin, SourceInfo, Tier};
+use crate::model::candidate::{BaseId, Candidate, Kind, Origin, SourceInfo, Why};
 use crate::model::problem::Problem;
 use crate::model::reference::ReferenceId;
 use crate::prompt::glob::Glob;
@@ -86,14 +86,14 @@ impl Gatherer<'_> {
         let endings = glob.rsplit_once('.').map_or("", |(_, endings)| endings);
         let mut endings = endings.split(['{', ',', '}']);
         format == Format::Notebook
-            || endings.any(|it| Format::of_extension(&format!(".{it}")) == Some(format))
+            || endings.any(|it| Format::of_extension(&format!("*.{it}")) == Some(format))
     }
 
     /// Describes a file that the latest reference has swept in.
     pub(super) fn derived_file(&self, start: &Hit, label: Label) -> SourceInfo {
         let (reference, base) =
             (ReferenceId::of_last(&self.references), BaseId::new(label_base(start)));
-        SourceInfo { label, kind: Kind::File, tier: Tier::Derived, reference, base, mark: None }
+        SourceInfo { label, kind: Kind::File, why: Why::Swept, reference, base, mark: None }
     }
 
     /// Adds what a sweep met under the latest reference.

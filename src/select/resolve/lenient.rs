@@ -9,7 +9,7 @@ use crate::base::cjk::is_cjk;
 use crate::prompt::scan::{NARROW_SPACE, Spelling, Target};
 
 /// How many places in one target are tried, for each kind of leniency.
-const MOST_PLACES: usize = 4;
+const MAX_PLACES: usize = 4;
 
 pub struct Lenient {
     /// The target as typed, before any cut.
@@ -68,7 +68,7 @@ fn forms(text: &str) -> Vec<String> {
     }
     widen(&|form| {
         let narrowed = |(at, _)| format!("{}{NARROW_SPACE}{}", &form[..at], &form[at + 1..]);
-        form.rmatch_indices(' ').take(MOST_PLACES).map(narrowed).collect()
+        form.rmatch_indices(' ').take(MAX_PLACES).map(narrowed).collect()
     });
     forms
 }
@@ -88,7 +88,7 @@ fn before_prose(whole: &Spelling) -> Vec<Spelling> {
         let target = Target::Bare(&typed);
         (!target.is_prose()).then(|| target.spelling())
     };
-    text.char_indices().rev().filter(is_boundary).take(MOST_PLACES).filter_map(cut).collect()
+    text.char_indices().rev().filter(is_boundary).take(MAX_PLACES).filter_map(cut).collect()
 }
 
 #[cfg(test)]

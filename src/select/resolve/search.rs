@@ -123,8 +123,8 @@ impl Search<'_> {
 
     /// `docs/../README.md` means the file beside `docs/`, wherever that is.
     fn cancels_missing_directory(self, base: &Path, text: &str) -> bool {
-        const MOST_CHECKED: usize = 8;
-        let mut before = text.match_indices("/..").take(MOST_CHECKED).map(|(at, _)| &text[..at]);
+        const MAX_CHECKED: usize = 8;
+        let mut before = text.match_indices("/..").take(MAX_CHECKED).map(|(at, _)| &text[..at]);
         before.any(|directory| matches!(self.0.locate(base, Path::new(directory)), Lookup::Missing))
     }
 }

@@ -1,7 +1,7 @@
 //! A body is all that a section shows of a file's content. Withholding rests on where it ends, so
 //! in doubt it ends late.
 
-use super::cursor::{Cursor, Line};
+use super::cursor::{Cursor, DiffLine};
 use super::{Hunk, Span, header};
 
 /// Reads from the end of one header to the start of the next.
@@ -43,7 +43,7 @@ enum State {
 }
 
 impl State {
-    fn after(self, line: &Line<'_>, margin: usize) -> Self {
+    fn after(self, line: &DiffLine<'_>, margin: usize) -> Self {
         let text = line.after_margin(margin).unwrap_or_default();
         match self {
             _ if starts_commit(line.content()) => Self::Closed,

@@ -21,7 +21,7 @@ impl<'a> Cursor<'a> {
         Self { text, line_end, offset: 0, lines_read: 0 }
     }
 
-    pub fn next_line(&mut self) -> Option<Line<'a>> {
+    pub fn next_line(&mut self) -> Option<DiffLine<'a>> {
         let rest = self.rest();
         if rest.is_empty() {
             return None;
@@ -30,10 +30,10 @@ impl<'a> Cursor<'a> {
             memchr::memchr(self.line_end, rest.as_bytes()).map_or(rest.len(), |end| end + 1);
         self.offset += length;
         self.lines_read += 1;
-        Some(Line(colour::strip(&rest[..length])))
+        Some(DiffLine(colour::strip(&rest[..length])))
     }
 
-    pub fn peek(mut self) -> Option<Line<'a>> {
+    pub fn peek(mut self) -> Option<DiffLine<'a>> {
         self.next_line()
     }
 
@@ -65,9 +65,9 @@ impl<'a> Cursor<'a> {
 const MARGIN: [char; 4] = [' ', '\t', '>', '|'];
 
 /// A line without its colour.
-pub struct Line<'a>(Cow<'a, str>);
+pub struct DiffLine<'a>(Cow<'a, str>);
 
-impl Line<'_> {
+impl DiffLine<'_> {
     /// The line without its margin or trailing space.
     pub fn content(&self) -> &str {
         self.0.trim_start_matches(MARGIN).trim_end()

@@ -122,7 +122,7 @@ impl Header {
         let mut ahead = *cursor;
         let mut olds = Vec::from_iter(take(&mut ahead, "--- "));
         while self.is_from_git
-            && olds.len() < hunk::MOST_PARENTS
+            && olds.len() < hunk::MAX_PARENTS
             && let Some(old) = take(&mut ahead, "--- ")
         {
             olds.push(old);

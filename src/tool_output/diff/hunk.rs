@@ -1,11 +1,11 @@
 //! A hunk is an `@@` line and the lines that it counts. A merge's has one more `@`, one more
 //! range and one more column of signs for each further parent.
 
-use super::cursor::{Cursor, Line};
+use super::cursor::{Cursor, DiffLine};
 use super::{Span, header, names};
 
 /// Each line costs a step for each parent. Linux's widest merge has 66.
-pub const MOST_PARENTS: usize = 100;
+pub const MAX_PARENTS: usize = 100;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hunk<'a> {
@@ -95,9 +95,9 @@ struct Counter {
 }
 
 impl Counter {
-    fn of(line: &Line<'_>) -> Option<Self> {
+    fn of(line: &DiffLine<'_>) -> Option<Self> {
         let (ats, rest) = line.content().split_once(' ')?;
-        if !(2..=MOST_PARENTS + 1).contains(&ats.len()) || ats.bytes().any(|byte| byte != b'@') {
+        if !(2..=MAX_PARENTS + 1).contains(&ats.len()) || ats.bytes().any(|byte| byte != b'@') {
             return None;
         }
         let mut words = rest.split(' ');
@@ -118,13 +118,13 @@ impl Counter {
 
     /// "\ No newline at end of file", in any language. After the last line, a backslash with no
     /// space is the prose that follows.
-    fn is_remark(&self, line: &Line<'_>) -> bool {
+    fn is_remark(&self, line: &DiffLine<'_>) -> bool {
         let start = if self.is_done() { "\\ " } else { "\\" };
         line.after_margin(self.margin).is_some_and(|rest| rest.starts_with(start))
     }
 
     /// Counts the line if it fits, and returns its sign and text.
-    fn take<'l>(&mut self, line: &'l Line<'_>) -> Option<(Sign, &'l str)> {
+    fn take<'l>(&mut self, line: &'l DiffLine<'_>) -> Option<(Sign, &'l str)> {
         let line = line.after_margin(self.margin)?;
         // Editors strip the spaces from a blank line's columns.
         let (columns, text) = line.split_at_checked(self.old.len().min(line.len()))?;

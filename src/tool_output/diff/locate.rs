@@ -13,7 +13,7 @@ use crate::base::lines::{Lines, Runs};
 /// With fewer letters and digits than this, a hunk such as `} else {` could be anywhere.
 const TELLING_LETTERS: usize = 8;
 /// How many places are tried for a hunk, which keeps a file of repeated lines linear.
-const MOST_TRIES: usize = 64;
+const MAX_TRIES: usize = 64;
 /// How many lines up a hunk's heading is looked for, and the code before a deletion.
 const HEADING_REACH: usize = 2000;
 const BLANK_REACH: usize = 5;
@@ -272,7 +272,7 @@ impl<'a> FileLines<'a> {
     fn copies(&self, lines: &[String]) -> Option<Vec<usize>> {
         let all = lines.iter().map(|line| self.positions_of(line)).enumerate();
         let (offset, positions) = all.min_by_key(|(_, positions)| positions.len())?;
-        if positions.len() > MOST_TRIES {
+        if positions.len() > MAX_TRIES {
             return None;
         }
         let starts = positions.iter().filter_map(|at| at.checked_sub(offset));

@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use super::{LONGEST_PATH, MOST_MENTIONS, split_number};
+use super::{LONGEST_PATH, MAX_MENTIONS, split_number};
 
 /// The paths that start a line as `path:12:` does. Only they tell the context line
 /// `ch-1-intro` from the file of that name.
@@ -14,7 +14,7 @@ impl<'a> SearchedFiles<'a> {
         let paths = text.lines().filter_map(|line| before_numbers(line, b':').next());
         let mut searched = HashSet::new();
         for path in paths.filter(|path| path.contains(char::is_alphabetic)) {
-            if searched.len() < MOST_MENTIONS {
+            if searched.len() < MAX_MENTIONS {
                 searched.insert(path);
             }
         }
@@ -24,9 +24,9 @@ impl<'a> SearchedFiles<'a> {
     /// Whether `line` is `path-11-text`, as `grep -C` writes around a hit.
     pub fn has_context_line(&self, line: &str) -> bool {
         /// A path may hold a date or two.
-        const MOST_TRIES: usize = 8;
+        const MAX_TRIES: usize = 8;
         !self.0.is_empty()
-            && before_numbers(line, b'-').take(MOST_TRIES).any(|path| self.0.contains(path))
+            && before_numbers(line, b'-').take(MAX_TRIES).any(|path| self.0.contains(path))
     }
 }
 

@@ -11,9 +11,9 @@ use crate::base::colour;
 use crate::tool_output::diff::{self, FileDiff};
 use hits::{SearchedFiles, UnderHeading};
 
-const MOST_MENTIONS: usize = 100_000;
+const MAX_MENTIONS: usize = 100_000;
 /// Guesses get only a part of that, so that a log full of `key:1` cannot crowd out its errors.
-const MOST_GUESSES: usize = 50_000;
+const MAX_GUESSES: usize = 50_000;
 /// No tool writes a longer path.
 const LONGEST_PATH: usize = 1024;
 
@@ -72,6 +72,12 @@ pub fn find(text: &str) -> Found<'_> {
     }
     finder.read(&text[read..]);
     finder.found
+}
+
+/// Whether a stack trace through this file ends in its innermost frame, as Python's does. Those of
+/// other languages start with it.
+pub fn is_innermost_last(path: &str) -> bool {
+    path.ends_with(".py")
 }
 
 #[derive(Default)]
@@ -136,7 +142,7 @@ impl<'a> Finder<'a> {
     }
 
     fn add_place(&mut self, place: Place) {
-        let has_room = !self.found.is_cut_short && (!place.is_guess || self.guesses < MOST_GUESSES);
+        let has_room = !self.found.is_cut_short && (!place.is_guess || self.guesses < MAX_GUESSES);
         if has_room && !self.seen.contains(&place) {
             self.guesses += usize::from(place.is_guess);
             self.seen.insert(place.clone());
@@ -145,7 +151,7 @@ impl<'a> Finder<'a> {
     }
 
     fn add(&mut self, mention: Mention<'a>) {
-        if self.found.mentions.len() < MOST_MENTIONS {
+        if self.found.mentions.len() < MAX_MENTIONS {
             self.found.mentions.push(mention);
         } else {
             self.found.is_cut_short = true;

@@ -5,15 +5,11 @@ use percent_encoding::percent_decode_str;
 
 use super::{At, LONGEST_PATH, Place};
 use crate::base::cjk;
+use crate::code::file_type::FileType;
 
-/// The extensions that mark a bare name as a file's, where `self.total` and `db.prod` are not.
-const EXTENSIONS: &str = "bash c cc cjs clj cmake cpp cs css cts cxx dart erl ex exs fs go \
-    gradle groovy h hh hpp hs html ini java js json jsx kt kts lua md mjs ml mm mts php pl pm \
-    proto py pyi rb rs rst scala scss sh sql svelte swift tex tf toml ts tsx txt vb vue xml \
-    yaml yml zig zsh";
 /// The words that tools and people put right before a path.
 const LEADS: [&str; 7] = ["at", "from", "in", "see", "ERROR", "FAILED", "PASSED"];
-const MOST_SPACES: usize = 6;
+const MAX_SPACES: usize = 6;
 const QUOTES: [char; 3] = ['"', '\'', '`'];
 
 pub struct Written<'a> {
@@ -51,9 +47,8 @@ impl<'a> Written<'a> {
 
     /// Whether it could hardly be anything but a file.
     pub fn is_plain(&self) -> bool {
-        extension(self.word).is_some_and(|extension| {
-            self.word.contains(['/', '\\']) || EXTENSIONS.split(' ').any(|known| known == extension)
-        })
+        extension(self.word)
+            .is_some_and(|extension| self.word.contains(['/', '\\']) || marks_a_file(extension))
     }
 
     pub fn into_place(self, at: At) -> Option<Place> {
@@ -96,7 +91,7 @@ pub fn alone(line: &str) -> Option<Place> {
     }
     let spaces = word.matches(' ').count();
     let is_indented = line.starts_with(char::is_whitespace);
-    if spaces > MOST_SPACES || (spaces > 0 && is_indented) {
+    if spaces > MAX_SPACES || (spaces > 0 && is_indented) {
         return None;
     }
     let mut place = Written { word, with_spaces: None, lead: "" }.into_place(At::Whole)?;
@@ -114,6 +109,16 @@ fn extension(path: &str) -> Option<&str> {
     let is_one = extension.starts_with(|c: char| c.is_ascii_alphabetic())
         && extension.bytes().all(|byte| byte.is_ascii_alphanumeric());
     if is_one { Some(extension) } else { None }
+}
+
+/// Whether this extension marks a bare name as a file's, where `self.total` and `console.log` are not.
+fn marks_a_file(extension: &str) -> bool {
+    use FileType::{Code, Markdown, Prose, Settings, Structured};
+    // One letter is more often a field, as in `point.y`, and `org` and `ru` end host names.
+    let is_doubtful = extension.len() == 1 && !matches!(extension, "c" | "h")
+        || matches!(extension, "org" | "ru");
+    let file_type = FileType::of_extension(extension);
+    !is_doubtful && matches!(file_type, Code(_) | Markdown | Prose | Settings | Structured)
 }
 
 fn is_in_path(c: char) -> bool {
@@ -168,7 +173,7 @@ fn is_rooted(path: &str) -> bool {
 /// Where a path starts if the words at the end of `lead` are part of it.
 fn start_before_spaces(lead: &str, may_be_all: bool) -> Option<usize> {
     let mut rest = lead;
-    for _ in 0..MOST_SPACES {
+    for _ in 0..MAX_SPACES {
         let words = rest.strip_suffix(' ')?;
         let start = word_start(words);
         let (before, word) = words.split_at(start);

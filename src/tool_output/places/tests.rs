@@ -118,18 +118,18 @@ fn a_diff_is_one_mention_for_each_file_and_its_lines_are_none() {
 
 #[test]
 fn guesses_cannot_crowd_out_a_place() {
-    let mut text: String = (0..=MOST_GUESSES).map(|n| format!("key{n}x:1\n")).collect();
+    let mut text: String = (0..=MAX_GUESSES).map(|n| format!("key{n}x:1\n")).collect();
     text.push_str("a.rs:1\n");
     let Found { mentions, is_cut_short } = find(&text);
-    assert_eq!((mentions.len(), is_cut_short), (MOST_GUESSES + 1, false));
+    assert_eq!((mentions.len(), is_cut_short), (MAX_GUESSES + 1, false));
     assert_eq!(mentions.last(), find("a.rs:1").mentions.last());
 }
 
 #[test]
 fn the_limit_is_reported() {
-    let text: String = (1..=MOST_MENTIONS + 1).map(|n| format!("a.c:{n}\n")).collect();
+    let text: String = (1..=MAX_MENTIONS + 1).map(|n| format!("a.c:{n}\n")).collect();
     let Found { mentions, is_cut_short } = find(&text);
-    assert_eq!((mentions.len(), is_cut_short), (MOST_MENTIONS, true));
+    assert_eq!((mentions.len(), is_cut_short), (MAX_MENTIONS, true));
 }
 
 #[rustfmt::skip]

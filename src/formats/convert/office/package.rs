@@ -7,7 +7,7 @@ use percent_encoding::percent_decode_str;
 use zip::ZipArchive;
 
 use super::xml::Tree;
-use crate::formats::convert::{Allowance, ConvertError, MOST_UNPACKED_BYTES};
+use crate::formats::convert::{Allowance, ConvertError, MAX_UNPACKED_BYTES};
 
 const BROKEN_ENTRY: ConvertError = ConvertError::Damaged("a piece of it does not unpack");
 /// Opening an entry takes time even if it is empty, and one entry can be asked for many times.
@@ -39,12 +39,12 @@ impl<'a> Package<'a> {
                 indices.insert(key(&name), index);
             }
         }
-        Ok(Self { archive, indices, allowance: Allowance(MOST_UNPACKED_BYTES) })
+        Ok(Self { archive, indices, allowance: Allowance(MAX_UNPACKED_BYTES) })
     }
 
     /// The sizes that entries declare can be trusted: the library fails a read that passes one.
     pub fn check_unpacked_size(&self) -> Result<(), ConvertError> {
-        let mut allowance = Allowance(MOST_UNPACKED_BYTES);
+        let mut allowance = Allowance(MAX_UNPACKED_BYTES);
         for index in 0..self.archive.len() {
             allowance.spend(self.archive.by_index_data(index).or(Err(BROKEN_ENTRY))?.size())?;
         }

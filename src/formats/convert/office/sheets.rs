@@ -12,10 +12,10 @@ use calamine::{
 use super::package::Package;
 use super::xml::Element;
 use crate::formats::convert::writer::{Note, Writer};
-use crate::formats::convert::{Allowance, ConvertError, MOST_BYTES};
+use crate::formats::convert::{Allowance, ConvertError, MAX_BYTES};
 
 /// More empty rows than this in a run become one line that says so.
-const MOST_EMPTY_ROWS: u32 = 5;
+const MAX_EMPTY_ROWS: u32 = 5;
 /// Rows are filled out to the sheet's width, unless a stray cell has made it wider than this.
 const WIDEST_FILLED: u32 = 256;
 /// The serial number of the day after 9999-12-31.
@@ -51,7 +51,7 @@ pub fn check_distinct(package: &mut Package, main: &str) -> Result<(), ConvertEr
 pub fn write(writer: &mut Writer, bytes: &[u8]) -> Result<(), ConvertError> {
     let mut workbook = Workbook::new(Cursor::new(bytes)).or(Err(BROKEN))?;
     // Any number of cells can show one long shared string.
-    let mut allowance = Allowance(MOST_BYTES);
+    let mut allowance = Allowance(MAX_BYTES);
     for sheet in workbook.sheets_metadata().to_vec() {
         writer.open_part(&sheet.name, None);
         if sheet.visible != SheetVisible::Visible {
@@ -101,7 +101,7 @@ fn write_rows(writer: &mut Writer, rows: &[Row]) -> Result<(), ConvertError> {
     let mut next = 0;
     for row in rows {
         match row.index.saturating_sub(next) {
-            empty @ ..=MOST_EMPTY_ROWS => {
+            empty @ ..=MAX_EMPTY_ROWS => {
                 writer.lines(&(",".repeat(last_column as usize) + "\n").repeat(empty as usize))?;
             }
             _ => writer.lines(&format!("[rows {}-{} are empty]", next + 1, row.index))?,

@@ -12,7 +12,7 @@ use crate::formats::convert::ConvertError;
 const DEEPEST: usize = 128;
 /// Elements and attributes together, at 24 bytes or less each. An element can be four bytes of
 /// XML, so the limit on unpacking does not do.
-const MOST_ITEMS: usize = 12_000_000;
+const MAX_ITEMS: usize = 12_000_000;
 const MALFORMED: ConvertError = ConvertError::Damaged("its XML is broken");
 
 /// Is never without a root.
@@ -96,7 +96,7 @@ impl Tree {
     }
 
     fn check_size(&self) -> Result<(), ConvertError> {
-        if self.nodes.len() + self.attributes.len() > MOST_ITEMS {
+        if self.nodes.len() + self.attributes.len() > MAX_ITEMS {
             return Err(ConvertError::TooLarge);
         }
         Ok(())

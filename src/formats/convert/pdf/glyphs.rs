@@ -22,7 +22,7 @@ const COLUMN_GAP: f64 = 1.5;
 /// Text drawn again this close to itself is there to look bold or shadowed.
 const OVERPRINT_SHIFT: f64 = 0.1;
 /// No real page has as much text, in bytes, while a font can map one glyph to any amount.
-const MOST_TEXT: usize = 4 << 20;
+const MAX_TEXT: usize = 4 << 20;
 
 /// Glyphs on one baseline. Its coordinates are turned with it: x runs along it, y across and down.
 pub struct Line {
@@ -124,7 +124,7 @@ impl Collector {
 
     /// Whether the page has more text than can be real, and the rest was dropped.
     pub fn is_flooded(&self) -> bool {
-        self.text_bytes > MOST_TEXT
+        self.text_bytes > MAX_TEXT
     }
 
     fn is_overprint(&mut self, first: Place, glyphs: &[PositionedGlyph]) -> bool {

@@ -10,7 +10,7 @@ use super::spelling;
 /// A baseline more ems than this below the last starts a new block.
 const BLOCK_SHIFT: f64 = 1.6;
 /// Ordering compares every two blocks. A page with more is a map or a plot, with no order to find.
-const MOST_ORDERED: usize = 300;
+const MAX_ORDERED: usize = 300;
 
 /// Lines that were drawn one under the other, such as a paragraph. Has at least one.
 struct Block<'a> {
@@ -75,7 +75,7 @@ fn is_next_line(line: &Line, next: &Line) -> bool {
 /// Takes, again and again, the first block drawn that has none left above it.
 fn reading_order(blocks: &[Block]) -> Vec<usize> {
     let mut left: Vec<usize> = (0..blocks.len()).collect();
-    if blocks.len() > MOST_ORDERED {
+    if blocks.len() > MAX_ORDERED {
         return left;
     }
     let mut counts_above: Vec<usize> = Vec::new();

@@ -13,7 +13,7 @@ use hayro_interpret::hayro_syntax::object::{
 use hayro_interpret::hayro_syntax::reader::{Reader, ReaderContext, ReaderExt};
 use memchr::memmem;
 
-use crate::formats::convert::{Allowance, ConvertError, MOST_UNPACKED_BYTES};
+use crate::formats::convert::{Allowance, ConvertError, MAX_UNPACKED_BYTES};
 
 /// What one glyph's width takes in memory.
 const COST_OF_A_WIDTH: u64 = 16;
@@ -23,7 +23,7 @@ const COST_OF_A_COLUMN: u64 = 8;
 const LONGEST_UNCOUNTED: usize = 256 << 10;
 /// A stream of objects can keep its own length in another, and that in a third. The library
 /// follows such a chain by recursion.
-pub const MOST_CHAINED: usize = 2000;
+pub const MAX_CHAINED: usize = 2000;
 
 /// What one file has left to spend.
 pub struct Limits<'a> {
@@ -37,7 +37,7 @@ impl<'a> Limits<'a> {
     /// Measures the streams that hold the file's index and its small objects, which are inflated
     /// as soon as it is opened.
     pub fn new(file: &[u8]) -> Result<Self, ConvertError> {
-        let mut allowance = Allowance(MOST_UNPACKED_BYTES);
+        let mut allowance = Allowance(MAX_UNPACKED_BYTES);
         let (mut start, mut chained) = (0, 0);
         for end in memmem::find_iter(file, b"endobj").chain([file.len()]) {
             let object = &file[start..end];
@@ -49,7 +49,7 @@ impl<'a> Limits<'a> {
                 .any(|(key, value)| matches!(value, MaybeRef::Ref(_)) && key.as_str() != "Extends");
             chained += usize::from(refers);
         }
-        if chained > MOST_CHAINED {
+        if chained > MAX_CHAINED {
             return Err(ConvertError::Damaged("its objects are nested too deeply"));
         }
         Ok(Self { allowance, fonts: BTreeSet::new(), font_files: BTreeSet::new() })
@@ -131,7 +131,7 @@ fn unpacked_size(stream: &Stream) -> Result<u64, ConvertError> {
         data = spelled_bytes(&data, *spelling).unwrap_or_default().into();
         filters.remove(0);
     }
-    if widest_row(stream.dict()) > MOST_UNPACKED_BYTES {
+    if widest_row(stream.dict()) > MAX_UNPACKED_BYTES {
         return Err(ConvertError::TooLarge);
     }
     let size = match filters[..] {
@@ -158,9 +158,9 @@ fn inflated_size<R: Read>(deflated: impl Fn() -> R) -> u64 {
 
 /// How much `reader` gives before its end, its first error, or one byte past the limit.
 fn length(reader: impl Read) -> u64 {
-    let mut rest = reader.take(MOST_UNPACKED_BYTES + 1);
+    let mut rest = reader.take(MAX_UNPACKED_BYTES + 1);
     let _ = io::copy(&mut rest, &mut io::sink());
-    MOST_UNPACKED_BYTES + 1 - rest.limit()
+    MAX_UNPACKED_BYTES + 1 - rest.limit()
 }
 
 /// The library applies no filter by itself, so this makes a stream that has only the one.

@@ -58,7 +58,7 @@ pub fn deflate_bomb() -> Vec<u8> {
     let mut encoder = DeflateEncoder::new(Vec::new(), Compression::default());
     encoder.write_all(&[b' '; 1 << 20]).unwrap();
     encoder.flush().unwrap();
-    let mut bomb = encoder.get_ref().repeat(1 + (MOST_UNPACKED_BYTES >> 20) as usize);
+    let mut bomb = encoder.get_ref().repeat(1 + (MAX_UNPACKED_BYTES >> 20) as usize);
     let last_block = [3, 0];
     bomb.extend(last_block);
     bomb
@@ -114,7 +114,7 @@ fn other_files_are_of_no_format() {
 
 #[test]
 fn a_file_over_the_limit_is_refused() {
-    let mut bytes = vec![0; MOST_BYTES as usize + 1];
+    let mut bytes = vec![0; MAX_BYTES as usize + 1];
     bytes[..8].copy_from_slice(b"%PDF-1.4");
     assert_eq!(refusal(&bytes), ConvertError::TooLarge);
 }

@@ -16,14 +16,14 @@ use super::sink::{Handle, Sink, formatting_cost, is_formatting};
 const DEEPEST: usize = 256;
 
 /// Past this many formatting elements at once, only links are opened.
-const MOST_FORMATTING: usize = 16;
+const MAX_FORMATTING: usize = 16;
 
 /// What the copies of formatting elements may cost, before they are no longer carried on.
 const COPYING_ALLOWANCE: usize = 1 << 20;
 
 /// An unclosed `object` or `template` can leave a marker on the list of formatting elements for
 /// good. After this many of them, the list is no longer used.
-const MOST_MARKERS: usize = 4096;
+const MAX_MARKERS: usize = 4096;
 
 /// All that is read of a formatting element.
 const FORMATTING_ATTRIBUTES: [&str; 10] = [
@@ -90,8 +90,8 @@ impl Guard {
     }
 
     fn admit_formatting(&self, tag: &mut Tag) -> bool {
-        let is_crowded = self.builder.sink.held_formatting() >= MOST_FORMATTING;
-        if self.markers.get() > MOST_MARKERS || (is_crowded && tag.name != local_name!("a")) {
+        let is_crowded = self.builder.sink.held_formatting() >= MAX_FORMATTING;
+        if self.markers.get() > MAX_MARKERS || (is_crowded && tag.name != local_name!("a")) {
             return false;
         }
         // The builder sorts the attributes of each formatting element to compare it with the next.

@@ -16,7 +16,7 @@ const LONGEST_PAGE: usize = 1 << 29;
 
 const PIECE: usize = 2048;
 
-const MOST_ATTRIBUTES: u32 = 512;
+const MAX_ATTRIBUTES: u32 = 512;
 
 /// Ends a tag from any state, in either kind of quotes or none.
 const TAG_END: &str = ">\">'>";
@@ -42,7 +42,7 @@ pub fn tokenize<S: TokenSink>(html: &str, sink: S) -> S {
         } else {
             open_tags.read(&html.as_bytes()[counted..end]);
             counted = end;
-            if open_tags.most_attributes() > MOST_ATTRIBUTES {
+            if open_tags.most_attributes() > MAX_ATTRIBUTES {
                 feed(TAG_END);
                 open_tags = OpenTags::default();
             }

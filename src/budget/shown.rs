@@ -1,0 +1,58 @@
+//! Which lines of each file a plan shows already, so that no other block repeats them.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use super::{Plan, Planner};
+use crate::base::lines::{Lines, Runs};
+use crate::model::candidate::{Candidate, Origin};
+use crate::model::note::LedgerNote;
+use crate::model::outcome::Shows;
+use crate::render::Block;
+
+#[derive(Default)]
+pub struct ShownLines<'a>(HashMap<&'a Path, Runs>);
+
+impl<'a> ShownLines<'a> {
+    /// The lines of those blocks of `plan` whose candidates `count`.
+    pub fn of(planner: Planner<'a>, plan: &Plan, counts: impl Fn(&Candidate) -> bool) -> Self {
+        let mut shown = Self::default();
+        for block in &plan.blocks {
+            if let Some(candidate) = block.candidate.map(|index| &planner.candidates[index])
+                && counts(candidate)
+            {
+                shown.add(candidate, block);
+            }
+        }
+        shown
+    }
+
+    pub fn add(&mut self, candidate: &'a Candidate, block: &Block) {
+        // The lines of a converted text are not those of its file, unless it is all there.
+        let is_comparable = !matches!(candidate.origin, Ok(Origin::Convertible(_, Some(_))));
+        if let Some(path) = candidate.path().filter(|_| is_comparable) {
+            let known = self.0.entry(path.path()).or_default();
+            for lines in lines_of(block).iter() {
+                known.insert(lines);
+            }
+        }
+    }
+
+    /// Those of `lines` of the file of `candidate` that are not shown.
+    pub fn remove_from(&self, candidate: &Candidate, lines: &Runs) -> Runs {
+        match candidate.path().and_then(|path| self.0.get(path.path())) {
+            Some(shown) => lines.without(shown),
+            None => lines.clone(),
+        }
+    }
+}
+
+/// The lines of its file that `block` shows. A block that lost its middle counts for none.
+pub fn lines_of(block: &Block) -> Runs {
+    let is_cut = block.shown.notes.iter().any(|note| matches!(note, LedgerNote::Cut { .. }));
+    match block.shown.shows {
+        Shows::Whole => Lines::ALL.into(),
+        _ if is_cut => Runs::default(),
+        _ => block.lines.clone(),
+    }
+}
