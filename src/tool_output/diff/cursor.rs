@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::Span;
 use crate::base::colour;
 use crate::base::lines::Lines;
+use crate::tool_output::log_prefix;
 
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
@@ -30,7 +31,7 @@ impl<'a> Cursor<'a> {
             memchr::memchr(self.line_end, rest.as_bytes()).map_or(rest.len(), |end| end + 1);
         self.offset += length;
         self.lines_read += 1;
-        Some(DiffLine(colour::strip(&rest[..length])))
+        Some(DiffLine::new(&rest[..length]))
     }
 
     pub fn peek(mut self) -> Option<DiffLine<'a>> {
@@ -39,7 +40,8 @@ impl<'a> Cursor<'a> {
 
     /// A quick test that rules out most lines: whether the content may start with one of `bytes`.
     pub fn may_start_with(self, bytes: &[u8]) -> bool {
-        let first = self.rest().bytes().find(|&byte| !MARGIN.contains(&char::from(byte)));
+        let line = log_prefix::strip(self.rest());
+        let first = line.bytes().find(|&byte| !MARGIN.contains(&char::from(byte)));
         first.is_some_and(|first| first == b'\x1b' || bytes.contains(&first))
     }
 
@@ -64,10 +66,17 @@ impl<'a> Cursor<'a> {
 /// What may stand before each line of a diff: an indent, a quote's marks, `git log --graph`.
 const MARGIN: [char; 4] = [' ', '\t', '>', '|'];
 
-/// A line without its colour.
+/// A line without its colour or a log's prefix.
 pub struct DiffLine<'a>(Cow<'a, str>);
 
-impl DiffLine<'_> {
+impl<'a> DiffLine<'a> {
+    fn new(written: &'a str) -> Self {
+        Self(match colour::strip(written) {
+            Cow::Borrowed(line) => log_prefix::strip(line).into(),
+            Cow::Owned(line) => log_prefix::strip(&line).to_owned().into(),
+        })
+    }
+
     /// The line without its margin or trailing space.
     pub fn content(&self) -> &str {
         self.0.trim_start_matches(MARGIN).trim_end()

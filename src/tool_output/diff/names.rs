@@ -1,6 +1,8 @@
 //! A name is a path as a header writes it: perhaps quoted as in C, behind a prefix such as `b/`,
 //! or followed by a date.
 
+use crate::tool_output::log_prefix::after_shape;
+
 /// The name of the side where a file does not exist.
 pub const NO_FILE: &str = "/dev/null";
 /// Git's own prefixes: the usual two, and those of `diff.mnemonicPrefix`.
@@ -67,9 +69,7 @@ pub fn without_date(written: &str) -> String {
 }
 
 fn is_date(text: &str) -> bool {
-    const SHAPE: &[u8] = b"0000-00-00 00:00";
-    let shape = text.bytes().map(|byte| if byte.is_ascii_digit() { b'0' } else { byte });
-    shape.take(SHAPE.len()).eq(SHAPE.iter().copied())
+    after_shape(text, "0000-00-00 00:00").is_some()
 }
 
 pub fn unquoted(written: &str) -> String {

@@ -68,6 +68,20 @@ fn spans_cover_whole_lines() {
 }
 
 #[test]
+fn a_log_prefix_hides_nothing_and_is_part_of_the_spans() {
+    for prefix in crate::tool_output::log_prefix::SAMPLES {
+        for text in [include_str!("fixtures/git.diff"), include_str!("fixtures/colour.diff")] {
+            let log: String = text.lines().map(|line| format!("{prefix}{line}\n")).collect();
+            assert_eq!(summary(&log), COMMIT, "{prefix}");
+            let section = read(&log).nth(6).unwrap();
+            assert_eq!(located(&log[section.header.unwrap().bytes.start..], CART), (vec![1, 6], 0));
+            let body = &log[section.body.unwrap().bytes];
+            assert!(body.starts_with(prefix) && body.ends_with('\n'), "{body}");
+        }
+    }
+}
+
+#[test]
 fn prose_is_no_diff() {
     for text in
         ["diff the two files\n", "--- a rule\n+++ more\n", "@@ -x +y @@\n", "*** a\n--- b\n"]

@@ -4,6 +4,7 @@
 use std::collections::HashSet;
 
 use super::{LONGEST_PATH, MAX_MENTIONS, split_number};
+use crate::tool_output::log_prefix;
 
 /// The paths that start a line as `path:12:` does. Only they tell the context line
 /// `ch-1-intro` from the file of that name.
@@ -11,7 +12,10 @@ pub struct SearchedFiles<'a>(HashSet<&'a str>);
 
 impl<'a> SearchedFiles<'a> {
     pub fn of(text: &'a str) -> Self {
-        let paths = text.lines().filter_map(|line| before_numbers(line, b':').next());
+        let paths = text
+            .lines()
+            .map(log_prefix::strip)
+            .filter_map(|line| before_numbers(line, b':').next());
         let mut searched = HashSet::new();
         for path in paths.filter(|path| path.contains(char::is_alphabetic)) {
             if searched.len() < MAX_MENTIONS {
@@ -66,9 +70,8 @@ impl UnderHeading {
 }
 
 fn starts_with_time(line: &str) -> bool {
-    let shape = line.bytes().map(|byte| if byte.is_ascii_digit() { b'0' } else { byte });
     line.starts_with('0')
         || ["00:00:00", "0000-00-00"]
             .iter()
-            .any(|time| shape.clone().take(time.len()).eq(time.bytes()))
+            .any(|time| log_prefix::after_shape(line, time).is_some())
 }

@@ -9,6 +9,7 @@ use std::collections::HashSet;
 
 use crate::base::colour;
 use crate::tool_output::diff::{self, FileDiff};
+use crate::tool_output::log_prefix;
 use hits::{SearchedFiles, UnderHeading};
 
 const MAX_MENTIONS: usize = 100_000;
@@ -98,7 +99,7 @@ impl<'a> Finder<'a> {
         let text = colour::strip(text);
         let searched = SearchedFiles::of(&text);
         let mut heading = None;
-        for line in text.lines() {
+        for line in text.lines().map(log_prefix::strip) {
             if self.found.is_cut_short {
                 return;
             }

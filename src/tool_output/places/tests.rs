@@ -25,7 +25,11 @@ fn the_real_output_of_tools() {
         ($($name:literal),+ => $expected:expr) => {
             $(let text = include_str!(concat!("fixtures/", $name, ".txt"));
             assert_eq!(found(text), $expected, $name);
-            assert_eq!(found(&text.replace('\n', "\r\n")), $expected, $name);)+
+            assert_eq!(found(&text.replace('\n', "\r\n")), $expected, $name);
+            for prefix in log_prefix::SAMPLES {
+                let log: String = text.lines().map(|line| format!("{prefix}{line}\n")).collect();
+                assert_eq!(found(&log), $expected, "{} behind {prefix}", $name);
+            })+
         };
     }
     check!("rustc", "rustc-colour" => "src/bad.rs:5, src/cart.rs:1");
