@@ -3,7 +3,7 @@
 
 mod finder;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
 use std::slice;
 use std::sync::Arc;
@@ -25,6 +25,8 @@ use crate::tool_output::places::{self, At, Mention};
 
 /// A file is read whole to find a diff's hunks in it.
 const MAX_COMPARED_BYTES: u64 = 64 << 20;
+const MAX_REMOVED_BYTES: usize = 256 << 10;
+const MAX_MENTIONED_LINES: usize = 1000;
 
 #[derive(Clone, Copy, Debug)]
 pub struct FollowOptions {
@@ -37,9 +39,36 @@ pub struct FollowOptions {
 struct Pointed<'t> {
     target: Target,
     is_whole: bool,
-    lines: Vec<Lines>,
+    /// The lines that errors and hits point at, in order.
+    mentioned: Vec<u64>,
+    changed: Runs,
     names: Vec<String>,
     diffs: Vec<FileDiff<'t>>,
+}
+
+impl Pointed<'_> {
+    fn lines(&self) -> Runs {
+        if self.is_whole {
+            return Lines::ALL.into();
+        }
+        self.mentioned.iter().copied().map(Lines::one).chain(self.changed.iter()).collect()
+    }
+
+    fn first_mentioned(&self) -> Vec<u64> {
+        let mut seen = HashSet::new();
+        let distinct = self.mentioned.iter().copied().filter(|&line| seen.insert(line));
+        distinct.take(MAX_MENTIONED_LINES).collect()
+    }
+
+    fn removed(&self) -> String {
+        let mut removed = String::new();
+        for line in self.diffs.iter().flat_map(FileDiff::removed_lines) {
+            if removed.len() + line.len() < MAX_REMOVED_BYTES {
+                removed.extend([&line, "\n"]);
+            }
+        }
+        removed
+    }
 }
 
 pub struct Follower<'a> {
@@ -81,7 +110,7 @@ impl<'a> Follower<'a> {
                     let search = if place.is_guess { Search::Direct } else { Search::Thorough };
                     let Some(file) = self.file(&place.paths, search)? else { continue };
                     match place.at {
-                        At::Line(line) => file.lines.push(Lines::one(line)),
+                        At::Line(line) => file.mentioned.push(line),
                         At::Name(name) => file.names.push(name),
                         At::Whole => file.is_whole = true,
                     }
@@ -144,7 +173,8 @@ impl<'a> Follower<'a> {
             self.files.push(Pointed {
                 target,
                 is_whole: false,
-                lines: Vec::new(),
+                mentioned: Vec::new(),
+                changed: Runs::default(),
                 names: Vec::new(),
                 diffs: Vec::new(),
             });
@@ -165,8 +195,7 @@ impl<'a> Follower<'a> {
                 self.skipped.push(Candidate { info: info.clone(), origin: Err(problem) });
             }
             let everything = Runs::from(Lines::ALL);
-            let lines =
-                if file.is_whole { everything.clone() } else { file.lines.into_iter().collect() };
+            let lines = file.lines();
             let origin = if file.is_whole && shown.is_empty() {
                 match Format::of_extension(info.label.as_str()) {
                     Some(Format::Notebook) => Origin::Convertible(place, None),
@@ -181,6 +210,9 @@ impl<'a> Follower<'a> {
                     place,
                     FollowedLines {
                         lines,
+                        removed: file.removed(),
+                        mentioned: file.first_mentioned(),
+                        changed: file.changed,
                         names: file.names,
                         context: self.options.context,
                         shown,
@@ -232,7 +264,7 @@ impl<'a> Follower<'a> {
             return Ok(());
         }
         let (lines, hunks) = self.locate(&file.target, &file.diffs)?;
-        file.lines.extend(lines);
+        file.changed = lines.into_iter().collect();
         if hunks == 0 { Ok(()) } else { Err(Problem::Changed { hunks }) }
     }
 

@@ -18,6 +18,7 @@ pub use withhold::{Withheld, withhold};
 use crate::base::lines::Lines;
 use cursor::Cursor;
 use header::Header;
+use hunk::Sign;
 
 /// Whole lines of the text that a diff was read from, with their line ends.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,6 +43,14 @@ pub struct FileDiff<'a> {
     /// where that ends, so it runs to the next header or commit, or the end of the text.
     pub body: Option<Span>,
     pub hunks: Vec<Hunk<'a>>,
+}
+
+impl FileDiff<'_> {
+    /// The text of each line that the hunks remove.
+    pub fn removed_lines(&self) -> impl Iterator<Item = String> {
+        let lines = self.hunks.iter().filter_map(Hunk::content).flat_map(|content| content.lines);
+        lines.filter(|(sign, _)| *sign == Sign::Removed).map(|(_, text)| text)
+    }
 }
 
 /// The sections in `text`, in order. A hunk belongs to the last header before it.
