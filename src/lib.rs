@@ -8,20 +8,24 @@
 //! | Folder | Holds |
 //! |---|---|
 //! | `base` | Limits, sizes, decoding, labels, paths, lines and runs, words, tokens, threads, progress |
-//! | `code` | The table of file types and their roles; definitions |
+//! | `code` | The table of file types and their roles; definitions, uses and imports; which definition a name means |
 //! | `tool_output` | What other programs print: diffs, places, search hits |
 //! | `redact` | Credentials |
 //! | `formats` | HTML, PDF, Office, notebooks, and the sections of markup |
 //! | `prompt` | Scanning for references; globs; parts |
-//! | `rank` | The query, the ranks of files and passages, shortening, the tour |
+//! | `rank` | The query, the ranks of files and passages, links by name, what `--auto` needs, shortening, the tour |
 //! | `access` | The jail, the filter, sweeps and the web |
 //! | `model` | The values that pass between the stages, and the ledger's sentences about them |
 //! | `select` | Prompt → references → candidates; followed places; completion |
 //! | `load` | Candidate → document |
 //! | `render` | Document and detail → block; blocks → stdout |
-//! | `budget` | Candidates → plan, by one of three policies, which load and render as they need |
+//! | `budget` | Candidates → plan, by one of four policies, which load and render as they need |
 //! | `report` | Plan → the ledger |
 //! | `cli` | Flags, settings, the standard streams, the manual, the exit status |
+//!
+//! Those above `access` are pure functions of text. A language that is parsed is one row of
+//! `code/definitions/table.rs`, and any other type of file one of `code/file_type.rs`. How a file gets
+//! its rank is at the top of `rank/mod.rs`.
 //!
 //! - Only the jail opens a path, and only a `JailedPath`, which nothing else can make. Every
 //!   reference is checked against it before anything is read.
@@ -63,7 +67,6 @@ use crate::cli::input::{self, Input};
 use crate::cli::output::{self, Delivery};
 use crate::cli::settings::Settings;
 use crate::load::{Conversions, Loader};
-use crate::model::outcome::Outcome;
 use crate::prompt::scan;
 use crate::report::{Ledger, rejection};
 use crate::select::{Completer, Gathered, NearMisses, Rejections};
@@ -134,13 +137,21 @@ fn work_out(
     let loader = &Loader { jail, conversions: &Conversions::default(), options: settings.load };
     let (candidates, references) = (&gathered.candidates, &gathered.references);
     let (renderer, budget) = (settings.renderer, settings.ledger.budget.limit);
-    let planner = Planner { prompt, candidates, references, loader, renderer, budget };
+    let planner = Planner {
+        prompt,
+        root: jail.root().path(),
+        candidates,
+        references,
+        loader,
+        renderer,
+        budget,
+    };
     let plan = planner.plan(settings.policy);
 
-    let is_shortfall = settings.is_strict && plan.outcomes.iter().any(Outcome::fails_strict);
+    let is_shortfall = settings.is_strict && plan.fails_strict();
     let mut advice = None;
     if is_shortfall || !settings.is_quiet {
-        advice = Advice::new(planner, settings.policy, &plan);
+        advice = Advice::new(planner, settings.policy, &plan, gathered.is_project_searched);
         let near_misses =
             Vec::from_iter(NearMisses::find(&scan, jail).warnings(planner.shown_paths(&plan)));
         gathered.warnings.splice(..0, input.warnings.iter().cloned());
@@ -156,7 +167,7 @@ fn write(
     settings: &Settings,
 ) -> Result<Exit, Fatal> {
     let &Expansion { ref gathered, ref plan, ref advice, is_shortfall } = expansion;
-    let Gathered { candidates, references, warnings } = gathered;
+    let Gathered { candidates, references, warnings, .. } = gathered;
     if !is_shortfall && !settings.is_dry_run {
         let pieces = settings.renderer.lay_out(&settings.layout, prompt, references, &plan.blocks);
         if output::to_stdout(&pieces)? == Delivery::ReaderLeft {

@@ -34,3 +34,8 @@ pub fn module_path(path: &str) -> &str {
         _ => &path[..folder.len() + stem.len()],
     }
 }
+
+/// How many segments two paths start with in common.
+pub fn shared_folders(a: &str, b: &str) -> usize {
+    a.split('/').zip(b.split('/')).take_while(|(a, b)| a == b).count()
+}

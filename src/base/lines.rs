@@ -49,6 +49,12 @@ impl Runs {
         self.0.is_empty()
     }
 
+    pub fn contains(&self, line: u64) -> bool {
+        self.0
+            .get(self.0.partition_point(|run| run.last < line))
+            .is_some_and(|run| run.first <= line)
+    }
+
     pub fn line_count(&self) -> u64 {
         self.iter().map(Lines::count).fold(0, u64::saturating_add)
     }

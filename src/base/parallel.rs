@@ -17,6 +17,11 @@ pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<
     }
 }
 
+/// [`map`] for work that is worth a thread even on two items, such as parsing a file.
+pub fn map_each<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    on_threads(cores(), items, work, |_| false)
+}
+
 /// Maps a leading run of `items`: no item is begun once `is_enough` has said yes to a result.
 pub fn map_until<T: Sync, R: Send>(
     items: &[T],

@@ -1,11 +1,11 @@
-//! What to try when a policy that does not choose has left something out.
+//! The ledger's closing advice: what to try when something was left out, or nothing was found.
 
 use std::fmt;
 
 use super::{Plan, Planner, Policy, shares};
 use crate::base::label::Label;
 use crate::base::size::Unit;
-use crate::model::candidate::{Kind, Tier};
+use crate::model::candidate::{Kind, Tier, Why};
 use crate::model::outcome::Outcome;
 use crate::model::problem::Problem;
 use crate::model::reason::Reason;
@@ -17,14 +17,39 @@ const MAX_SOURCES: usize = 200;
 /// Room for an `<omitted>` note without names.
 const NOTE: u64 = 50;
 
-pub struct Advice {
-    suggests_fit: bool,
-    /// A `--budget` that would take a named source whole, and that source.
-    whole: Option<(String, Label)>,
+pub enum Advice {
+    /// Something was cut or left out. `whole` is a `--budget` that would take a named source whole,
+    /// and that source.
+    LeftOut { suggests_fit: bool, whole: Option<(String, Label)> },
+    /// `--fit` had no directory or glob to choose from.
+    NothingToChoose,
+    /// `--auto` did not search, since the root is no repository.
+    NoProject,
+    /// `--auto` searched and found nothing.
+    NoMatch,
 }
 
 impl Advice {
-    pub fn new(planner: Planner<'_>, policy: Policy, plan: &Plan) -> Option<Self> {
+    pub fn new(
+        planner: Planner<'_>,
+        policy: Policy,
+        plan: &Plan,
+        is_project_searched: bool,
+    ) -> Option<Self> {
+        let has_sweep = planner.candidates.iter().any(|it| it.info.why == Why::Swept);
+        match policy {
+            Policy::Fit if planner.references.is_empty() && plan.is_empty() => {
+                Some(Self::NothingToChoose)
+            }
+            Policy::Auto { .. } if !is_project_searched && !has_sweep => Some(Self::NoProject),
+            Policy::Auto { .. } if plan.is_empty() && plan.strict_failures() == 0 => {
+                Some(Self::NoMatch)
+            }
+            _ => Self::left_out(planner, policy, plan),
+        }
+    }
+
+    fn left_out(planner: Planner<'_>, policy: Policy, plan: &Plan) -> Option<Self> {
         let short = (0..plan.outcomes.len())
             .filter(|&index| is_short(&plan.outcomes[index], planner, index));
         let mut short = short.peekable();
@@ -35,7 +60,11 @@ impl Advice {
             Some((budget_for_named(planner, policy, plan)?, name))
         });
         let suggests_fit = matches!(policy, Policy::InOrder | Policy::FirstFit);
-        Some(Self { suggests_fit, whole }).filter(|it| it.suggests_fit || it.whole.is_some())
+        if suggests_fit || whole.is_some() {
+            Some(Self::LeftOut { suggests_fit, whole })
+        } else {
+            None
+        }
     }
 }
 
@@ -70,7 +99,7 @@ fn budget_for_named(planner: Planner<'_>, policy: Policy, plan: &Plan) -> Option
             least = least.max(shares::least_budget_for(size));
         }
     }
-    if matches!(policy, Policy::Fit)
+    if matches!(policy, Policy::Fit | Policy::Auto { .. })
         && planner.candidates.iter().any(|it| it.info.tier() == Tier::Derived)
     {
         total = shares::with_derived_quarter(total);
@@ -81,11 +110,17 @@ fn budget_for_named(planner: Planner<'_>, policy: Policy, plan: &Plan) -> Option
 
 impl fmt::Display for Advice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (suggests_fit, whole) = match self {
+            Self::LeftOut { suggests_fit, whole } => (*suggests_fit, whole),
+            Self::NothingToChoose => return f.write_str("The prompt names nothing for --fit to choose from. Add @. to it, or pass --auto."),
+            Self::NoProject => return f.write_str("This is no repository, so --auto looked only at what the prompt names. Add @. to it, or pass --root."),
+            Self::NoMatch => return f.write_str("Nothing matches the prompt. Use words that the code would use, or name a file."),
+        };
         let mut sentences = Vec::new();
-        if self.suggests_fit {
+        if suggests_fit {
             sentences.push("--fit would choose what goes in by the prompt's words.".to_owned());
         }
-        if let Some((budget, name)) = &self.whole {
+        if let Some((budget, name)) = whole {
             sentences.push(format!("--budget={budget} would take {name} whole."));
         }
         f.write_str(&sentences.join(" "))

@@ -19,7 +19,8 @@ struct Loaded {
 pub fn plan_by_rank(planner: Planner<'_>) -> Plan {
     let (mut ranked, query) = (planner.empty_plan(), ranks::query(planner, true));
     let mut order = planner.loadable_if(|info| info.tier() == Tier::Named);
-    order.extend(Ranked::new(planner, &query).record(&mut ranked));
+    let swept = planner.loadable_if(|info| info.tier() == Tier::Derived);
+    order.extend(Ranked::new(planner, &query, swept).record(&mut ranked));
     plan(planner, ranked, order)
 }
 

@@ -2,6 +2,7 @@
 //! [`Load`], and asks for a document only once there may be room for it.
 
 mod advice;
+mod auto;
 mod first_fit;
 mod fit;
 mod in_order;
@@ -11,6 +12,9 @@ mod repeats;
 mod shares;
 mod shown;
 mod shrink;
+
+use std::collections::HashSet;
+use std::path::Path;
 
 pub use advice::Advice;
 pub use ranks::Rank;
@@ -32,11 +36,14 @@ pub enum Policy {
     RankedFirstFit,
     /// Fill the budget with what bears most on the prompt, and shorten what is too large.
     Fit,
+    /// Add only what the prompt needs, and then with `fills` go on as [`Self::Fit`] does.
+    Auto { fills: bool },
 }
 
 #[derive(Clone, Copy)]
 pub struct Planner<'a> {
     pub prompt: &'a str,
+    pub root: &'a Path,
     pub candidates: &'a [Candidate],
     pub references: &'a [ResolvedReference],
     pub loader: &'a dyn Load,
@@ -57,6 +64,31 @@ pub struct Plan {
     pub ranks: Vec<Option<Rank>>,
     /// The listing that [`Policy::Fit`] adds, which no candidate stands for.
     pub overview: Option<(SourceInfo, Outcome)>,
+    /// How many files [`Policy::Auto`] had to choose from.
+    pub searched: Option<usize>,
+    /// The indices of the derived candidates that `--strict` does not ask to be whole.
+    pub optional: HashSet<usize>,
+    /// Whether [`Policy::Fit`] left files out though it had room, so that a larger budget would not help.
+    pub has_spare_room: bool,
+}
+
+impl Plan {
+    /// How many sources fail `--strict`.
+    pub fn strict_failures(&self) -> usize {
+        let outcomes = self.outcomes.iter().enumerate();
+        outcomes
+            .filter(|(index, outcome)| outcome.fails_strict() && !self.optional.contains(index))
+            .count()
+    }
+
+    /// Under [`Policy::Auto`], a prompt for which nothing was found fails too.
+    pub fn fails_strict(&self) -> bool {
+        self.strict_failures() > 0 || self.searched.is_some() && self.is_empty()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.outcomes.iter().all(|outcome| outcome.shown().is_none())
+    }
 }
 
 impl<'a> Planner<'a> {
@@ -66,6 +98,7 @@ impl<'a> Planner<'a> {
             Policy::FirstFit => first_fit::plan(self, self.empty_plan(), self.loadable().collect()),
             Policy::RankedFirstFit => first_fit::plan_by_rank(self),
             Policy::Fit => fit::plan(self),
+            Policy::Auto { fills } => return auto::plan(self, fills),
         };
         repeats::remove(self, &mut plan);
         plan

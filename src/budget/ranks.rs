@@ -5,12 +5,13 @@ use std::sync::OnceLock;
 use super::{Plan, Planner};
 use crate::base::label::Label;
 use crate::base::limits;
+use crate::code::names::Texts;
 use crate::load::Document;
-use crate::model::candidate::{Kind, Tier, Why};
+use crate::model::candidate::{Candidate, Kind, Origin, Tier};
 use crate::model::outcome::Outcome;
 use crate::model::problem::Problem;
 use crate::model::reference;
-use crate::rank::{self, Excerpt, File, Query, Ranking};
+use crate::rank::{self, Excerpt, File, Query, Ranking, Reason};
 
 /// Where a swept file stands among the others, and why.
 #[derive(Clone, Debug)]
@@ -21,6 +22,8 @@ pub struct Rank {
     pub matched: Box<[Label]>,
     /// Whether the output at least has the file's name.
     pub is_named: bool,
+    /// Under `--auto`, the best reasons for showing the file. Otherwise empty.
+    pub because: Vec<Reason>,
 }
 
 /// What the prompt asks, and with `counts_piped` what the piped material says too.
@@ -32,7 +35,7 @@ pub fn query(planner: Planner<'_>, counts_piped: bool) -> Query {
 
 /// The prompt less its references, which say where to look and not what for. A definition's name
 /// stays, and so does a mention such as `@Override`.
-fn question(Planner { prompt, candidates, references, .. }: Planner<'_>) -> String {
+pub fn question(Planner { prompt, candidates, references, .. }: Planner<'_>) -> String {
     let mentions = candidates.iter().filter(|it| matches!(it.origin, Err(Problem::Mention)));
     let mentions = Vec::from_iter(
         mentions.filter_map(|it| Some(it.info.reference?.get(references).span.start)),
@@ -43,7 +46,7 @@ fn question(Planner { prompt, candidates, references, .. }: Planner<'_>) -> Stri
     })
 }
 
-/// The swept candidates that have something to load, and their ranking.
+/// Some swept candidates, and their ranking.
 pub struct Ranked<'a> {
     reader: CandidateTexts<'a>,
     query: &'a Query,
@@ -51,29 +54,29 @@ pub struct Ranked<'a> {
     ranking: Ranking,
 }
 
-struct CandidateTexts<'a> {
+/// Reads candidates for the ranker, which knows each by its place among `indices`.
+pub struct CandidateTexts<'a> {
     planner: Planner<'a>,
     /// The candidate that each of the ranker's files is.
-    indices: Vec<usize>,
+    pub indices: Vec<usize>,
     /// What reading has shown to be wrong with each file.
     problems: Vec<OnceLock<Problem>>,
 }
 
 impl<'a> Ranked<'a> {
-    pub fn new(planner: Planner<'a>, query: &'a Query) -> Self {
-        let indices = planner.loadable_if(|info| info.why == Why::Swept);
+    pub fn new(planner: Planner<'a>, query: &'a Query, indices: Vec<usize>) -> Self {
         let infos = indices.iter().map(|&index| &planner.candidates[index].info);
         let files =
             Vec::from_iter(infos.map(|info| File { path: info.label.as_str(), marked: info.mark }));
-        let reader =
-            CandidateTexts { planner, problems: vec![OnceLock::new(); indices.len()], indices };
-        let ranking = rank::rank(query, &files, |file| reader.skim(file), |file| reader.read(file));
+        let reader = CandidateTexts::new(planner, indices);
+        let ranking =
+            rank::rank(query, &files, |file| reader.skim(file), |file| reader.document(file));
         Self { reader, query, files, ranking }
     }
 
     /// What to show in about `room` bytes, the best first. Each excerpt's file is a candidate's index.
     pub fn excerpts(&self, room: u64) -> impl Iterator<Item = Excerpt> {
-        let read = |file| self.reader.read(file);
+        let read = |file| self.reader.document(file);
         let excerpts = rank::excerpts(self.query, &self.ranking, &self.files, read, room);
         excerpts
             .into_iter()
@@ -87,40 +90,72 @@ impl<'a> Ranked<'a> {
         let mut order = Vec::new();
         for &file in self.ranking.order() {
             let index = self.reader.indices[file];
-            if let Some(problem) = self.reader.problems[file].get() {
+            if let Some(problem) = self.reader.problem(file) {
                 plan.outcomes[index] = Outcome::of(problem.clone(), Tier::Derived);
             }
             if matches!(plan.outcomes[index], Outcome::Dropped) {
                 order.push(index);
                 let matched = self.ranking.matched(file).into_iter().map(Label::new).collect();
-                plan.ranks[index] =
-                    Some(Rank { place: order.len() as u32, matched, is_named: false });
+                plan.ranks[index] = Some(Rank {
+                    place: order.len() as u32,
+                    matched,
+                    is_named: false,
+                    because: Vec::new(),
+                });
             }
         }
         order
     }
 }
 
-impl CandidateTexts<'_> {
-    fn skim(&self, file: usize) -> Option<Vec<u8>> {
-        let candidate = &self.planner.candidates[self.indices[file]];
-        self.noting(file, self.planner.loader.skim(candidate))?
+impl<'a> CandidateTexts<'a> {
+    pub fn new(planner: Planner<'a>, indices: Vec<usize>) -> Self {
+        Self { planner, problems: vec![OnceLock::new(); indices.len()], indices }
     }
 
-    fn read(&self, file: usize) -> Option<Document> {
-        let (loader, candidate) =
-            (self.planner.loader, &self.planner.candidates[self.indices[file]]);
-        if loader.file_cap().bytes <= limits::PARSED_BYTES {
-            return self.noting(file, loader.load(candidate));
+    /// Calls `load` with the candidate of `file`. Lines that were named or followed stand for their
+    /// whole file, whose numbers they have.
+    fn with_whole<T>(&self, file: usize, load: impl FnOnce(&Candidate) -> T) -> T {
+        let candidate = &self.planner.candidates[self.indices[file]];
+        match &candidate.origin {
+            Ok(Origin::Followed(path, _) | Origin::Part(path, _)) => load(&Candidate {
+                info: candidate.info.clone(),
+                origin: Ok(Origin::File(path.clone())),
+            }),
+            _ => load(candidate),
         }
-        match loader.load_with_cap(candidate, limits::PARSED_BYTES) {
-            Err(Problem::TooLarge(it)) if it.size <= loader.file_cap().bytes => None,
-            Err(Problem::TooLarge(_)) => self.noting(file, loader.load(candidate)),
-            loaded => self.noting(file, loaded),
-        }
+    }
+
+    pub fn document(&self, file: usize) -> Option<Document> {
+        let loader = self.planner.loader;
+        self.with_whole(file, |candidate| {
+            if loader.file_cap().bytes <= limits::PARSED_BYTES {
+                return self.noting(file, loader.load(candidate));
+            }
+            match loader.load_with_cap(candidate, limits::PARSED_BYTES) {
+                Err(Problem::TooLarge(it)) if it.size <= loader.file_cap().bytes => None,
+                Err(Problem::TooLarge(_)) => self.noting(file, loader.load(candidate)),
+                loaded => self.noting(file, loaded),
+            }
+        })
     }
 
     fn noting<T>(&self, file: usize, result: Result<T, Problem>) -> Option<T> {
         result.map_err(|problem| self.problems[file].set(problem)).ok()
+    }
+
+    /// What reading has shown to be wrong with `file`.
+    pub fn problem(&self, file: usize) -> Option<&Problem> {
+        self.problems[file].get()
+    }
+}
+
+impl Texts for CandidateTexts<'_> {
+    fn read(&self, file: usize) -> Option<String> {
+        Some(self.document(file)?.text().to_owned())
+    }
+
+    fn skim(&self, file: usize) -> Option<Vec<u8>> {
+        self.noting(file, self.with_whole(file, |candidate| self.planner.loader.skim(candidate)))?
     }
 }

@@ -46,6 +46,7 @@ fn planned(policy: Policy, why: Why, lines: &[usize]) -> (Vec<Status>, String) {
     let loader = Memory::default();
     let planner = Planner {
         prompt: "",
+        root: "/".as_ref(),
         candidates: &candidates,
         references: &[],
         loader: &loader,

@@ -20,14 +20,14 @@ const SUMMARY: &str = "Expand the @file, @dir/, @glob and @https://... reference
 
 const SHORT_EXAMPLES: &str = "\
 Examples:
-  echo '@. why does login fail?' | refinject --fit | llm
-  git diff | refinject --follow 'review this' | llm
+  refinject -a 'why does login fail?' | llm
+  git diff | refinject -a 'review this' | llm
   refinject 'explain @src/cart.py#total' | llm";
 
 const EXAMPLES: &str = "\
 Examples:
-  echo '@. why does login fail?' | refinject --fit   the code that bears on it
-  git diff | refinject --follow 'review this'        a diff, and what it touches
+  refinject -a 'why does login fail?'                the code that bears on it
+  git diff | refinject -a 'review this'              a diff, and what it uses
   refinject 'explain @src/cart.py#total'             one definition
   refinject 'what is in @src/#*'                     an outline of each file
   refinject 'sum up @paper.pdf#page=1-3'             some pages of a document
@@ -58,6 +58,13 @@ pub struct Flags {
     /// stdin is open for something else passes </dev/null. Quote a prompt that holds a word such as
     /// -n, or put -- before it.
     pub prompt: Vec<OsString>,
+
+    /// Work out what the prompt needs, and stop there
+    ///
+    /// It needs no reference. From a diff, an error, a named definition or the prompt's words, it
+    /// follows names to their definitions, callers and tests.
+    #[arg(short, long, help_heading = CHOOSING)]
+    pub auto: bool,
 
     /// Choose what goes in by the prompt's words, and shorten rather than refuse
     ///
@@ -100,11 +107,11 @@ pub struct Flags {
     /// The file cap, in bytes
     ///
     /// A larger file is refused. The default is 200k or the budget (at 4 bytes a token),
-    /// whichever is larger, and 64MiB with --fit. With markers a larger file is truncated, and the default is 256KiB.
+    /// whichever is larger, and 64MiB with --auto or --fit. With markers a larger file is truncated, and the default is 256KiB.
     #[arg(long, value_name = "SIZE", value_parser = size::parse_size, value_hint = ValueHint::Other, help_heading = FILES, hide_short_help = true)]
     pub max_file_size: Option<u64>,
 
-    /// What a directory gives (default: tree, or contents with --fit or markers)
+    /// What a directory gives (default: tree, or contents with --auto, --fit or markers)
     #[arg(long, value_enum, value_name = "MODE", help_heading = FILES, hide_short_help = true)]
     pub dirs: Option<Dirs>,
 
@@ -220,6 +227,11 @@ pub enum Switch {
 }
 
 impl Flags {
+    /// Whether the run ranks files and shortens what is too large.
+    pub fn chooses(&self) -> bool {
+        self.auto || self.fit
+    }
+
     pub fn from_command_line() -> Result<Self, clap::Error> {
         // Building the parser is 6% of a run on one file.
         if std::env::args_os().len() <= 1 {

@@ -63,6 +63,7 @@ impl Settings {
                 is_untrusted: flags.untrusted,
             },
             policy: match (is_relay, flags.fit) {
+                _ if flags.auto => Policy::Auto { fills: flags.fit },
                 (false, false) => Policy::InOrder,
                 (false, true) => Policy::Fit,
                 (true, false) => Policy::FirstFit,
@@ -98,14 +99,19 @@ fn select_options(flags: &Flags, budget: Budget, is_relay: bool) -> SelectOption
         checks_every_at: is_relay,
         reads_aliases: !is_relay,
         outside: flags.outside,
-        follow: Some(follow_options(flags, budget)).filter(|_| flags.follow),
-        dirs: flags.dirs.unwrap_or(if is_relay || flags.fit { Dirs::Contents } else { Dirs::Tree }),
+        follow: Some(follow_options(flags, budget)).filter(|_| flags.follow || flags.auto),
+        searches_project: flags.auto,
+        dirs: flags.dirs.unwrap_or(if is_relay || flags.chooses() {
+            Dirs::Contents
+        } else {
+            Dirs::Tree
+        }),
         naming_wins: !is_relay,
         labels_parts: is_relay,
         withholds_secrets: !flags.no_redact,
         converts: !is_relay,
         attaches_images: flags.format == Format::Json,
-        reads_attributes: flags.fit,
+        reads_attributes: flags.chooses(),
         context: flags.context.unwrap_or(Context::Lines(0)),
         encoding: flags.encoding.unwrap_or(encoding_rs::UTF_8),
         web: WebOptions {
@@ -120,7 +126,7 @@ fn follow_options(flags: &Flags, budget: Budget) -> FollowOptions {
     let bytes = budget.unit.in_bytes(budget.limit);
     FollowOptions {
         context: flags.context.unwrap_or(Context::Definition { longest: LONGEST_FOLLOWED }),
-        most_shown_whole: file_cap(flags, budget).bytes.min(if flags.fit {
+        most_shown_whole: file_cap(flags, budget).bytes.min(if flags.chooses() {
             bytes
         } else {
             bytes / 2
@@ -151,6 +157,9 @@ fn conflict(flags: &Flags) -> Option<&'static str> {
         Format::Markers if matches!(flags.dirs, Some(Dirs::Tree | Dirs::Outline)) => {
             Some("--format=markers has no listings. Drop --dirs, or use --format=text")
         }
+        Format::Markers if flags.auto => Some(
+            "--format=markers puts files only where references are. Write @. and pass --fit in place of --auto, or use --format=text",
+        ),
         Format::Markers if flags.follow => Some(
             "--format=markers puts files only where references are. Drop --follow, or use --format=text",
         ),
@@ -179,7 +188,7 @@ fn file_cap(flags: &Flags, budget: Budget) -> FileCap {
     match (flags.max_file_size, budget.unit) {
         (Some(bytes), _) => FileCap { bytes, flag: "--max-file-size" },
         (None, Unit::Bytes) => FileCap { bytes: RELAY_FILE_CAP, flag: "--max-file-size" },
-        (None, _) if flags.fit => FileCap { bytes: FIT_FILE_CAP, flag: "--max-file-size" },
+        (None, _) if flags.chooses() => FileCap { bytes: FIT_FILE_CAP, flag: "--max-file-size" },
         (None, unit) => {
             FileCap { bytes: unit.in_bytes(budget.limit).max(FILE_CAP), flag: "--budget" }
         }

@@ -2,18 +2,24 @@
 //! grammar: how it writes comments and strings, and where a bare name may be defined. Files refer
 //! to each other only within a dialect.
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug)]
 pub struct Dialect {
     name: &'static str,
     pub line_comments: &'static [&'static str],
     pub has_block_comments: bool,
     /// Longer delimiters come first.
     pub quotes: &'static [Quote],
+    /// The signs that a name may hold beside letters, digits and underscores.
+    pub name_signs: &'static [u8],
     pub visibility: Visibility,
+    /// Whether a bare name inside a type may be one of the type's members.
+    pub has_implicit_self: bool,
+    /// Whether `a.b` without brackets may run a method, rather than read a field.
+    pub has_properties: bool,
 }
 
 /// One way to write a string.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug)]
 pub struct Quote {
     pub open: &'static str,
     pub close: &'static str,
@@ -32,6 +38,12 @@ pub enum Visibility {
     Folder,
     /// Any.
     Project,
+}
+
+impl PartialEq for Dialect {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
 }
 
 impl Quote {
@@ -65,7 +77,10 @@ impl Dialect {
         line_comments: &["//"],
         has_block_comments: true,
         quotes: &[Quote::raw("R\"(", ")\""), Quote::line("\"")],
+        name_signs: b"",
         visibility: Visibility::Project,
+        has_implicit_self: true,
+        has_properties: false,
     };
 
     pub const RUST: Self = Self {
@@ -77,6 +92,7 @@ impl Dialect {
             Quote::block("\""),
         ],
         visibility: Visibility::File,
+        has_implicit_self: false,
         ..Self::C
     };
 
@@ -84,6 +100,7 @@ impl Dialect {
         name: "Go",
         quotes: &[Quote::raw("`", "`"), Quote::line("\"")],
         visibility: Visibility::Folder,
+        has_implicit_self: false,
         ..Self::C
     };
 
@@ -96,6 +113,7 @@ impl Dialect {
 
     pub const C_SHARP: Self = Self {
         name: "C#",
+        has_properties: true,
         quotes: &[
             Quote::raw(TRIPLE, TRIPLE),
             Quote::raw("@\"", "\""),
@@ -107,6 +125,7 @@ impl Dialect {
 
     pub const SWIFT: Self = Self {
         name: "Swift",
+        has_properties: true,
         quotes: &[Quote::block(TRIPLE).with("\\("), Quote::line("\"").with("\\(")],
         ..Self::C
     };
@@ -115,12 +134,16 @@ impl Dialect {
     pub const SCRIPT: Self = Self {
         name: "JavaScript",
         quotes: &[Quote::block("`").with("${"), Quote::line("\""), Quote::line("'")],
+        name_signs: b"$",
         visibility: Visibility::File,
+        has_implicit_self: false,
+        has_properties: true,
         ..Self::C
     };
 
     pub const PHP: Self = Self {
         name: "PHP",
+        has_implicit_self: false,
         line_comments: &["//", "# "],
         quotes: &[Quote::line("\"").with("{"), Quote::line("'")],
         ..Self::C
@@ -139,18 +162,24 @@ impl Dialect {
             Quote::line("\""),
             Quote::line("'"),
         ],
+        name_signs: b"",
         visibility: Visibility::File,
+        has_implicit_self: false,
+        has_properties: true,
     };
 
     pub const RUBY: Self = Self {
         name: "Ruby",
         quotes: &[Quote::line("\"").with("#{"), Quote::line("'")],
+        name_signs: b"?!",
         visibility: Visibility::Project,
+        has_implicit_self: true,
         ..Self::PYTHON
     };
 
     pub const SHELL: Self = Self {
         name: "shell",
+        name_signs: b"-",
         line_comments: &["# "],
         // Between double quotes, a variable or a command may stand anywhere.
         quotes: &[Quote::line("'")],

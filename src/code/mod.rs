@@ -3,4 +3,5 @@
 pub mod definitions;
 pub mod dialect;
 pub mod file_type;
+pub mod names;
 pub mod role;

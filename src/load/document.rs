@@ -78,6 +78,15 @@ impl Document {
         }
     }
 
+    /// Takes the text of `whole`, which is all of the file that this is a part of.
+    pub fn widen_to(&mut self, whole: Self) {
+        (self.body, self.shows) = (whole.body, Shows::Whole);
+        (self.lines, self.pointed) = (Runs::default(), Runs::default());
+        self.notes.retain(|note| !matches!(note, LedgerNote::Lines(_)));
+        self.warnings.retain(|kind| !kind.is_about_credentials() && !whole.warnings.contains(kind));
+        self.warnings.extend(whole.warnings);
+    }
+
     pub fn is_converted(&self) -> bool {
         self.divisions.is_some()
     }

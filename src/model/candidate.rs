@@ -126,6 +126,8 @@ pub enum Why {
     Swept,
     /// A diff, an error or a list of hits points at it.
     Followed,
+    /// `--auto` searches the project, and makes it a source only if something leads there.
+    Searched,
 }
 
 impl SourceInfo {

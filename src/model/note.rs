@@ -33,6 +33,12 @@ pub enum LedgerNote {
         kept: u64,
         total: u64,
     },
+    /// `--auto` wanted only some of its lines, and they are all there.
+    Chosen {
+        shows: Shows,
+        kept: u64,
+        total: u64,
+    },
     /// This many followed places are not in the file.
     MissedPlaces(u64),
     /// The listing that `--fit` adds.
@@ -90,7 +96,7 @@ impl fmt::Display for LedgerNote {
                 write!(f, "plain text, since {fault}; mend that to get its cells")
             }
             Self::Lines(runs) => write_lines(f, runs),
-            Self::Shortened { shows, kept, total } => {
+            Self::Shortened { shows, kept, total } | Self::Chosen { shows, kept, total } => {
                 let detail = if *shows == Shows::Outline { "outline" } else { "excerpts" };
                 write!(f, "{detail}, {kept} of {total} lines")
             }

@@ -18,6 +18,23 @@ pub enum Outcome {
     Refused(Problem),
     /// Passed over by a sweep, or only a mention.
     Skipped(Problem),
+    /// `--auto` found nothing in it that is needed, so it is no source, and the ledger only counts it.
+    Unneeded,
+}
+
+/// Why sources were dropped, and what to do about it.
+#[derive(Clone, Copy)]
+pub struct DropWording {
+    pub cause: &'static str,
+    pub advice: &'static str,
+}
+
+impl DropWording {
+    pub const NO_ROOM: Self =
+        Self { cause: "dropped for lack of budget", advice: "Ask for less, or raise --budget" };
+    /// A larger budget would not bring generated files, or those with no line short enough.
+    pub const NO_USE: Self =
+        Self { cause: "dropped as of no use to the prompt", advice: "Name a file to get it" };
 }
 
 /// What the ledger says of a source that went in.
@@ -80,27 +97,27 @@ impl Outcome {
             Self::Shown(_) => Status::Injected,
             Self::Dropped => Status::Dropped,
             Self::Refused(_) => Status::Refused,
-            Self::Skipped(_) => Status::Skipped,
+            Self::Skipped(_) | Self::Unneeded => Status::Skipped,
         }
     }
 
     pub fn reason(&self) -> Option<Reason> {
         match self {
             Self::Shown(shown) => shown.notes.iter().find_map(LedgerNote::reason),
+            Self::Unneeded => None,
             Self::Dropped => Some(Reason::Budget),
             Self::Refused(problem) | Self::Skipped(problem) => Some(problem.reason()),
         }
     }
 
-    pub fn message(&self) -> Option<String> {
+    pub fn message(&self, dropped: DropWording) -> Option<String> {
         match self {
+            Self::Unneeded => None,
             Self::Shown(shown) if shown.notes.is_empty() => None,
             Self::Shown(shown) => {
                 Some(Vec::from_iter(shown.notes.iter().map(LedgerNote::to_string)).join("; "))
             }
-            Self::Dropped => {
-                Some("dropped for lack of budget. Ask for less, or raise --budget".into())
-            }
+            Self::Dropped => Some(format!("{}. {}", dropped.cause, dropped.advice)),
             Self::Refused(problem) | Self::Skipped(problem) => Some(problem.to_string()),
         }
     }
@@ -108,7 +125,7 @@ impl Outcome {
     pub fn fails_strict(&self) -> bool {
         match self {
             Self::Shown(shown) => shown.is_cut() || shown.warnings.iter().any(WarningKind::is_loss),
-            Self::Skipped(_) => false,
+            Self::Skipped(_) | Self::Unneeded => false,
             Self::Dropped | Self::Refused(_) => true,
         }
     }
@@ -118,7 +135,7 @@ impl Outcome {
         match self {
             Self::Dropped => true,
             Self::Refused(problem) => problem.is_nameable(),
-            Self::Shown(_) | Self::Skipped(_) => false,
+            Self::Shown(_) | Self::Skipped(_) | Self::Unneeded => false,
         }
     }
 }

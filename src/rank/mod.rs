@@ -7,11 +7,17 @@
 //! 3. `passages` divides the likeliest files into definitions and sections, scores those the same
 //!    way, and lists [`excerpts`] by the chance that they are needed for each character.
 //!
+//! 4. `links` follows names from those passages, and from the code at hand, to definitions, callers
+//!    and tests. `auto` joins both kinds of evidence, and stops where they run out.
+//!
 //! A prompt without telling words gets the `tour` instead, and `shorten` orders the lines of one
 //! source that is too large. `weights` holds the weights of the signals and the priors of the
-//! roles. A limit or a share of the room stands beside the code that it governs.
+//! roles, and `chances` those of the links. A limit or a share of the room stands beside the code that it governs.
 
+pub mod auto;
+mod chances;
 mod files;
+mod links;
 mod passages;
 mod query;
 pub mod shorten;
@@ -22,7 +28,7 @@ mod weights;
 
 pub use crate::code::role::{File, Mark, is_generated};
 pub use files::{Ranking, rank};
-pub use passages::excerpt::{Excerpt, Purpose};
+pub use passages::excerpt::{Excerpt, Purpose, Reason};
 pub use passages::excerpts;
 pub use passages::single::excerpts_of_one;
 pub use query::Query;

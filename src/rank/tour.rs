@@ -1,13 +1,14 @@
-//! A tour is what to show when the question points nowhere: the README, the manifests, the entry
+//! A tour is what to show when the question points nowhere: the README, what is written of the architecture, the manifests, the entry
 //! points, and then outlines of the source that the rest leans on most.
 
-use crate::base::file_name::{file_name, folder, split_extension};
+use crate::base::file_name::{file_name, folder, split_extension, stem};
 use crate::base::parallel;
-use crate::base::words::is_among;
+use crate::base::words::{is_among, split};
+use crate::code::file_type::FileType;
+use crate::code::names::Modules;
 use crate::code::role::File;
-use crate::code::role::Role;
-use crate::rank::files::imports::Modules;
-use crate::rank::passages::excerpt::{ExcerptList, Purpose, longest_passage};
+use crate::code::role::{Role, is_translated};
+use crate::rank::passages::excerpt::{ExcerptList, Purpose, Reason, longest_passage};
 use crate::rank::passages::outline::Outliner;
 use crate::rank::passages::segmentation::Segmentation;
 use crate::rank::passages::segmentation::Structure;
@@ -16,6 +17,7 @@ use crate::rank::weights;
 /// Of a larger project, the imports of an even sample of this many files are read.
 const MAX_FILES_READ: usize = 3000;
 const MAX_NAME_BYTES: usize = 32;
+const MAX_ARCHITECTURES: usize = 2;
 const MAX_MANIFESTS: usize = 3;
 const MAX_ENTRIES: usize = 4;
 
@@ -23,6 +25,8 @@ const MAX_ENTRIES: usize = 4;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Stop {
     Readme,
+    /// A document about the architecture or the layout.
+    Architecture,
     Manifest,
     Entry,
     Source,
@@ -35,6 +39,7 @@ impl Stop {
         let stem = split_extension(file_name(path)).0.to_ascii_lowercase();
         match role {
             Role::Document if stem == "readme" => Self::Readme,
+            Role::Document if is_about_architecture(path) => Self::Architecture,
             Role::Manifest => Self::Manifest,
             Role::Source if is_entry(path, &stem) => Self::Entry,
             Role::Source => Self::Source,
@@ -42,6 +47,14 @@ impl Stop {
             _ => Self::Other,
         }
     }
+}
+
+fn is_about_architecture(path: &str) -> bool {
+    let mut words = split(stem(path)).into_iter().map(str::to_ascii_lowercase);
+    let topics = "architecture design internals layout structure hacking";
+    FileType::of(path).is_prose()
+        && !is_translated(path)
+        && words.any(|word| is_among(&word, topics))
 }
 
 fn is_entry(path: &str, stem: &str) -> bool {
@@ -96,12 +109,15 @@ pub fn order<T: AsRef<str>>(
     let top = files.iter().map(|file| depth(file.path)).min().unwrap_or(0);
     for (stop, most, mut deepest, otherwise) in [
         (Stop::Readme, 1, top, Stop::Other),
+        (Stop::Architecture, MAX_ARCHITECTURES, top + 2, Stop::Other),
         (Stop::Manifest, MAX_MANIFESTS, top + 2, Stop::Other),
         (Stop::Entry, MAX_ENTRIES, top + 2, Stop::Source),
     ] {
         let mut own = Vec::from_iter(order.iter().copied().filter(|&file| stops[file] == stop));
         if stop != Stop::Entry {
             own.sort_by_key(|&file| precedence(files[file].path));
+        }
+        if matches!(stop, Stop::Readme | Stop::Manifest) {
             let shallowest = own.first().map_or(0, |&file| depth(files[file].path));
             deepest = deepest.min(shallowest);
         }
@@ -138,25 +154,21 @@ fn scores<T: AsRef<str>>(
     let looks = parallel::map(&sample, |&file| {
         let text = read(file)?;
         let role = Role::Source.given_text(files[file].path, text.as_ref().as_bytes());
-        Some((role, text.as_ref().len(), modules.imported_by(text.as_ref())))
+        Some((role, text.as_ref().len(), modules.imported_by(files[file].path, text.as_ref())))
     });
 
     let mut sizes = vec![weights::USUAL_SIZE; files.len()];
-    let mut imports = vec![0; modules.files.len()];
+    let mut importers = vec![0.0; files.len()];
     for (file, look) in sample.into_iter().zip(looks) {
         let Some((role, size, imported)) = look else { continue };
         roles[file] = role;
         if step == 1 {
             sizes[file] = size;
         }
-        for module in imported {
-            imports[module] += step;
-        }
-    }
-    let mut importers = vec![0.0; files.len()];
-    for (sharing, count) in modules.files.iter().zip(imports) {
-        for &file in sharing {
-            importers[file] += count as f32 / sharing.len() as f32;
+        for sharing in imported {
+            for &file in &sharing {
+                importers[file] += step as f32 / sharing.len() as f32;
+            }
         }
     }
     let score = |file: usize| {
@@ -179,6 +191,7 @@ pub fn add_excerpts<T: AsRef<str>>(
     files: &[File],
     read: &impl Fn(usize) -> Option<T>,
 ) {
+    list.reason = Reason::Tour;
     let room = list.room.saturating_sub(list.spent);
     let has_only_bulk = files.iter().all(|file| Role::of_path(file).is_bulk());
     let mut outliner = Outliner::new();
@@ -206,6 +219,7 @@ pub fn add_excerpts<T: AsRef<str>>(
             Segmentation::new(Structure::of(path), text, longest_passage(room).min(1600));
         let (for_text, for_outline) = match latest {
             Stop::Readme => (room / 6, room / 40),
+            Stop::Architecture => (room / 8, room / 40),
             Stop::Manifest => (room / 30, 0),
             Stop::Entry => (room / 20, room / 30),
             Stop::Source => (0, room / 40),

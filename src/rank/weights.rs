@@ -102,11 +102,13 @@ const WEIGHTS: [(Signal, Scale, f32, f32); SIGNAL_COUNT] = [
 /// The share of a file's chance that its passages get by their words alone.
 pub const FOR_BEST_MATCHES: f32 = 0.2;
 
-/// What the callers of a function get of its chance, between them.
-pub const FOR_CALLERS: f32 = 0.4;
-
 /// What a passage costs a reader beside its characters. It keeps small ones from being a bargain.
-pub const PASSAGE_OVERHEAD: f32 = 350.0;
+const PASSAGE_OVERHEAD: f32 = 350.0;
+
+/// The chance that some lines are needed, for each character that they cost. Excerpts go by this.
+pub fn worth(chance: f32, cost: u64) -> f32 {
+    chance / (cost as f32 + PASSAGE_OVERHEAD)
+}
 
 /// The prior of a role: what it adds to a file's score, unless the prompt asks about that role.
 pub fn prior(role: Role) -> f32 {
@@ -250,4 +252,47 @@ pub fn softmax(scores: &[f32]) -> Vec<f32> {
     let best = scores.iter().copied().fold(f32::MIN, f32::max);
     let total: f32 = scores.iter().map(|score| (score - best).exp()).sum();
     scores.iter().map(|score| (score - best).exp() / total).collect()
+}
+
+/// What speaks for a passage as the place of the fault behind a failure.
+#[derive(Clone, Copy, Default)]
+pub struct FaultSignals {
+    /// The [`log_mass`] that a walk from the frames brings to the passage, and to its file.
+    pub reach: f32,
+    pub file_reach: f32,
+    /// The [`log_mass`] of the file's chance by the failure's words.
+    pub file_words: f32,
+    /// The logarithm of the number of passages in the file, which share the file's evidence.
+    pub file_size: f32,
+    /// Whether a frame of the trace is in the passage.
+    pub is_frame: bool,
+    /// Whether the failing test's file is named for the passage's.
+    pub is_tested: bool,
+    pub is_test: bool,
+    /// Whether the file is neither source nor a test.
+    pub is_not_code: bool,
+}
+
+impl FaultSignals {
+    /// The weights were fitted by softmax regression to the fixes of real failures. Two are
+    /// judgements: those fixes never touched a test, and `reach` is raised by a third, for failures
+    /// whose words are not the code's. `top_weight` is that of the query's rarest term.
+    pub fn score(&self, passage: &Signals, top_weight: f32) -> f32 {
+        0.25 * self.reach + 0.09 * self.file_reach + 0.56 * self.file_words - 0.57 * self.file_size
+            + 2.0 * f32::from(self.is_frame)
+            + 1.5 * f32::from(self.is_tested)
+            - 7.0 * f32::from(self.is_test)
+            - 2.3 * f32::from(self.is_not_code)
+            + 2.95 * (passage[Signal::OwnWords] / top_weight).ln_1p()
+            + 0.95 * passage[Signal::Start]
+            + 1.15 * passage[Signal::Statements]
+            + 0.55 * passage[Signal::Branches]
+            + 0.2 * passage[Signal::Length]
+    }
+}
+
+/// The logarithm of a chance or a mass, from 0 for none.
+pub fn log_mass(mass: f32) -> f32 {
+    const NEGLIGIBLE: f32 = 1e-4;
+    (mass / NEGLIGIBLE).ln_1p()
 }

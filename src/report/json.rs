@@ -13,6 +13,7 @@ use crate::model::outcome::{Shows, Status};
 use crate::model::problem::Problem;
 use crate::model::reason::Reason;
 use crate::model::warning::{Warning, WarningKind};
+use crate::rank;
 
 const VERSION: u32 = 1;
 
@@ -29,6 +30,7 @@ struct Account<'a, R> {
     sources: R,
     warnings: Vec<WarningRow<'a>>,
     advice: Option<String>,
+    searched: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -53,6 +55,27 @@ struct Row {
     shows: Option<Shows>,
     rank: Option<u32>,
     matched: Option<Box<[Label]>>,
+    because: Option<Vec<Because>>,
+}
+
+#[derive(Serialize)]
+struct Because {
+    link: &'static str,
+    name: Option<Label>,
+}
+
+impl Because {
+    fn new(reason: &rank::Reason) -> Self {
+        let (link, name) = match reason {
+            rank::Reason::Place { .. } => ("place", None),
+            rank::Reason::Definition(name) => ("definition", Some(name)),
+            rank::Reason::Caller(name) => ("caller", Some(name)),
+            rank::Reason::Test(name) => ("test", Some(name)),
+            rank::Reason::Words => ("words", None),
+            rank::Reason::Tour => ("tour", None),
+        };
+        Self { link, name: name.map(|name| Label::new(name)) }
+    }
 }
 
 #[derive(Serialize)]
@@ -73,16 +96,20 @@ pub fn write(ledger: &Ledger<'_>, stderr: &mut dyn Write) -> io::Result<()> {
         tokens: outcome.shown().map_or(0, |shown| shown.tokens),
         base: info.base.map(|base| Label::of_path(&ledger.jail.bases()[base.index()].path)),
         reason: outcome.reason().map(Reason::word),
-        message: outcome.message(),
+        message: outcome.message(ledger.drop_wording()),
         shows: source.shows(),
         rank: source.place(),
         matched: rank.map(|rank| rank.matched.clone()),
+        because: rank
+            .filter(|_| ledger.plan.searched.is_some())
+            .map(|rank| rank.because.iter().map(Because::new).collect()),
     });
     let mut account =
         Account::new(ledger.jail, ledger.options.budget, sources, ledger.all_warnings());
     (account.chars, account.tokens) = ledger.totals();
     account.budget.used = ledger.plan.used;
     account.advice = ledger.advice.as_ref().map(ToString::to_string);
+    account.searched = ledger.plan.searched;
     account.write(stderr)
 }
 
@@ -108,6 +135,7 @@ pub fn write_rejection(
         shows: None,
         rank: None,
         matched: None,
+        because: None,
     });
     let warnings = warnings.iter().map(|warning| (&warning.label, &warning.kind)).collect();
     Account::new(jail, budget, sources, warnings).write(stderr)
@@ -136,6 +164,7 @@ impl<'a, R: Iterator<Item = Row> + Clone> Account<'a, R> {
             sources,
             warnings: warnings.collect(),
             advice: None,
+            searched: None,
         }
     }
 

@@ -9,7 +9,7 @@ use crate::base::label::Label;
 use crate::base::wording::name_list;
 use crate::formats::convert::Format;
 use crate::model::candidate::Tier;
-use crate::model::outcome::Outcome;
+use crate::model::outcome::{DropWording, Outcome};
 use crate::model::problem::Problem;
 use crate::model::reason::Reason;
 
@@ -50,7 +50,9 @@ pub fn groups<'a>(ledger: &Ledger<'a>) -> Vec<Group<'a>> {
 impl Sort {
     fn of(source: Source<'_>) -> Option<Self> {
         match (source.outcome, source.info.tier()) {
-            (Outcome::Shown(_), _) | (Outcome::Skipped(_), Tier::Derived) => None,
+            (Outcome::Shown(_) | Outcome::Unneeded, _) | (Outcome::Skipped(_), Tier::Derived) => {
+                None
+            }
             (Outcome::Skipped(Problem::Mention), Tier::Named) => Some(Self::Mention),
             (Outcome::Dropped, Tier::Derived) => Some(Self::Dropped),
             (_, Tier::Derived) => Some(Self::Refused),
@@ -85,9 +87,8 @@ impl<'a> Group<'a> {
             Sort::Mention => format!("{names}  not found, so taken for mentions"),
             _ => {
                 let origin = origin(ledger, first);
-                format!(
-                    "{origin}  {count} files dropped for lack of budget ({names}). Ask for less, or raise --budget"
-                )
+                let DropWording { cause, advice } = ledger.drop_wording();
+                format!("{origin}  {count} files {cause} ({names}). {advice}")
             }
         }
     }
@@ -95,11 +96,16 @@ impl<'a> Group<'a> {
 
 /// What brought a derived source.
 pub fn origin(ledger: &Ledger<'_>, source: Source<'_>) -> Label {
-    ledger.reference(source.info).unwrap_or_else(|| Label::new("--follow"))
+    let flag = if ledger.plan.searched.is_some() { "--auto" } else { "--follow" };
+    ledger.reference(source.info).unwrap_or_else(|| Label::new(flag))
 }
 
 pub fn explained(ledger: &Ledger<'_>, Source { info, outcome, .. }: Source<'_>) -> String {
-    format!("{}  {}", info.full_name(ledger.references), outcome.message().unwrap_or_default())
+    format!(
+        "{}  {}",
+        info.full_name(ledger.references),
+        outcome.message(ledger.drop_wording()).unwrap_or_default()
+    )
 }
 
 /// `2 ignored, 1 secret (.env)`, and the next step.

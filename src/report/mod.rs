@@ -12,7 +12,7 @@ use crate::base::label::Label;
 use crate::base::size::Budget;
 use crate::budget::{Advice, Plan, Rank};
 use crate::model::candidate::{Candidate, SourceInfo};
-use crate::model::outcome::{Outcome, Shows};
+use crate::model::outcome::{DropWording, Outcome, Shows};
 use crate::model::reference::ResolvedReference;
 use crate::model::warning::{Warning, WarningKind};
 
@@ -82,6 +82,7 @@ impl<'a> Ledger<'a> {
             outcome,
             rank: plan.ranks.get(index).and_then(Option::as_ref),
         });
+        let candidates = candidates.filter(|source| !matches!(source.outcome, Outcome::Unneeded));
         candidates.chain(plan.overview.iter().map(|(info, outcome)| Source {
             info,
             outcome,
@@ -104,6 +105,10 @@ impl<'a> Ledger<'a> {
             }
         }
         all
+    }
+
+    fn drop_wording(&self) -> DropWording {
+        if self.plan.has_spare_room { DropWording::NO_USE } else { DropWording::NO_ROOM }
     }
 
     fn reference(&self, info: &SourceInfo) -> Option<Label> {

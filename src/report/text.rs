@@ -6,8 +6,10 @@ use std::io::{self, IsTerminal, Write};
 use super::{Ledger, Source, left_out};
 use crate::base::label::Label;
 use crate::base::wording::{Count, name_list};
+use crate::budget::Rank;
 use crate::model::candidate::Tier;
 use crate::model::outcome::{Outcome, Shown};
+use crate::rank::Reason;
 
 /// How many lines of one sort show without `--verbose`.
 const MAX_LINES: usize = 20;
@@ -40,7 +42,7 @@ pub fn write(ledger: &Ledger<'_>, stderr: &mut dyn Write, is_shortfall: bool) ->
     page.headline()?;
     let mut shown =
         Vec::from_iter(ledger.sources().filter(|source| source.outcome.shown().is_some()));
-    shown.sort_by_key(|source| source.place());
+    shown.sort_by_key(|source| source.place().filter(|_| !source.info.is_followed()));
     for sources in shown.chunk_by(are_listed_together) {
         page.went_in(sources)?;
     }
@@ -55,8 +57,13 @@ pub fn write(ledger: &Ledger<'_>, stderr: &mut dyn Write, is_shortfall: bool) ->
     if let Some(advice) = &ledger.advice {
         page.line(Mark::Warning, advice)?;
     }
-    if is_shortfall {
-        let failures = Count(page.count(Outcome::fails_strict), "source");
+    if is_shortfall && ledger.plan.strict_failures() == 0 {
+        writeln!(
+            stderr,
+            "refinject: nothing went in, so --strict wrote nothing. See above for what to try."
+        )?;
+    } else if is_shortfall {
+        let failures = Count(ledger.plan.strict_failures() as u64, "source");
         writeln!(
             stderr,
             "refinject: {failures} did not go in whole, so --strict wrote nothing. See above for what to try."
@@ -85,6 +92,9 @@ impl Page<'_> {
             self.stderr,
             "Injected {sources}, {chars} characters total (about {tokens} tokens, {percent}% of the reference budget)"
         )?;
+        if let Some(searched) = self.ledger.plan.searched {
+            write!(self.stderr, ", from {} searched", Count(searched as u64, "file"))?;
+        }
         match self.count(|outcome| matches!(outcome, Outcome::Dropped)) {
             0 => writeln!(self.stderr),
             dropped => writeln!(
@@ -120,10 +130,8 @@ impl Page<'_> {
             Some(base) => notes.push(format!("from {}", Label::of_path(&base.path))),
             None => {}
         }
-        notes.extend(outcome.message().or(rank.map(|_| "whole".into())));
-        if let Some(rank) = rank.filter(|rank| !rank.matched.is_empty()) {
-            notes.push(name_list(rank.matched.iter(), 0));
-        }
+        notes.extend(outcome.message(self.ledger.drop_wording()).or(rank.map(|_| "whole".into())));
+        notes.extend(rank.map(reasons).unwrap_or_default());
         let entry =
             format!("{}  {} chars - about {} tokens", info.label, shown.chars, shown.tokens);
         if notes.is_empty() { entry } else { format!("{entry} ({})", notes.join("; ")) }
@@ -165,6 +173,35 @@ impl Page<'_> {
     fn line(&mut self, mark: Mark, text: impl Display) -> io::Result<()> {
         writeln!(self.stderr, "  {} {text}", mark.symbol(self.is_coloured))
     }
+}
+
+/// Why a ranked file is there: `defines tax_rate, VAT`, `calls total`, or the words that it matches.
+fn reasons(rank: &Rank) -> Vec<String> {
+    let words = name_list(rank.matched.iter(), 0);
+    let mut groups: Vec<(&str, Vec<Label>)> = Vec::new();
+    for reason in &rank.because {
+        let (verb, name) = match reason {
+            Reason::Place { is_changed: true } => ("changed here", None),
+            Reason::Place { is_changed: false } => ("pointed at", None),
+            Reason::Definition(name) => ("defines", Some(name)),
+            Reason::Caller(name) => ("calls", Some(name)),
+            Reason::Test(name) => ("tests", Some(name)),
+            Reason::Words if words.is_empty() => continue,
+            Reason::Words => ("matches", Some(&words)),
+            Reason::Tour => ("in the tour", None),
+        };
+        let names = name.map(|name| Label::new(name));
+        match groups.iter_mut().find(|(other, _)| *other == verb) {
+            Some((_, known)) => known.extend(names),
+            None => groups.push((verb, Vec::from_iter(names))),
+        }
+    }
+    if rank.because.is_empty() && !words.is_empty() {
+        return vec![words];
+    }
+    let said =
+        groups.into_iter().map(|(verb, names)| format!("{verb} {}", name_list(names.iter(), 0)));
+    said.map(|said| said.trim_end().to_owned()).collect()
 }
 
 fn have_one_reference(a: &Source<'_>, b: &Source<'_>) -> bool {

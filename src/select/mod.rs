@@ -23,6 +23,8 @@ pub struct SelectOptions {
     pub reads_aliases: bool,
     pub outside: Outside,
     pub follow: Option<FollowOptions>,
+    /// Whether every file of the project is a candidate, where the root is known to be a project's.
+    pub searches_project: bool,
     pub dirs: Dirs,
     /// Whether a file that is both swept and named stands where it is named, or where it is first.
     pub naming_wins: bool,

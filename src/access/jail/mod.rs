@@ -93,6 +93,7 @@ pub struct Jail {
     root: JailedPath,
     allowed: Vec<AllowedDirectory>,
     bases: Vec<Base>,
+    is_project: bool,
 }
 
 impl Jail {
@@ -106,7 +107,13 @@ impl Jail {
                 Err(cause) => return Err(RootError { role: "a root", path, cause }),
             }
         }
-        Ok(Self { root: JailedPath::new(&root), allowed, bases })
+        let is_project = roots.root.is_some() || repository_top(&root).is_some();
+        Ok(Self { root: JailedPath::new(&root), allowed, bases, is_project })
+    }
+
+    /// Whether the root is a repository's or was given, rather than only where the user stands.
+    pub fn is_project(&self) -> bool {
+        self.is_project
     }
 
     pub fn root(&self) -> &JailedPath {

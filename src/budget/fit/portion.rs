@@ -98,6 +98,18 @@ impl Portion {
         }
     }
 
+    /// Whether any of `lines` that says something has not been granted.
+    pub fn lacks_any_of(&self, lines: &Runs) -> bool {
+        let Body::Text(text) = &self.document.body else { return false };
+        let mut missing = lines
+            .without(&self.granted)
+            .iter()
+            .map(|run| text.index().bytes(run))
+            .collect::<Vec<_>>()
+            .into_iter();
+        missing.any(|bytes| text.as_str()[bytes].contains(char::is_alphanumeric))
+    }
+
     /// Takes back the latest `count` grants.
     pub fn revoke(&mut self, count: usize) {
         self.grants.truncate(self.grants.len().saturating_sub(count));

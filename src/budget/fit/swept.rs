@@ -100,7 +100,7 @@ pub fn admit(
     );
     let (mut grants, shown) =
         (Grants::new(planner.renderer, room), ShownLines::of(planner, plan, |_| true));
-    for Excerpt { file: index, lines, kind } in
+    for Excerpt { file: index, lines, kind, .. } in
         ranked.excerpts(planner.renderer.unit.in_bytes(room))
     {
         if !grants.has(index) && grants.left() >= MIN_BLOCK_SIZE {
@@ -120,7 +120,7 @@ pub fn admit(
 }
 
 /// Adds the fullest listing that fits in `limit`, and returns its size.
-fn add_listing(planner: Planner<'_>, plan: &mut Plan, order: &[usize], limit: u64) -> u64 {
+pub fn add_listing(planner: Planner<'_>, plan: &mut Plan, order: &[usize], limit: u64) -> u64 {
     let mut swept = order.to_vec();
     swept.sort_unstable();
     let label = |index: usize| planner.candidates[index].info.label.as_str();

@@ -10,6 +10,7 @@ pub mod by_line;
 mod cache;
 mod hazards;
 mod language;
+mod lookup;
 mod macros;
 mod name;
 mod node;
@@ -99,15 +100,15 @@ pub struct Definitions {
 impl Definitions {
     /// A text is parsed once in a run, however often it is asked for.
     pub fn parse(language: Language, text: &str) -> Result<Self, ParseError> {
-        cache::get_or_parse(language, text, || Self::parse_anew(language, text))
+        cache::get_or_parse(language, text, || read(language, text).map(Self::new))
     }
 
-    fn parse_anew(language: Language, text: &str) -> Result<Self, ParseError> {
-        let all = read(language, text)?;
+    /// `all` is in order of first lines, each after the one around it.
+    pub fn new(all: Vec<Definition>) -> Self {
         let named = all.iter().enumerate().filter(|(_, found)| found.kind != Kind::Group);
         let mut by_name: Vec<_> = named.map(|(at, it)| (it.name.to_lowercase(), at)).collect();
         by_name.sort_unstable();
-        Ok(Self { all: all.into(), by_name: by_name.into() })
+        Self { all: all.into(), by_name: by_name.into() }
     }
 
     /// Every definition, in the order of the text.

@@ -10,13 +10,10 @@ use crate::base::lines::{Lines, Runs};
 pub struct FollowedLines {
     pub lines: Runs,
     /// Those of `lines` that a diff points at, as against an error or a hit.
-    #[allow(dead_code)]
     pub changed: Runs,
     /// The lines that diffs remove from the file, up to a limit. They are not redacted.
-    #[allow(dead_code)]
     pub removed: String,
     /// The lines that errors and hits point at, in order of first mention, up to a limit.
-    #[allow(dead_code)]
     pub mentioned: Vec<u64>,
     /// Of definitions.
     pub names: Vec<String>,

@@ -5,7 +5,6 @@
 //! signals plus the prior of its role, and the softmax of the scores is the chance that each file
 //! is the one that is needed.
 
-pub mod imports;
 pub mod rerank;
 pub mod term_counts;
 
@@ -28,6 +27,8 @@ pub struct Ranking {
     pub matches: Vec<Match>,
     /// The IDF-scaled weight of each query term, by index.
     pub weights: Vec<f32>,
+    /// Whether any file has each term, by index.
+    pub is_in_project: Vec<bool>,
     /// For each file, the indices of the terms that added most to its score.
     reasons: Vec<Box<[u16]>>,
     /// Each term as it was typed.
@@ -60,6 +61,7 @@ impl Ranking {
             order,
             matches: Vec::new(),
             weights: Vec::new(),
+            is_in_project: Vec::new(),
             reasons: Vec::new(),
             typed: Vec::new(),
         }
@@ -78,16 +80,36 @@ pub fn rank<B: AsRef<[u8]>, T: AsRef<str>>(
     skim: impl Fn(usize) -> Option<B> + Sync,
     read: impl Fn(usize) -> Option<T> + Sync,
 ) -> Ranking {
-    if !query.is_telling()
-        || tour::project_name(files, &read).is_some_and(|name| query.is_only_about(&name))
-    {
-        return Ranking::of_tour(tour::order(files, &read));
-    }
+    let ranking = if wants_tour(query, files, &read) {
+        None
+    } else {
+        rank_by_words(query, files, &skim, &read)
+    };
+    ranking.unwrap_or_else(|| Ranking::of_tour(tour::order(files, &read)))
+}
+
+/// Whether the prompt points nowhere, or only at the project as a whole.
+pub fn wants_tour<T: AsRef<str>>(
+    query: &Query,
+    files: &[File],
+    read: &impl Fn(usize) -> Option<T>,
+) -> bool {
+    !query.is_telling()
+        || tour::project_name(files, read).is_some_and(|name| query.is_only_about([name.as_str()]))
+}
+
+/// `None` if no file matches.
+pub fn rank_by_words<B: AsRef<[u8]>, T: AsRef<str>>(
+    query: &Query,
+    files: &[File],
+    skim: &(impl Fn(usize) -> Option<B> + Sync),
+    read: &(impl Fn(usize) -> Option<T> + Sync),
+) -> Option<Ranking> {
     let counts = count_terms(query, files, &skim, &|file| read(file).map(Bytes));
     let (mut found, mut rest): (Vec<_>, Vec<_>) =
         (0..files.len()).partition(|&file| is_match(query, &counts.by_file[file]));
     if found.is_empty() {
-        return Ranking::of_tour(tour::order(files, &read));
+        return None;
     }
     let mut signals = counts.signals(query, files);
     sort(query, &mut found, &counts, &signals);
@@ -107,7 +129,11 @@ pub fn rank<B: AsRef<[u8]>, T: AsRef<str>>(
     }
     found.append(&mut rest);
     let typed = query.terms.iter().map(|term| term.typed.clone()).collect();
-    Ranking { order: found, matches, weights: counts.weights, reasons, typed }
+    let mut is_in_project = vec![false; query.terms.len()];
+    for count in counts.by_file.iter().flat_map(|file| &file.counts) {
+        is_in_project[usize::from(count.term)] = true;
+    }
+    Some(Ranking { order: found, is_in_project, matches, weights: counts.weights, reasons, typed })
 }
 
 /// A text, seen as bytes.

@@ -2,9 +2,9 @@
 
 use crate::base::file_name::folder;
 use crate::base::parallel;
+use crate::code::names::Modules;
 use crate::code::role::File;
 use crate::code::role::Role;
-use crate::rank::files::imports::Modules;
 use crate::rank::files::term_counts::TermCounts;
 use crate::rank::passages::segmentation::Segmentation;
 use crate::rank::passages::segmentation::Structure;
@@ -43,7 +43,7 @@ pub fn add_signals<T: AsRef<str>>(
         (
             weighted.text(text).pairs,
             in_names(weighted, files[file].path, text),
-            modules.imported_by(text),
+            modules.imported_by(files[file].path, text),
         )
     });
     for (&file, &(pairs, names, _)) in best_files.iter().zip(&looks) {
@@ -60,7 +60,7 @@ pub fn add_signals<T: AsRef<str>>(
     });
     let votes = softmax(&Vec::from_iter(votes));
     for ((&voter, vote), (_, _, imported)) in best_files.iter().zip(votes).zip(looks) {
-        for sharing in imported.into_iter().map(|module| &modules.files[module]) {
+        for sharing in imported {
             for &file in sharing.iter().filter(|&&file| file != voter) {
                 signals[file][Signal::Imported] += vote / sharing.len() as f32;
             }

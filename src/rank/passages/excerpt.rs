@@ -4,9 +4,9 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use crate::base::lines::{Lines, Runs};
+use crate::base::lines::{LineIndex, Lines, Runs};
 use crate::code::role::File;
-use crate::rank::passages::segmentation::{GAP, Segmentation};
+use crate::rank::passages::segmentation::{GAP, Segmentation, cost_of_lines};
 
 /// The characters that a block costs beside its lines and its path.
 const BLOCK: u64 = 50;
@@ -25,6 +25,25 @@ pub struct Excerpt {
     pub file: usize,
     pub lines: Runs,
     pub kind: Purpose,
+    pub reason: Reason,
+}
+
+/// Why some lines are worth showing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Reason {
+    /// An error, a hit or a diff points at them.
+    Place {
+        is_changed: bool,
+    },
+    /// They define this name, which the code at hand uses or the prompt writes.
+    Definition(String),
+    /// They use this name, whose definition is at hand.
+    Caller(String),
+    /// The same, in a test.
+    Test(String),
+    /// They match the prompt's words.
+    Words,
+    Tour,
 }
 
 /// The longest passage for a room: a definition is shown whole if it is no longer.
@@ -37,6 +56,8 @@ pub struct ExcerptList<'a> {
     files: &'a [File<'a>],
     pub room: u64,
     pub spent: u64,
+    /// The reason of the excerpts that are added next.
+    pub reason: Reason,
     excerpts: Vec<Excerpt>,
     listed: HashMap<usize, ListedLines>,
 }
@@ -50,7 +71,14 @@ struct ListedLines {
 
 impl<'a> ExcerptList<'a> {
     pub fn new(files: &'a [File<'a>], room: u64) -> Self {
-        Self { files, room, spent: 0, excerpts: Vec::new(), listed: HashMap::new() }
+        Self {
+            files,
+            room,
+            spent: 0,
+            reason: Reason::Words,
+            excerpts: Vec::new(),
+            listed: HashMap::new(),
+        }
     }
 
     /// There are more excerpts than room, so that small ones can fill what large ones leave.
@@ -65,13 +93,17 @@ impl<'a> ExcerptList<'a> {
 
     /// Passes over what adds nothing, and what could never fit.
     pub fn add(&mut self, file: usize, segments: &Segmentation, lines: Runs, kind: Purpose) {
+        self.add_lines(file, &segments.index, lines, kind);
+    }
+
+    fn add_lines(&mut self, file: usize, index: &LineIndex, lines: Runs, kind: Purpose) {
         let listed = self.listed.entry(file).or_insert_with(|| ListedLines {
-            has_line: vec![false; segments.index.line_count() as usize + 1],
+            has_line: vec![false; index.line_count() as usize + 1],
             cost: 0,
         });
         let mut added = Vec::from_iter(lines.iter().flat_map(|run| run.first..=run.last));
         added.retain(|&line| listed.has_line.get(line as usize) == Some(&false));
-        let cost: u64 = added.iter().map(|&line| segments.cost_of_lines(Lines::one(line))).sum();
+        let cost: u64 = added.iter().map(|&line| cost_of_lines(index, Lines::one(line))).sum();
         if cost == 0 || cost > self.room {
             return;
         }
@@ -83,30 +115,29 @@ impl<'a> ExcerptList<'a> {
         }
         listed.cost += cost;
         self.spent += cost + GAP * lines.as_slice().len() as u64;
-        self.excerpts.push(Excerpt { file, lines, kind });
+        self.excerpts.push(Excerpt { file, lines, kind, reason: self.reason.clone() });
     }
 
     /// Adds a passage, and what little stands between it and the lines that are listed already.
     pub fn add_excerpt(&mut self, file: usize, segments: &Segmentation, unit: &Range<usize>) {
-        let excerpt = segments.excerpt(unit);
+        self.add_bridged(file, &segments.index, &segments.excerpt(unit));
+    }
+
+    /// The same for any lines.
+    pub fn add_bridged(&mut self, file: usize, index: &LineIndex, excerpt: &Runs) {
         let mut lines = Vec::from_iter(excerpt.iter());
         for run in excerpt.iter() {
-            lines.extend(self.bridge(file, segments, &excerpt, (1..run.first).rev()));
-            lines.extend(self.bridge(
-                file,
-                segments,
-                &excerpt,
-                run.last + 1..=segments.index.line_count(),
-            ));
+            lines.extend(self.bridge(file, index, excerpt, (1..run.first).rev()));
+            lines.extend(self.bridge(file, index, excerpt, run.last + 1..=index.line_count()));
         }
-        self.add(file, segments, lines.into_iter().collect(), Purpose::Content);
+        self.add_lines(file, index, lines.into_iter().collect(), Purpose::Content);
     }
 
     /// The lines of `outwards` up to one that is shown, or to the text's end, if they are few.
     fn bridge(
         &self,
         file: usize,
-        segments: &Segmentation,
+        index: &LineIndex,
         excerpt: &Runs,
         outwards: impl Iterator<Item = u64>,
     ) -> Vec<Lines> {
@@ -117,13 +148,17 @@ impl<'a> ExcerptList<'a> {
             if is_listed || excerpt.iter().any(|run| run.contains(line)) {
                 break;
             }
-            cost += segments.cost_of_lines(Lines::one(line));
+            cost += cost_of_lines(index, Lines::one(line));
             if cost >= MIN_GAP_SIZE.min(self.room / 40) {
                 return Vec::new();
             }
             bridge.push(Lines::one(line));
         }
         bridge
+    }
+
+    pub fn count(&self) -> usize {
+        self.excerpts.len()
     }
 
     pub fn finish(self) -> Vec<Excerpt> {

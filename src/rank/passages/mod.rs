@@ -1,7 +1,6 @@
 //! What to show of ranked files: the best passages of the likeliest, a few outlines, and the tour if
 //! room is left.
 
-pub mod callers;
 pub mod excerpt;
 pub mod outline;
 pub mod scored;
@@ -9,24 +8,20 @@ pub mod scores;
 pub mod segmentation;
 pub mod single;
 
-use crate::base::parallel;
-use crate::code::role::File;
-use crate::code::role::Role;
+use crate::code::names::Project;
+use crate::code::role::{File, Role};
 use crate::rank::files::{Match, Ranking};
-use crate::rank::passages::excerpt::{Excerpt, ExcerptList, Purpose, longest_passage};
+use crate::rank::links::{self, Link};
+use crate::rank::passages::excerpt::{Excerpt, ExcerptList, Purpose, Reason};
 use crate::rank::passages::outline::Outliner;
-use crate::rank::passages::scored::{ScoredFile, ScoredPassage, scored_passages};
-use crate::rank::passages::scores::PassageScores;
-use crate::rank::passages::segmentation::Structure;
-use crate::rank::passages::segmentation::{GAP, Segmentation};
+use crate::rank::passages::scored::{
+    ScoredFile, ScoredPassage, score_files, scored_passages, shortlist,
+};
+use crate::rank::passages::segmentation::GAP;
 use crate::rank::query::Query;
 use crate::rank::query::weighted::WeightedQuery;
 use crate::rank::tour;
 
-/// Files are scored until they hold this many times the room, and at least this many of them.
-const SCORED_PER_ROOM: u64 = 12;
-const MIN_SCORED_FILES: usize = 30;
-const MAX_BYTES_FOR_VARIETY: u64 = 32 << 20;
 /// Less than this is not worth a block of its own, unless it has this chance of being the answer.
 const MIN_BLOCK_SIZE: u64 = 250;
 const LIKELY: f32 = 0.05;
@@ -42,7 +37,7 @@ enum Block {
 
 /// What to show of the files in about `room` characters, the most valuable first. The excerpts add up
 /// to half as much again, if there is that much worth showing.
-pub fn excerpts<T: AsRef<str> + Send>(
+pub fn excerpts<T: AsRef<str> + Send + Sync>(
     query: &Query,
     ranking: &Ranking,
     files: &[File],
@@ -55,46 +50,68 @@ pub fn excerpts<T: AsRef<str> + Send>(
         return list.finish();
     }
     let weighted = WeightedQuery { query, weights: &ranking.weights };
-    let scored = parallel::map(&shortlist(ranking, room), |&found| {
-        let (path, text) = (files[found.file].path, read(found.file)?);
-        let segments = Segmentation::new(Structure::of(path), text.as_ref(), longest_passage(room));
-        let scores = PassageScores::new(weighted, path, text.as_ref(), segments);
-        Some(ScoredFile { found, text, scores })
-    });
-    let candidates = Vec::from_iter(scored.into_iter().flatten());
-    let mut has_outlines = false;
-    let mut blocks = Vec::from_iter(candidates.iter().map(|_| Block::Waiting(Vec::new())));
-    for scored in scored_passages(query, &candidates, room) {
-        if !has_outlines && list.spent > room / 10 * 9 {
-            add_outlines(&mut list, &candidates, files);
-            has_outlines = true;
-        }
-        let index = scored.candidate;
-        blocks[index].take(scored, &candidates[index], &mut list);
-        if list.is_full() {
-            return list.finish();
-        }
+    let mut scored = score_files(weighted, &shortlist(ranking, room), files, &read, room);
+    if query.is_question {
+        links::favour_neighbours(weighted, &mut scored, files);
     }
-    if list.spent < room {
-        tour::add_excerpts(&mut list, &tour::order(files, &read), files, &read);
-    }
+    let pool = Pool { query, files, scored: &scored, links: &[], project: None };
+    pool.fill(&mut list, &read);
     list.finish()
 }
 
-fn shortlist(ranking: &Ranking, room: u64) -> Vec<Match> {
-    let mut likeliest = Vec::from_iter(ranking.matches.iter().filter(|found| found.size > 0));
-    likeliest.sort_by(|a, b| b.chance.total_cmp(&a.chance));
-    let mut shortlist = Vec::new();
-    let mut bytes = 0;
-    for found in likeliest {
-        let has_variety = shortlist.len() >= MIN_SCORED_FILES || bytes > MAX_BYTES_FOR_VARIETY;
-        if has_variety && bytes > room.saturating_mul(SCORED_PER_ROOM) {
-            break;
+/// All that there is to choose from: the passages of likely files, and the lines that names lead to.
+pub struct Pool<'a, T> {
+    pub query: &'a Query,
+    pub files: &'a [File<'a>],
+    pub scored: &'a [ScoredFile<T>],
+    /// The most valuable first.
+    pub links: &'a [Link],
+    /// Has the texts of `links`.
+    pub project: Option<&'a Project<'a>>,
+}
+
+impl<T: AsRef<str>> Pool<'_, T> {
+    /// Lists what is worth at least `least`, the most valuable first.
+    pub fn add_worthy(&self, list: &mut ExcerptList, least: f32) {
+        let mut links = self.links.iter().take_while(|link| link.worth >= least).peekable();
+        let passages = scored_passages(self.query, self.scored, list.room);
+        let mut blocks = Vec::from_iter(self.scored.iter().map(|_| Block::Waiting(Vec::new())));
+        for scored in passages.into_iter().take_while(|scored| scored.worth >= least) {
+            while let Some(link) = links.next_if(|link| link.worth >= scored.worth) {
+                self.add_link(list, link);
+            }
+            let (index, file) = (scored.candidate, &self.scored[scored.candidate]);
+            blocks[index].take(scored, file, list, least);
         }
-        bytes += found.size as u64;
-        shortlist.push(*found);
+        links.for_each(|link| self.add_link(list, link));
     }
-    shortlist
+
+    fn add_link(&self, list: &mut ExcerptList, link: &Link) {
+        if let Some(source) = self.project.and_then(|project| project.source(link.file)) {
+            list.reason = link.reason.clone();
+            list.add_bridged(link.file, &source.lines, &link.lines);
+        }
+    }
+
+    /// Fills the list with passages, a few outlines, and then the tour.
+    pub fn fill(&self, list: &mut ExcerptList, read: &(impl Fn(usize) -> Option<T> + Sync)) {
+        let (room, mut has_outlines) = (list.room, false);
+        let mut blocks = Vec::from_iter(self.scored.iter().map(|_| Block::Waiting(Vec::new())));
+        for scored in scored_passages(self.query, self.scored, room) {
+            if !has_outlines && list.spent > room / 10 * 9 {
+                add_outlines(list, self.scored, self.files);
+                has_outlines = true;
+            }
+            let index = scored.candidate;
+            blocks[index].take(scored, &self.scored[index], list, 0.0);
+            if list.is_full() {
+                return;
+            }
+        }
+        if list.spent < room {
+            tour::add_excerpts(list, &tour::order(self.files, read), self.files, read);
+        }
+    }
 }
 
 impl Block {
@@ -103,21 +120,22 @@ impl Block {
         scored: ScoredPassage,
         candidate: &ScoredFile<T>,
         list: &mut ExcerptList,
+        least: f32,
     ) {
-        let Self::Waiting(tiny) = self else { return add_passage(list, candidate, &scored) };
+        let Self::Waiting(tiny) = self else { return add_passage(list, candidate, &scored, least) };
         let waiting: u64 = tiny.iter().map(|it| it.cost).sum();
         // Near the end of the budget, skip tiny excerpts: the large one beside them may not fit.
         let is_late = list.spent + waiting + scored.cost > list.room;
         let is_tiny = is_slight(candidate, &scored) && (is_late || is_one_line(candidate, &scored));
         if is_late {
             if !is_tiny {
-                add_passage(list, candidate, &scored);
+                add_passage(list, candidate, &scored, least);
             }
         } else if is_tiny && waiting + scored.cost < MIN_BLOCK_SIZE {
             tiny.push(scored);
         } else {
             for scored in [&scored].into_iter().chain(&*tiny) {
-                add_passage(list, candidate, scored);
+                add_passage(list, candidate, scored, least);
             }
             *self = Self::Open;
         }
@@ -135,14 +153,22 @@ fn is_one_line<T: AsRef<str>>(candidate: &ScoredFile<T>, scored: &ScoredPassage)
     !candidate.text.as_ref()[bytes].trim().contains('\n')
 }
 
-/// Adds a passage, and then the rest of its file if that is little for so likely a file.
-fn add_passage<T>(list: &mut ExcerptList, candidate: &ScoredFile<T>, scored: &ScoredPassage) {
+/// Adds a passage, and then the rest of its file if that is little for so likely a file. Where
+/// nothing below a `least` worth is wanted, the room that is left is no reason for more.
+fn add_passage<T>(
+    list: &mut ExcerptList,
+    candidate: &ScoredFile<T>,
+    scored: &ScoredPassage,
+    least: f32,
+) {
     let (Match { file, chance, size, role }, segments) =
         (candidate.found, &candidate.scores.segments);
+    list.reason = candidate.reasons.get(&scored.passages.start).cloned().unwrap_or(Reason::Words);
     list.add_excerpt(file, segments, &scored.passages);
     let whole = segments.whole();
     let left = segments.cost(&whole).saturating_sub(list.spent_on(file));
-    let little = (list.room as f32 * chance / 4.0).max(size as f32 / 5.0) as u64;
+    let share = if least > 0.0 { 0.0 } else { list.room as f32 * chance / 4.0 };
+    let little = share.max(size as f32 / 5.0) as u64;
     if role != Role::Data && left > GAP && left <= little.min(list.room / 8) {
         list.add(file, segments, whole, Purpose::Content);
     }
@@ -156,7 +182,8 @@ fn add_outlines<T: AsRef<str>>(
 ) {
     let limit = list.spent + list.room / 20;
     let mut outliner = Outliner::new();
-    for ScoredFile { found, text, scores } in candidates.iter().take(OUTLINED) {
+    list.reason = Reason::Words;
+    for ScoredFile { found, text, scores, .. } in candidates.iter().take(OUTLINED) {
         if list.spent_on(found.file) > 0 {
             continue;
         }

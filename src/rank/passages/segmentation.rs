@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use crate::base::lines::{LineIndex, Lines, Runs};
 use crate::code::definitions::by_line::{Style, defined_by};
+use crate::code::definitions::{Definition, Definitions, Kind};
 use crate::code::file_type::FileType;
 use crate::formats::sections::{self, Heading};
 
@@ -15,6 +16,9 @@ const MAX_LOOSE_BYTES: usize = 1600;
 const MAX_PARTS: usize = 50_000;
 /// The most lines of one signature that an outline shows.
 const MAX_SIGNATURE_LINES: u64 = 6;
+
+/// How many of the parts around a passage count.
+const MAX_DEPTH: usize = 8;
 
 /// What it costs to mark a gap.
 pub const GAP: u64 = "...\n".len() as u64;
@@ -117,7 +121,6 @@ impl Segmentation {
 
     /// `part` and those around it, from the inside out.
     pub fn around(&self, part: Option<usize>) -> impl Iterator<Item = &Part> {
-        const MAX_DEPTH: usize = 8;
         let innermost = part.map(|part| &self.parts[part]);
         std::iter::successors(innermost, |part| Some(&self.parts[part.parent?])).take(MAX_DEPTH)
     }
@@ -138,6 +141,32 @@ impl Segmentation {
             }
         }
         units
+    }
+
+    /// The indices of the passages that have any of `lines`.
+    pub fn passages_on(&self, lines: Lines) -> Range<usize> {
+        let start = self.passages.partition_point(|passage| passage.lines.last < lines.first);
+        start..self.passages.partition_point(|passage| passage.lines.first <= lines.last)
+    }
+
+    /// The parts of a text of code, as definitions.
+    pub fn definitions(&self, text: &str) -> Definitions {
+        let mut spans = Vec::from_iter(self.parts.iter().map(|part| Lines::one(part.line)));
+        for passage in &self.passages {
+            for index in std::iter::successors(passage.part, |&index| self.parts[index].parent)
+                .take(MAX_DEPTH)
+            {
+                spans[index] = Lines {
+                    first: spans[index].first.min(passage.lines.first),
+                    last: passage.lines.last,
+                };
+            }
+        }
+        let definitions = self.parts.iter().zip(spans).map(|(part, lines)| {
+            let kind = if part.has_members { Kind::Type } else { Kind::Function };
+            Definition::by_line(&text[part.name.clone()], kind, lines, part.line, part.parent)
+        });
+        Definitions::new(definitions.collect())
     }
 
     pub fn lines_of(&self, unit: &Range<usize>) -> Lines {
@@ -174,14 +203,19 @@ impl Segmentation {
     }
 
     pub fn cost_of_lines(&self, lines: Lines) -> u64 {
-        let number_and_tab = u64::from(lines.last.max(1).ilog10()) + 2;
-        self.index.bytes(lines).len() as u64 + lines.count() * number_and_tab
+        cost_of_lines(&self.index, lines)
     }
 
     pub fn whole(&self) -> Runs {
         let last = self.index.line_count();
         if last == 0 { Runs::default() } else { Lines { first: 1, last }.into() }
     }
+}
+
+/// About how many characters it takes to show `lines`, with their numbers.
+pub fn cost_of_lines(index: &LineIndex, lines: Lines) -> u64 {
+    let number_and_tab = u64::from(lines.last.max(1).ilog10()) + 2;
+    index.bytes(lines).len() as u64 + lines.count() * number_and_tab
 }
 
 fn has_open_bracket(signature: &str) -> bool {

@@ -16,7 +16,7 @@ use std::collections::BTreeSet;
 use crate::code::role::Role;
 use crate::rank::query::cited::Cited;
 use crate::rank::query::search::Searcher;
-use crate::rank::query::terms::{Term, TermCollector};
+use crate::rank::query::terms::{CodeName, Term, TermCollector};
 use crate::rank::weights::{Place, idf};
 
 /// Of a longer text, this much is read from the start, from the end, and from lines about errors.
@@ -29,6 +29,8 @@ pub struct Query {
     pub terms: Vec<Term>,
     /// Terms that follow each other in the question.
     pub pairs: BTreeSet<[usize; 2]>,
+    /// In the order of the prompt.
+    pub code_names: Vec<CodeName>,
     pub cited: Cited,
     /// What the prompt cites, without the piped material.
     pub named: Cited,
@@ -62,8 +64,10 @@ impl Query {
         for line in piped.lines() {
             reader.line(line, Place::Piped);
         }
+        let code_names = std::mem::take(&mut reader.code_names);
         let (terms, pairs) = reader.finish();
         Self {
+            code_names,
             pairs,
             cited: Cited::new(&[&prompt, &piped]),
             named: Cited::new(&[&prompt]),
@@ -118,11 +122,18 @@ impl Query {
         self.terms.iter().any(|term| term.is_code && term.typed.eq_ignore_ascii_case(name))
     }
 
-    /// Whether all the telling words are among those of `title`.
-    pub fn is_only_about(&self, title: &str) -> bool {
+    /// How many telling words the prompt has. Each may be a subject of its own.
+    pub fn subject_count(&self) -> usize {
+        self.terms.iter().filter(|term| term.is_telling && !term.is_synonym).count()
+    }
+
+    /// Whether all the telling words are among those of `texts`.
+    pub fn is_only_about<'t>(&self, texts: impl IntoIterator<Item = &'t str>) -> bool {
         let mut is_left =
             Vec::from_iter(self.terms.iter().map(|term| term.is_telling && !term.is_synonym));
-        self.searcher.each_hit(title.as_bytes(), |hit| is_left[hit.term] = false);
+        for text in texts {
+            self.searcher.each_hit(text.as_bytes(), |hit| is_left[hit.term] = false);
+        }
         !is_left.contains(&true)
     }
 

@@ -11,6 +11,7 @@ use crate::rank::weights::{self, Place};
 
 /// More terms would slow the search and add only noise.
 const MAX_TERMS: usize = 256;
+const MAX_CODE_NAMES: usize = 24;
 /// Anything longer is a hash or encoded data.
 const MAX_NAME_BYTES: usize = 64;
 
@@ -32,10 +33,18 @@ pub struct Term {
     pub spellings: Vec<String>,
 }
 
+/// A name that the prompt writes as code, such as `total` or `Cart.total`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CodeName {
+    pub owner: Option<String>,
+    pub name: String,
+}
+
 /// Gathers terms from lines.
 pub struct TermCollector {
     common: HashMap<&'static str, WordClass>,
     terms: Vec<Term>,
+    pub code_names: Vec<CodeName>,
     /// The index in `terms` of each form and first spelling.
     places: BTreeMap<(Form, String), usize>,
     /// The words of each line, in order.
@@ -74,6 +83,7 @@ impl TermCollector {
         Self {
             common: words::common_words().collect(),
             terms: Vec::new(),
+            code_names: Vec::new(),
             places: BTreeMap::new(),
             sequences: Vec::new(),
             place: Place::Opening,
@@ -100,13 +110,30 @@ impl TermCollector {
                     self.add(Form::Name, flag, vec![flag.to_ascii_lowercase()], WordClass::Telling);
                 }
                 Script::Spaced if token.is_ascii() => {
-                    self.name(token, is_written_as_code(&line[..start], token, &line[end..]));
+                    let is_code = is_written_as_code(&line[..start], token, &line[end..]);
+                    if place != Place::Piped && (is_code || words::split(token).len() > 1) {
+                        self.add_code_name(&line[..start], token);
+                    }
+                    self.name(token, is_code);
                 }
                 Script::Spaced => self.foreign(token),
                 Script::None => {}
             }
             self.offset += token.len();
             start = end;
+        }
+    }
+
+    fn add_code_name(&mut self, before: &str, name: &str) {
+        let qualified = before.strip_suffix(['.', '#']).or(before.strip_suffix("::"));
+        let owner =
+            qualified.and_then(|it| it.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next());
+        let name = CodeName {
+            owner: owner.filter(|it| !it.is_empty()).map(str::to_owned),
+            name: name.to_owned(),
+        };
+        if self.code_names.len() < MAX_CODE_NAMES && !self.code_names.contains(&name) {
+            self.code_names.push(name);
         }
     }
 

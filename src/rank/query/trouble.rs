@@ -30,17 +30,38 @@ fn finder() -> Option<AhoCorasick> {
     AhoCorasick::builder().ascii_case_insensitive(true).build(TROUBLE.map(|(word, _)| word)).ok()
 }
 
+/// Whether `line` reports a test that passed.
+pub fn is_pass(line: &str) -> bool {
+    PASSED.iter().any(|passed| line.trim_end().ends_with(passed))
+}
+
 /// The lines that report a failure, in order, each with the weight of its most serious word.
 pub fn lines(text: &str) -> Vec<(u64, f32)> {
     let (Some(finder), mut scores) = (finder(), Vec::new()) else { return Vec::new() };
     for (number, line) in (1..).zip(text.lines()) {
         let weights = finder.find_iter(line).map(|found| weight_of(found, line.as_bytes()));
         let weight = weights.fold(0.0, f32::max);
-        if weight > 0.0 && !PASSED.iter().any(|passed| line.trim_end().ends_with(passed)) {
+        if weight > 0.0 && !is_pass(line) {
             scores.push((number, weight));
         }
     }
     scores
+}
+
+/// Whether `text` tells of a program that ran and failed, rather than of one that did not compile.
+pub fn is_at_run_time(text: &str) -> bool {
+    let words = [
+        "panic",
+        "traceback",
+        "exception",
+        "assert",
+        "fail",
+        "not ok",
+        "segmentation fault",
+        "\n    at ",
+    ];
+    let finder = AhoCorasick::builder().ascii_case_insensitive(true).build(words);
+    finder.is_ok_and(|finder| finder.is_match(text))
 }
 
 /// The offsets of the first few reports of each serious failure.

@@ -31,11 +31,13 @@ pub struct NameMatch {
     pub whole: f32,
     /// The weight of the terms among the name's words, times the share of the name that they cover.
     pub words: f32,
+    /// That share.
+    pub share: f32,
 }
 
 impl WeightedQuery<'_> {
     pub fn top_weight(self) -> f32 {
-        self.weights.iter().copied().fold(0.0, f32::max)
+        self.weights.iter().copied().fold(f32::MIN_POSITIVE, f32::max)
     }
 
     pub fn text(self, text: &str) -> TextMatch {
@@ -61,6 +63,26 @@ impl WeightedQuery<'_> {
         }
     }
 
+    /// The share of the prompt's telling words that `text` has, or has a synonym of, by weight. A
+    /// word that no file has counts for nothing.
+    pub fn coverage(self, text: &str, is_in_project: &[bool]) -> f32 {
+        let terms = &self.query.terms;
+        let found = Vec::from_iter(
+            self.text(text).counts.into_iter().map(|(term, _)| terms[term].typed.as_str()),
+        );
+        let (mut covered, mut total) = (0.0, f32::MIN_POSITIVE);
+        for (index, term) in
+            terms.iter().enumerate().filter(|(_, term)| term.is_telling && !term.is_synonym)
+        {
+            let is_found = found.contains(&term.typed.as_str());
+            if is_found || is_in_project[index] {
+                total += self.weights[index];
+                covered += if is_found { self.weights[index] } else { 0.0 };
+            }
+        }
+        covered / total
+    }
+
     pub fn name(self, name: &str) -> NameMatch {
         let len = name.trim_matches(['_', '#', ' ']).len();
         let mut found = NameMatch::default();
@@ -76,7 +98,8 @@ impl WeightedQuery<'_> {
             covered_to = covered_to.max(hit.end);
         });
         let weight: f32 = terms.iter().map(|&term| self.weights[term]).sum();
-        found.words = weight * covered as f32 / name.len().max(1) as f32;
+        found.share = covered as f32 / name.len().max(1) as f32;
+        found.words = weight * found.share;
         found
     }
 }

@@ -23,10 +23,10 @@ const GRAMMAR: &str = "a about above actually after again all almost already als
 
 /// The words of asking for help, which fit any project. They count a little beside telling ones.
 const VAGUE: &str = "add analyse analyze app application architecture audit bad best better brief \
-    briefly bug bugs check code codebase components describe description detail details directory \
+    briefly bug bugs check code codebase components declared defined describe description detail details directory \
     everything explain explained explanation file files find fix fixed folder general get give \
     go going good handled happen happening happens help high idea implemented improve improved \
-    improvements issue issues key know level library like look looks main make mean means new \
+    improvements issue issues key know layout level library like located look looks main make mean means modules new \
     organised organized overall overview part parts potential problem problems program project \
     purpose quick read refactor repo repository review see short show simple source start \
     structure structured stuff suggest suggestions sum summarise summarize summary take tell terms \

@@ -7,6 +7,7 @@ mod fetched;
 mod file;
 mod known_files;
 mod piped;
+mod project;
 mod sweeps;
 mod swept_parts;
 
@@ -36,6 +37,7 @@ pub struct Gathered {
     /// In the order of the references, after any piped material.
     pub candidates: Vec<Candidate>,
     pub warnings: Vec<Warning>,
+    pub is_project_searched: bool,
 }
 
 pub fn gather(
@@ -73,8 +75,14 @@ pub fn gather(
     if let Some(follow) = options.follow {
         gatherer.follow(prompt, piped, follow)?;
     }
+    let is_project_searched = options.searches_project && gatherer.add_project()?;
     let Gatherer { candidates, references, warnings, .. } = gatherer;
-    Ok(Gathered { references, candidates: candidates.into_candidates(), warnings })
+    Ok(Gathered {
+        references,
+        candidates: candidates.into_candidates(),
+        warnings,
+        is_project_searched,
+    })
 }
 
 struct Gatherer<'a> {

@@ -98,6 +98,11 @@ impl Gatherer<'_> {
 
     /// Adds what a sweep met under the latest reference.
     pub(super) fn add_derived(&mut self, start: &Hit, entries: Vec<Entry>) {
+        self.add_entries(start, entries, Why::Swept);
+    }
+
+    pub(super) fn add_entries(&mut self, start: &Hit, entries: Vec<Entry>, why: Why) {
+        let reference = ReferenceId::of_last(&self.references).filter(|_| why == Why::Swept);
         self.candidates.reserve(entries.len());
         for Entry { place, kind, label, obstacle } in entries {
             let kind = match (kind, &obstacle) {
@@ -107,7 +112,7 @@ impl Gatherer<'_> {
             };
             let is_ranked = self.options.reads_attributes && obstacle.is_none();
             let mark = if is_ranked { self.filter.mark(&place) } else { None };
-            let info = SourceInfo { kind, mark, ..self.derived_file(start, label) };
+            let info = SourceInfo { kind, mark, why, reference, ..self.derived_file(start, label) };
             let key = place.key();
             let origin = match obstacle {
                 Some(obstacle) => Err(obstacle.into()),

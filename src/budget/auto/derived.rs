@@ -1,0 +1,319 @@
+//! The derived files of `--auto`: what is wanted of each, and how they share the room.
+
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+
+use crate::base::label::Label;
+use crate::base::lines::{Lines, Runs};
+use crate::budget::fit::grants::Grants;
+use crate::budget::ranks::{CandidateTexts, Rank};
+use crate::budget::shown::ShownLines;
+use crate::budget::{Plan, Planner};
+use crate::load::{Body, Document};
+use crate::model::candidate::{Origin, Why};
+use crate::model::note::LedgerNote;
+use crate::model::outcome::{Outcome, Shows};
+use crate::rank::auto::Selection;
+use crate::rank::{Purpose, Reason};
+use crate::render::Block;
+
+const MAX_REASONS: usize = 5;
+/// Where the followed places do not all fit, they first get this many lines on each side, and then
+/// grow by this factor at a time.
+const FIRST_REACH: u64 = 2;
+const GROWTH: u64 = 3;
+/// What names lead to then gets one part in this many of the room before they grow.
+const LINKS_OF_ROOM: u64 = 3;
+
+pub struct Derived<'a> {
+    planner: Planner<'a>,
+    texts: &'a CandidateTexts<'a>,
+    selection: &'a Selection,
+    /// By the index of the candidate.
+    files: BTreeMap<usize, Wanted>,
+    /// The documents of the followed files and of swept parts, which were asked for.
+    requested: Vec<(usize, Document)>,
+}
+
+/// What is wanted of one file. Lines are counted in the text of its document.
+#[derive(Default)]
+struct Wanted {
+    /// Its index among the ranker's files, unless the ranker has not seen its whole text.
+    file: Option<usize>,
+    /// What would go in without `--auto`, and the lines of it that something points at.
+    requested: Runs,
+    pointed: Runs,
+    /// What names and words lead to.
+    found: Runs,
+    because: Vec<Reason>,
+    /// Where its first excerpt stands among all.
+    first_excerpt: Option<usize>,
+}
+
+impl<'a> Derived<'a> {
+    pub fn load(
+        planner: Planner<'a>,
+        plan: &mut Plan,
+        texts: &'a CandidateTexts<'a>,
+        selection: &'a Selection,
+    ) -> Self {
+        let mut derived =
+            Self { planner, texts, selection, files: BTreeMap::new(), requested: Vec::new() };
+        let (mut bytes, most_bytes) =
+            (0, planner.renderer.unit.in_bytes(planner.budget).saturating_mul(20));
+        for index in planner.loadable_if(|info| info.why != Why::Named) {
+            // Far past the budget, further places could get no room, and are not opened.
+            if matches!(plan.outcomes[index], Outcome::Dropped) && bytes < most_bytes {
+                match planner.load(index) {
+                    Ok(document) => bytes += derived.add_requested(index, document),
+                    Err(outcome) => plan.outcomes[index] = outcome,
+                }
+            }
+        }
+        for (at, excerpt) in selection.excerpts.iter().enumerate() {
+            let index = texts.indices[excerpt.file];
+            if planner.candidates[index].info.why == Why::Named {
+                continue;
+            }
+            let wanted = derived
+                .files
+                .entry(index)
+                .or_insert_with(|| Wanted { file: Some(excerpt.file), ..Wanted::default() });
+            if wanted.file.is_some() {
+                wanted.first_excerpt.get_or_insert(at);
+                excerpt
+                    .lines
+                    .iter()
+                    .filter(|_| at < selection.wanted)
+                    .for_each(|lines| wanted.found.insert(lines));
+            }
+        }
+        derived
+    }
+
+    /// Returns the size of the text that is asked for.
+    fn add_requested(&mut self, index: usize, mut document: Document) -> u64 {
+        let (candidate, size) = (&self.planner.candidates[index], document.text().len() as u64);
+        let mut wanted = Wanted {
+            requested: all_lines(&document),
+            pointed: document.pointed.clone(),
+            ..Wanted::default()
+        };
+        wanted.file = self.texts.indices.iter().position(|&other| other == index);
+        if !document.lines.is_empty() || document.shows != Shows::Whole {
+            match wanted
+                .file
+                .filter(|_| !document.is_converted())
+                .and_then(|file| self.texts.document(file))
+            {
+                Some(whole) => {
+                    let pointed = if let Ok(Origin::Followed(_, followed)) = &candidate.origin {
+                        followed.lines.clone()
+                    } else {
+                        Runs::default()
+                    };
+                    (wanted.requested, wanted.pointed) = (document.lines.clone(), pointed);
+                    document.widen_to(whole);
+                }
+                None => wanted.file = None,
+            }
+        }
+        let is_changed =
+            matches!(&candidate.origin, Ok(Origin::Followed(_, it)) if !it.changed.is_empty());
+        wanted.because.extend(
+            Some(Reason::Place { is_changed }).filter(|_| candidate.info.why == Why::Followed),
+        );
+        self.files.insert(index, wanted);
+        self.requested.push((index, document));
+        size
+    }
+
+    /// About what all that is wanted would take, or more.
+    pub fn size(&self) -> u64 {
+        /// Few lines are longer than this with their numbers, and none of a file's tags.
+        const LINE_BYTES: u64 = 80;
+        let lines: u64 = self
+            .files
+            .values()
+            .map(|it| it.requested.line_count() + it.found.line_count() + 1)
+            .sum();
+        let is_filling = self.selection.excerpts.len() > self.selection.wanted;
+        if is_filling {
+            self.planner.budget
+        } else {
+            lines * LINE_BYTES / self.planner.renderer.unit.in_bytes(1)
+        }
+    }
+
+    /// The indices of the candidates, the likeliest to be needed first.
+    pub fn order(&self) -> Vec<usize> {
+        let mut order = Vec::from_iter(self.files.iter());
+        order.sort_by(|a, b| self.compare(a.1, b.1));
+        order.into_iter().map(|(&index, _)| index).collect()
+    }
+
+    fn compare(&self, a: &Wanted, b: &Wanted) -> Ordering {
+        let chance = |it: &Wanted| {
+            it.file.and_then(|file| self.selection.chances.get(&file)).copied().unwrap_or(0.0)
+        };
+        chance(b).total_cmp(&chance(a)).then(a.first_excerpt.cmp(&b.first_excerpt))
+    }
+
+    pub fn admit(mut self, plan: &mut Plan, room: u64) {
+        let (planner, shown) = (self.planner, ShownLines::of(self.planner, plan, |_| true));
+        let mut grants = Grants::new(planner.renderer, room);
+        let requested = Vec::from_iter(self.requested.iter().map(|(index, _)| *index));
+        for (index, document) in std::mem::take(&mut self.requested) {
+            grants.add(index, document);
+        }
+        for (&index, wanted) in self.files.iter_mut().filter(|(_, it)| it.file.is_some()) {
+            wanted.requested = shown.remove_from(&planner.candidates[index], &wanted.requested);
+            wanted.found = shown.remove_from(&planner.candidates[index], &wanted.found);
+        }
+        if !self.grant_requested(&mut grants, &requested, room) {
+            self.grant_excerpts(&mut grants, plan, &shown, room / LINKS_OF_ROOM);
+            let mut reach = FIRST_REACH;
+            while reach < u64::from(u32::MAX) {
+                reach *= GROWTH;
+                self.grant_around_places(&mut grants, &requested, reach);
+            }
+        }
+        self.grant_excerpts(&mut grants, plan, &shown, u64::MAX);
+        let mut blocks = grants.trim_to_fit();
+        let order = self.order();
+        let others = order.iter().filter(|index| !requested.contains(index));
+        for &index in requested.iter().chain(others) {
+            self.settle(plan, index, blocks.remove(&index), &grants);
+        }
+        self.record_ranks(plan, &order);
+    }
+
+    /// Grants all that was asked for if it fits, and otherwise a little around each place.
+    fn grant_requested(&self, grants: &mut Grants, requested: &[usize], room: u64) -> bool {
+        let size_of = |index: &usize| {
+            grants
+                .portion(*index)
+                .map_or(0, |it| bytes_of(&it.document, &self.files[index].requested))
+        };
+        let fits =
+            requested.iter().map(size_of).sum::<u64>() <= self.planner.renderer.unit.in_bytes(room);
+        self.grant_around_places(grants, requested, FIRST_REACH);
+        if fits {
+            self.grant_around_places(grants, requested, u64::MAX);
+        }
+        fits
+    }
+
+    fn grant_around_places(&self, grants: &mut Grants, requested: &[usize], reach: u64) {
+        for &index in requested {
+            let Wanted { requested, pointed, .. } = &self.files[&index];
+            // What has no place in it, such as a whole file, grows from its top.
+            let places = if pointed.is_empty() || reach == u64::MAX {
+                Runs::from_iter(requested.iter().map(|run| Lines::one(run.first)))
+            } else {
+                pointed.clone()
+            };
+            let widened = places.iter().map(|run| Lines {
+                first: run.first.saturating_sub(reach).max(1),
+                last: run.last.saturating_add(reach),
+            });
+            let beyond = requested.without(&widened.collect());
+            for run in requested.without(&beyond).iter() {
+                grants.grant(index, &run.into(), Purpose::Content);
+            }
+        }
+    }
+
+    /// Grants excerpts in order, until they have taken `share` of the room.
+    fn grant_excerpts(
+        &mut self,
+        grants: &mut Grants,
+        plan: &mut Plan,
+        shown: &ShownLines,
+        share: u64,
+    ) {
+        let floor = grants.left().saturating_sub(share);
+        for excerpt in &self.selection.excerpts {
+            let index = self.texts.indices[excerpt.file];
+            let Some(wanted) = self.files.get_mut(&index).filter(|it| it.file.is_some()) else {
+                continue;
+            };
+            let lines = shown.remove_from(&self.planner.candidates[index], &excerpt.lines);
+            if !lines.without(&wanted.requested).is_empty()
+                && wanted.because.len() < MAX_REASONS
+                && !wanted.because.contains(&excerpt.reason)
+            {
+                wanted.because.push(excerpt.reason.clone());
+            }
+            if lines.is_empty() || grants.left() <= floor {
+                continue;
+            }
+            if !grants.has(index) {
+                match self.planner.load(index) {
+                    Ok(document) => grants.add(index, document),
+                    Err(outcome) => plan.outcomes[index] = outcome,
+                }
+            }
+            grants.grant(index, &lines, excerpt.kind);
+        }
+    }
+
+    /// Gives a file its outcome, by how much of what was wanted of it is in its block.
+    fn settle(&self, plan: &mut Plan, index: usize, block: Option<Block>, grants: &Grants) {
+        let (wanted, portion) = (&self.files[&index], grants.portion(index));
+        let lacks = |lines: &Runs| portion.map_or(!lines.is_empty(), |it| it.lacks_any_of(lines));
+        let (lacks_requested, lacks_found) = (lacks(&wanted.requested), lacks(&wanted.found));
+        if !lacks_requested {
+            plan.optional.insert(index);
+        }
+        match block {
+            Some(mut block) => {
+                for note in
+                    block.shown.notes.iter_mut().filter(|_| !lacks_requested && !lacks_found)
+                {
+                    if let LedgerNote::Shortened { shows, kept, total } = *note {
+                        *note = LedgerNote::Chosen { shows, kept, total };
+                    }
+                }
+                self.planner.admit_and_charge(plan, index, block);
+            }
+            None if !matches!(plan.outcomes[index], Outcome::Unneeded | Outcome::Dropped) => {}
+            None if lacks_requested || lacks_found => plan.outcomes[index] = Outcome::Dropped,
+            None => plan.outcomes[index] = Outcome::Unneeded,
+        }
+    }
+
+    fn record_ranks(&self, plan: &mut Plan, order: &[usize]) {
+        let sources = order
+            .iter()
+            .filter(|&&index| matches!(plan.outcomes[index], Outcome::Shown(_) | Outcome::Dropped));
+        for (place, &index) in (1..).zip(sources) {
+            let wanted = &self.files[&index];
+            let ranked = self.selection.ranking.as_ref().zip(wanted.file);
+            let matched = ranked
+                .map(|(ranking, file)| ranking.matched(file))
+                .unwrap_or_default()
+                .into_iter()
+                .map(Label::new)
+                .collect();
+            plan.ranks[index] =
+                Some(Rank { place, matched, is_named: false, because: wanted.because.clone() });
+        }
+    }
+}
+
+fn all_lines(document: &Document) -> Runs {
+    match &document.body {
+        Body::Text(text) if text.index().line_count() > 0 => {
+            Lines { first: 1, last: text.index().line_count() }.into()
+        }
+        _ => Runs::default(),
+    }
+}
+
+/// About what `lines` of `document` take with their numbers.
+fn bytes_of(document: &Document, lines: &Runs) -> u64 {
+    const NUMBER_BYTES: u64 = 4;
+    let Body::Text(text) = &document.body else { return 0 };
+    lines.iter().map(|run| text.index().bytes(run).len() as u64 + run.count() * NUMBER_BYTES).sum()
+}

@@ -1,0 +1,113 @@
+//! The files that `--auto` works with, each once, and what is at hand of them.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use crate::base::lines::Lines;
+use crate::base::paths;
+use crate::budget::Planner;
+use crate::model::candidate::{Candidate, Origin, Why};
+use crate::rank::auto::AtHand;
+
+pub struct Files<'a> {
+    /// The candidate that stands for each file: the one that will show what is chosen of it.
+    pub indices: Vec<usize>,
+    /// From the project's root.
+    pub paths: Vec<Cow<'a, str>>,
+    /// How many of the first files the prompt's directories and globs hold, or all if it has none.
+    pub searched_for_words: usize,
+    pub at_hand: Vec<AtHand>,
+}
+
+impl<'a> Files<'a> {
+    pub fn new(planner: Planner<'a>) -> Self {
+        let candidates = planner.candidates;
+        let is_at_hand = |it: &Candidate| {
+            matches!(it.info.why, Why::Named | Why::Followed)
+                || matches!(it.origin, Ok(Origin::Part(..)))
+        };
+        let with_text =
+            Vec::from_iter(planner.loadable().filter(|&index| has_text(&candidates[index])));
+        // Only a file that is at hand can have several candidates.
+        let mut rivals = HashMap::<_, Vec<usize>>::new();
+        for &index in with_text.iter().filter(|&&index| is_at_hand(&candidates[index])) {
+            rivals.entry(candidates[index].path().map(|it| it.path().as_os_str())).or_default();
+        }
+        let mut indices = Vec::new();
+        for index in with_text {
+            match rivals.get_mut(&candidates[index].path().map(|it| it.path().as_os_str())) {
+                Some(of_one_file) => of_one_file.push(index),
+                None => indices.push(index),
+            }
+        }
+        let mut rivals = Vec::from_iter(rivals.into_values());
+        rivals.sort_unstable_by_key(|all| {
+            all.iter().copied().find(|&index| is_at_hand(&candidates[index]))
+        });
+        let has_sweep = candidates.iter().any(|it| it.info.why == Why::Swept);
+        let is_for_words = |index: usize| !has_sweep || candidates[index].info.why == Why::Swept;
+        indices.sort_by_key(|&index| !is_for_words(index));
+        let searched_for_words =
+            rivals.len() + indices.partition_point(|&index| is_for_words(index));
+        let owners = rivals
+            .iter()
+            .filter_map(|all| all.iter().copied().max_by_key(|&index| claim(&candidates[index])));
+        indices.splice(..0, owners);
+        let at_hand = rivals
+            .iter()
+            .enumerate()
+            .map(|(file, all)| at_hand(file, all.iter().map(|&index| &candidates[index])))
+            .collect();
+        let paths =
+            indices.iter().map(|&index| path_from_root(planner, &candidates[index])).collect();
+        Self { indices, paths, searched_for_words, at_hand }
+    }
+}
+
+fn has_text(candidate: &Candidate) -> bool {
+    matches!(
+        candidate.origin,
+        Ok(Origin::File(_)
+            | Origin::Part(..)
+            | Origin::Followed(..)
+            | Origin::Convertible(_, None))
+    )
+}
+
+/// Which of a file's candidates shows the lines that are chosen of it: the highest.
+fn claim(candidate: &Candidate) -> u8 {
+    match (candidate.info.why, &candidate.origin) {
+        (Why::Named, Ok(Origin::Part(..))) => 0,
+        (Why::Swept, Ok(Origin::Part(..))) => 1,
+        (Why::Searched | Why::Swept, _) => 2,
+        (Why::Named, _) => 3,
+        (Why::Followed, _) => 4,
+    }
+}
+
+fn at_hand<'c>(file: usize, candidates: impl Iterator<Item = &'c Candidate>) -> AtHand {
+    let mut at_hand = AtHand { file, ..AtHand::default() };
+    for Candidate { info, origin } in candidates {
+        match origin {
+            Ok(Origin::Part(_, extents)) => {
+                extents.iter().for_each(|extent| at_hand.named.insert(extent.lines))
+            }
+            Ok(Origin::File(_)) if info.why == Why::Named => at_hand.named.insert(Lines::ALL),
+            Ok(Origin::Followed(_, followed)) => {
+                at_hand.changed = followed.changed.clone();
+                at_hand.mentioned = followed.mentioned.clone();
+                at_hand.tests = followed.names.clone();
+            }
+            _ => {}
+        }
+    }
+    at_hand
+}
+
+fn path_from_root<'a>(planner: Planner<'a>, candidate: &'a Candidate) -> Cow<'a, str> {
+    match candidate.path().map(|file| paths::relative(planner.root, file.path())) {
+        Some(Cow::Borrowed(bytes)) => String::from_utf8_lossy(bytes),
+        Some(Cow::Owned(bytes)) => String::from_utf8_lossy(&bytes).into_owned().into(),
+        None => candidate.info.label.as_str().into(),
+    }
+}

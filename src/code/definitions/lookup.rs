@@ -1,0 +1,74 @@
+//! Definitions by their indices, for following names from one to another.
+
+use super::{Definition, Definitions, Kind};
+use crate::base::lines::Lines;
+
+impl Definition {
+    /// A definition that was found by the looks of the line that names it. `parent` is an index.
+    pub fn by_line(
+        name: &str,
+        kind: Kind,
+        lines: Lines,
+        name_line: u64,
+        parent: Option<usize>,
+    ) -> Self {
+        let (name, owners, signature) = (name.to_owned(), Vec::new(), Lines::one(name_line));
+        Self {
+            name,
+            kind,
+            lines,
+            is_local: false,
+            owners,
+            signature,
+            name_line,
+            summary: None,
+            parent,
+        }
+    }
+
+    /// From the first word after the attributes up to the body.
+    pub fn signature(&self) -> Lines {
+        self.signature
+    }
+
+    pub fn name_line(&self) -> u64 {
+        self.name_line
+    }
+
+    pub fn is_function(&self) -> bool {
+        matches!(self.kind, Kind::Function | Kind::Closure)
+    }
+}
+
+impl Definitions {
+    pub fn as_slice(&self) -> &[Definition] {
+        &self.all
+    }
+
+    /// The indices of the definitions of exactly this name.
+    pub fn named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = usize> + 'a {
+        let key = name.to_lowercase();
+        let start = self.by_name.partition_point(|(other, _)| *other < key);
+        let in_any_case = self.by_name[start..].iter().take_while(move |(other, _)| *other == key);
+        in_any_case.map(|(_, index)| *index).filter(move |&index| self.all[index].name == name)
+    }
+
+    /// The indices of the definitions that hold `line`, innermost first.
+    pub fn enclosing(&self, line: u64) -> impl Iterator<Item = usize> + '_ {
+        let latest = self.all.partition_point(|it| it.lines.first <= line).checked_sub(1);
+        let outwards = std::iter::successors(latest, |&index| self.all[index].parent);
+        outwards.filter(move |&index| self.all[index].lines.contains(line))
+    }
+
+    /// The definition directly around `definition`.
+    pub fn parent(&self, definition: &Definition) -> Option<&Definition> {
+        self.around(definition).find(|outer| outer.kind != Kind::Group)
+    }
+
+    /// The type or module that `definition` is a member of.
+    pub fn owner<'a>(&'a self, definition: &'a Definition) -> Option<&'a str> {
+        // The one "owner" of a Rust `impl` block is its trait.
+        let own = definition.owners.last().filter(|_| definition.kind != Kind::Type);
+        own.or(self.parent(definition).map(|outer| &outer.name)).map(String::as_str)
+    }
+}

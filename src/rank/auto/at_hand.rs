@@ -1,0 +1,206 @@
+//! The code at hand is what the user has named, or what a diff or an error points at. This module
+//! follows names from it.
+
+use std::collections::HashSet;
+
+use super::removed::Removed;
+use crate::base::lines::{Lines, Runs};
+use crate::code::definitions::{Case, Kind, Name};
+use crate::code::names::{DefinitionId, Project, Reach, Source, Subject};
+use crate::rank::chances;
+use crate::rank::links::walk::Start;
+use crate::rank::links::{self, Detail, Link};
+use crate::rank::passages::excerpt::Reason;
+use crate::tool_output::places;
+
+/// Names are followed from this many lines at most, and to the users of this many definitions.
+const MAX_LINES: u64 = 5000;
+const MAX_SUBJECTS: usize = 64;
+const MAX_FRAMES: usize = 24;
+/// A frame outside any function is followed from the block around it, up to this many lines.
+const MAX_BLOCK_LINES: u64 = 60;
+
+/// What is at hand of one file.
+#[derive(Debug, Default)]
+pub struct AtHand {
+    pub file: usize,
+    /// The lines that a reference names.
+    pub named: Runs,
+    /// The lines that a diff adds or changes.
+    pub changed: Runs,
+
+    /// The lines that errors or hits point at, in order, and the tests that they name.
+    pub mentioned: Vec<u64>,
+    pub tests: Vec<String>,
+}
+
+/// The function around each place that an error points at, the innermost frame first.
+pub fn frames(project: &Project, at_hand: &[AtHand]) -> Vec<Start> {
+    let mut frames = Vec::new();
+    for one in at_hand
+        .iter()
+        .filter(|it| !it.mentioned.is_empty() || !it.tests.is_empty())
+        .take(MAX_FRAMES)
+    {
+        let Some(source) = project.source(one.file) else { continue };
+        let start = |lines, focus| Start { file: one.file, lines, focus, mass: 1.0 };
+        let mut own = Vec::from_iter(
+            one.mentioned
+                .iter()
+                .take(MAX_FRAMES)
+                .map(|&line| start(function_around(source, line), Some(line))),
+        );
+        for name in one.tests.iter().take(MAX_FRAMES).filter_map(|name| Name::parse(name)) {
+            let found = source.definitions.find(&name, Case::Exact).iter().last();
+            own.extend(
+                found
+                    .filter(|lines| own.iter().all(|it| it.lines != *lines))
+                    .map(|lines| start(lines, None)),
+            );
+        }
+        if places::is_innermost_last(project.files[one.file].path) {
+            frames.splice(..0, own.into_iter().rev());
+        } else {
+            frames.append(&mut own);
+        }
+    }
+    frames.truncate(MAX_FRAMES);
+    let weight = |depth: usize, frame: &Start| {
+        // A test says what should have happened, however deep the trace is.
+        let is_test = frame.is_in_test(project);
+        if is_test { 1.0 } else { 2.0 / (2 + depth) as f32 }
+    };
+    let total: f32 = frames.iter().enumerate().map(|(depth, frame)| weight(depth, frame)).sum();
+    for (depth, frame) in frames.iter_mut().enumerate() {
+        frame.mass = weight(depth, frame) / total;
+    }
+    frames
+}
+
+fn function_around(source: &Source, line: u64) -> Lines {
+    let holder = source.holder(line).map(|index| &source.definitions.as_slice()[index]);
+    let function = holder.filter(|it| it.is_function()).map(|it| it.lines);
+    function.or_else(|| source.block_around(line, MAX_BLOCK_LINES)).unwrap_or(Lines::one(line))
+}
+
+/// What a reader of an error needs whatever its cause: the block around each of the first frames, and
+/// the definitions of the names on its line.
+pub fn links_of_frames(project: &Project, frames: &[Start]) -> Vec<Link> {
+    let mut links = Vec::new();
+    for frame in frames {
+        if frame.lines.count() <= MAX_BLOCK_LINES {
+            links.extend(Link::to_lines(
+                project,
+                frame.file,
+                frame.lines,
+                frame.mass,
+                Reason::Place { is_changed: false },
+            ));
+        }
+        if frame.is_in_test(project) {
+            let whole = [(frame.file, frame.lines)];
+            links.extend(links::definitions_used(
+                project,
+                &whole,
+                Detail::CONTRACT,
+                chances::USED_BY_FAILING_TEST * frame.mass,
+                4.0,
+            ));
+        }
+        let line = Vec::from_iter(frame.focus.map(|line| (frame.file, Lines::one(line))));
+        links.extend(links::definitions_used(
+            project,
+            &line,
+            Detail::CONTRACT,
+            chances::USED_ON_FRAME * frame.mass,
+            4.0,
+        ));
+    }
+    links
+}
+
+/// What a diff's new lines use, and what uses the definitions that it changes or removes.
+pub fn links_of_changes(project: &Project, at_hand: &[AtHand], removed: &[Removed]) -> Vec<Link> {
+    let lines = first_lines(at_hand, |it| &it.changed);
+    let mut links = links::definitions_used(
+        project,
+        &lines,
+        Detail::CONTRACT,
+        chances::USED_BY_CHANGE,
+        chances::FEW_USED_BY_CHANGE,
+    );
+    let mut subjects = Vec::from_iter(
+        removed
+            .iter()
+            .flat_map(|it| it.subjects(project))
+            .map(|it| (it, chances::CALLER_OF_REMOVED)),
+    );
+    subjects.extend(subjects_on(project, &lines, chances::CALLER_OF_CHANGE));
+    subjects.truncate(MAX_SUBJECTS);
+    links.extend(links::callers(project, &subjects, Reach::Everywhere));
+    links
+}
+
+/// What named lines use, and what uses the definitions among them. The more is named, the less each
+/// name in it matters.
+pub fn links_of_named(project: &Project, at_hand: &[AtHand]) -> Vec<Link> {
+    let lines = first_lines(at_hand, |it| &it.named);
+    let mut subjects = subjects_on(project, &lines, chances::CALLER_OF_NAMED);
+    subjects.truncate(MAX_SUBJECTS);
+    let count = subjects.len();
+    for (_, chance) in &mut subjects {
+        *chance /= (count as f32).powf(1.5);
+    }
+    let detail = if count <= 3 { Detail { function_lines: 50 } } else { Detail::CONTRACT };
+    let mut links = links::definitions_used(project, &lines, detail, chances::USED_BY_NAMED, 8.0);
+    links.extend(links::callers(project, &subjects, Reach::Everywhere));
+    links
+}
+
+/// The runs that `of` gives of each file, up to a limit.
+fn first_lines(at_hand: &[AtHand], of: fn(&AtHand) -> &Runs) -> Vec<(usize, Lines)> {
+    let (mut left, mut lines) = (MAX_LINES, Vec::new());
+    for one in at_hand {
+        for Lines { first, last } in of(one).iter() {
+            if left > 0 {
+                let run = Lines { first, last: last.min(first.saturating_add(left - 1)) };
+                left -= run.count();
+                lines.push((one.file, run));
+            }
+        }
+    }
+    lines
+}
+
+/// The definitions that have any of `lines`, outside tests, each with the chance of its first caller.
+fn subjects_on(project: &Project, lines: &[(usize, Lines)], chance: f32) -> Vec<(Subject, f32)> {
+    let (mut seen, mut subjects) = (HashSet::new(), Vec::new());
+    for &(file, lines) in lines {
+        let Some(source) = project.source(file) else { continue };
+        for line in lines.first..=lines.last.min(source.lines.line_count()) {
+            let Some(index) = source.holder(line) else { continue };
+            let definition = &source.definitions.as_slice()[index];
+            // The line above a method, or a blank one between two, says nothing of their type.
+            let is_of_type = definition.kind != Kind::Type
+                || lines.contains(definition.name_line())
+                    && lines.last >= definition.lines.last.min(definition.name_line() + 2)
+                || definition.lines.count() <= 30;
+            let is_code = !source.text_of(Lines::one(line)).trim().is_empty();
+            if is_code
+                && is_of_type
+                && !source.is_extension(definition)
+                && seen.insert((file, index))
+                && !source.is_in_test(line)
+            {
+                let share = if definition.is_function() { 1.0 } else { chances::FOR_TYPE };
+                subjects.extend(
+                    project
+                        .subject(DefinitionId { file, index })
+                        .map(|subject| (subject, chance * share)),
+                );
+            }
+        }
+    }
+    subjects.sort_by(|a, b| b.1.total_cmp(&a.1));
+    subjects
+}

@@ -1,0 +1,199 @@
+//! A search gathers scored passages and links, and lists those that are worth their characters.
+
+use std::collections::HashMap;
+
+use super::asked::{self, Asked};
+use super::{Request, Selection};
+use crate::code::names::{Project, Reach};
+use crate::code::role::Role;
+use crate::rank::chances;
+use crate::rank::files::{Match, Ranking};
+use crate::rank::links::failure::{self, Failure};
+use crate::rank::links::walk::{Start, Walk};
+use crate::rank::links::{self, Link};
+use crate::rank::passages::Pool;
+use crate::rank::passages::excerpt::ExcerptList;
+use crate::rank::passages::scored::{ScoredFile, score_files, shortlist};
+use crate::rank::query::weighted::WeightedQuery;
+use crate::rank::query::{intent, trouble};
+
+/// Passages are sized and scored for at most this much room, so that a larger budget adds nothing.
+const MAX_ROOM: u64 = 200_000;
+/// How many calls deep a failure at run time is followed.
+const FAILURE_HOPS: usize = 5;
+/// The factors on the chances of faults: for a failure at run time, and for a compiler's error or a
+/// search's hit, whose own lines are most of what is needed.
+const FOR_RUN_TIME: f32 = 1.4;
+const FOR_STATIC: f32 = 0.1;
+/// The callers of this many of the functions that match a question are looked for.
+const CALLED_FOR: usize = 6;
+/// The factor on matches of words when the prompt is only about the definitions that it names.
+const DOUBT_BESIDE_NAMES: f32 = 0.01;
+const MIN_DOUBT: f32 = 0.003;
+/// What a link counts for in its file's rank, beside a passage of the same chance.
+const LINK_IN_RANK: f32 = 0.3;
+
+pub struct Search<'a> {
+    pub request: &'a Request<'a>,
+    pub project: &'a Project<'a>,
+    pub weighted: WeightedQuery<'a>,
+    pub scored: Vec<ScoredFile<String>>,
+    pub links: Vec<Link>,
+}
+
+impl Search<'_> {
+    /// Scores the passages that match the words or may hold a fault, scales their chances by `share`,
+    /// and follows names from them and from those that the prompt asks about.
+    pub fn follow_words(&mut self, ranking: &Ranking, share: f32, frames: &[Start]) {
+        let (query, project) = (self.weighted.query, self.project);
+        if frames.is_empty() {
+            self.score(&shortlist(ranking, self.room()));
+        } else {
+            self.follow_failure(ranking, frames);
+        }
+        let written = asked::written_as_code(project, &query.code_names);
+        let mut doubt = if query.is_question { self.follow_alike(ranking, share) } else { 1.0 };
+        let names = query.code_names.iter().map(|it| it.name.as_str()).chain([intent::TASK_WORDS]);
+        if written.first().is_some_and(Asked::is_sure) && query.is_only_about(names) {
+            doubt = doubt.min(DOUBT_BESIDE_NAMES);
+        }
+        self.scale(share * doubt);
+        let starts = self.follow_written(&written);
+        if self.request.piped.is_empty() {
+            self.follow_neighbours(starts);
+        }
+    }
+
+    fn room(&self) -> u64 {
+        if self.request.fills { self.request.room } else { self.request.room.min(MAX_ROOM) }
+    }
+
+    fn score(&mut self, matches: &[Match]) {
+        let Request { files, texts, .. } = self.request;
+        self.scored =
+            score_files(self.weighted, matches, files, &|file| texts.read(file), self.room());
+    }
+
+    fn scale(&mut self, factor: f32) {
+        for chance in self.scored.iter_mut().flat_map(|file| &mut file.chances) {
+            *chance *= factor;
+        }
+    }
+
+    /// Links the definitions whose names are like the question. The more of the question the best
+    /// name has, the less else is needed, above all to say where something is: that is the doubt,
+    /// from 1 down, which this returns.
+    fn follow_alike(&mut self, ranking: &Ranking, share: f32) -> f32 {
+        let mut alike = asked::by_words(self.project, self.weighted, ranking);
+        let Some(&best) = alike.first() else { return 1.0 };
+        let is_lookup = intent::is_lookup(self.request.prompt);
+        let steepness = if is_lookup { 16.0 } else { 0.5 };
+        let doubt = (-steepness * best.certainty.powi(2)).exp().max(MIN_DOUBT);
+        for it in &mut alike {
+            let is_rival = it.certainty > 0.9 * best.certainty;
+            it.certainty = it.certainty.powi(3) * if is_rival { 1.0 } else { doubt };
+        }
+        let chance = share * chances::NAMED_LIKE_QUESTION;
+        self.links.extend(asked::links(self.project, self.weighted, &alike, chance).0);
+        if is_lookup {
+            self.links.extend(asked::users(
+                self.project,
+                &alike[..1],
+                chances::CALLER_OF_LOOKED_UP,
+                Reach::Near,
+            ));
+        }
+        doubt
+    }
+
+    /// Links the definitions that the prompt writes as code, and returns where to go on from.
+    fn follow_written(&mut self, written: &[Asked]) -> Vec<Start> {
+        let is_short = self.weighted.query.is_short;
+        let chance = if is_short { chances::WRITTEN_AS_CODE } else { chances::WRITTEN_IN_REPORT };
+        let (links, starts) = asked::links(self.project, self.weighted, written, chance);
+        self.links.extend(links);
+        if is_short {
+            self.links.extend(asked::users(
+                self.project,
+                written,
+                chances::CALLER_OF_WRITTEN,
+                Reach::Everywhere,
+            ));
+        }
+        starts
+    }
+
+    fn follow_neighbours(&mut self, mut starts: Vec<Start>) {
+        let is_question = self.weighted.query.is_question;
+        let factor = if is_question { 1.0 } else { chances::FOR_NEIGHBOURS_IN_CHANGE };
+        starts.extend(links::likeliest_functions(&self.scored));
+        starts.iter_mut().for_each(|start| start.mass *= factor);
+        starts.sort_by(|a, b| b.mass.total_cmp(&a.mass));
+        starts.truncate(2 * links::MAX_STARTS);
+        self.links.extend(links::neighbours(
+            self.project,
+            self.weighted,
+            &starts,
+            if is_question { CALLED_FOR } else { 0 },
+        ));
+    }
+
+    fn follow_failure(&mut self, ranking: &Ranking, frames: &[Start]) {
+        let (Request { prompt, piped, files, .. }, project, weighted) =
+            (self.request, self.project, self.weighted);
+        let has_run = frames.iter().any(|frame| frame.is_in_test(project))
+            || trouble::is_at_run_time(piped)
+            || trouble::is_at_run_time(prompt);
+        let hops = if has_run { FAILURE_HOPS } else { 1 };
+        let reached =
+            Walk { project, weighted, hops, kept: chances::KEPT_BY_HOP, is_speculative: has_run }
+                .from(frames);
+        let failure = Failure {
+            project,
+            frames,
+            reached: &reached,
+            tested: failure::tested_files(files, frames),
+        };
+        let mut matches = shortlist(ranking, self.room());
+        for file in failure.suspects() {
+            if matches.iter().all(|it| it.file != file) {
+                let unmatched =
+                    Match { file, role: Role::of_path(&files[file]), size: 0, chance: 0.0 };
+                matches.push(
+                    ranking.matches.iter().copied().find(|it| it.file == file).unwrap_or(unmatched),
+                );
+            }
+        }
+        self.score(&matches);
+        if piped.is_empty() && !weighted.query.is_short {
+            failure.reweigh(weighted, &mut self.scored, chances::FOR_TRACE_IN_REPORT);
+        } else {
+            failure.reweigh(weighted, &mut self.scored, 1.0);
+            self.scale(if has_run { FOR_RUN_TIME } else { FOR_STATIC });
+        }
+    }
+
+    pub fn finish(mut self) -> Selection {
+        let Request { files, texts, fills, .. } = self.request;
+        let mut by_file = HashMap::<usize, f32>::new();
+        for link in &self.links {
+            *by_file.entry(link.file).or_default() += link.chance * LINK_IN_RANK;
+        }
+        for file in &self.scored {
+            *by_file.entry(file.found.file).or_default() += file.chances.iter().sum::<f32>();
+            for link in self.links.iter_mut().filter(|link| link.file == file.found.file) {
+                link.add_chance(file.chance_within(&link.lines));
+            }
+        }
+        self.links.sort_by(|a, b| b.worth.total_cmp(&a.worth));
+        let mut list = ExcerptList::new(files, self.room());
+        let (query, scored, links) = (self.weighted.query, &self.scored, &self.links);
+        let pool = Pool { query, files, scored, links, project: Some(self.project) };
+        pool.add_worthy(&mut list, chances::MIN_WORTH);
+        let wanted = list.count();
+        if *fills {
+            pool.fill(&mut list, &|file| texts.read(file));
+        }
+        Selection { excerpts: list.finish(), wanted, chances: by_file, ..Selection::default() }
+    }
+}

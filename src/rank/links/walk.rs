@@ -1,0 +1,180 @@
+//! A walk follows names from some lines to their definitions, and from those on. Each definition
+//! shares its mass among what it uses, so that the mass is about the chance of getting there.
+
+use std::collections::BTreeMap;
+
+use super::MIN_PROBABILITY;
+use crate::base::lines::Lines;
+use crate::base::parallel;
+
+use crate::code::definitions::Kind;
+use crate::code::names::{DefinitionId, Project};
+use crate::rank::query::weighted::WeightedQuery;
+
+const MIN_SPECULATIVE_PROBABILITY: f32 = 0.02;
+/// Each of `n` targets gets `n` to the minus this of the mass. Several of them may run, so it is below 1.
+const SPREAD: f32 = 0.85;
+/// How many definitions are walked on from in each hop.
+const BEAM: usize = 32;
+/// No further hop is begun once this much source has been parsed.
+const MAX_OPENED_BYTES: usize = 3 << 20;
+/// Of a longer definition, only this many lines are followed.
+const MAX_FOLLOWED_LINES: u64 = 400;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Start {
+    pub file: usize,
+    pub lines: Lines,
+    /// The line that an error points at. Names on it count most, and those after it have not run.
+    pub focus: Option<u64>,
+    pub mass: f32,
+}
+
+impl Start {
+    pub fn is_in_test(&self, project: &Project) -> bool {
+        project.source(self.file).is_some_and(|source| source.is_in_test(self.lines.last))
+    }
+}
+
+/// A definition that some line may use.
+#[derive(Clone, Copy)]
+pub struct Target {
+    pub id: DefinitionId,
+    pub probability: f32,
+    line: u64,
+}
+
+#[derive(Clone, Copy)]
+pub struct Walk<'a> {
+    pub project: &'a Project<'a>,
+    pub weighted: WeightedQuery<'a>,
+    pub hops: usize,
+    /// The share of its mass that a definition passes on.
+    pub kept: f32,
+    /// Whether to follow doubtful names and overriding methods too, for other evidence to weigh.
+    pub is_speculative: bool,
+}
+
+/// What `lines` use. A call of a type runs its constructor, and one of an abstract method runs an
+/// implementation.
+pub fn targets(project: &Project, file: usize, lines: Lines, is_speculative: bool) -> Vec<Target> {
+    let least = if is_speculative { MIN_SPECULATIVE_PROBABILITY } else { MIN_PROBABILITY };
+    let mut targets = Vec::new();
+    for used in project.uses(file, lines) {
+        for meaning in used.meanings.into_iter().filter(|it| it.probability >= least) {
+            let Some((source, definition)) = project.definition(meaning.id) else { continue };
+            if meaning.id.file == file && lines.contains(definition.name_line()) {
+                continue;
+            }
+            let mut add = |id, share: f32| {
+                targets.push(Target {
+                    id,
+                    probability: meaning.probability * share,
+                    line: used.line,
+                })
+            };
+            add(meaning.id, 1.0);
+            if definition.kind == Kind::Type && used.is_call {
+                let constructors = source.constructors(meaning.id.index).into_iter();
+                for index in constructors
+                    .filter(|&index| source.definitions.as_slice()[index].name != definition.name)
+                {
+                    add(DefinitionId { file: meaning.id.file, index }, 0.8);
+                }
+            } else if source.is_abstract(definition)
+                || is_speculative
+                    && definition.is_function()
+                    && meaning.probability > MIN_PROBABILITY
+            {
+                let implementations = project.implementations(meaning.id);
+                for &id in &implementations {
+                    add(id, (implementations.len() as f32).powf(-SPREAD));
+                }
+            }
+        }
+    }
+    targets
+}
+
+impl Walk<'_> {
+    /// The mass that reaches each definition.
+    pub fn from(self, starts: &[Start]) -> BTreeMap<DefinitionId, f32> {
+        let (mut reached, mut frontier) = (BTreeMap::new(), starts.to_vec());
+        // The mass that has not been passed on yet.
+        let mut pending = BTreeMap::<DefinitionId, f32>::new();
+        for _ in 0..self.hops {
+            for (id, mass) in parallel::map_each(&frontier, |start| self.shares(start)).concat() {
+                *reached.entry(id).or_default() += mass;
+                *pending.entry(id).or_default() += mass;
+            }
+            if self.project.bytes_opened() > MAX_OPENED_BYTES {
+                break;
+            }
+            let mut heaviest = Vec::from_iter(pending.keys().copied());
+            heaviest.sort_by(|a, b| pending[b].total_cmp(&pending[a]));
+            heaviest.truncate(BEAM);
+            frontier = heaviest
+                .into_iter()
+                .filter_map(|id| self.start_at(id, pending.remove(&id)?))
+                .collect();
+        }
+        reached
+    }
+
+    /// A type's members are reached by their own names, so only its header is walked through.
+    fn start_at(self, id: DefinitionId, mass: f32) -> Option<Start> {
+        let (_, definition) = self.project.definition(id)?;
+        let Lines { first, last } =
+            if definition.kind == Kind::Type { definition.signature() } else { definition.lines };
+        Some(Start {
+            file: id.file,
+            lines: Lines { first, last: last.min(first + MAX_FOLLOWED_LINES) },
+            focus: None,
+            mass,
+        })
+    }
+
+    fn shares(self, start: &Start) -> Vec<(DefinitionId, f32)> {
+        let mut weights = BTreeMap::<DefinitionId, f32>::new();
+        for target in targets(self.project, start.file, start.lines, self.is_speculative) {
+            let known = weights.entry(target.id).or_default();
+            *known = known.max(self.weight(start, target));
+        }
+        let total = weights.values().sum::<f32>().max(1.0).powf(SPREAD);
+        weights
+            .into_iter()
+            .map(|(id, weight)| (id, start.mass * self.kept * weight / total))
+            .collect()
+    }
+
+    /// How much of the mass of `start` a target draws: more for a function, on the line of an error,
+    /// and with words of the query in its name or its code.
+    fn weight(self, start: &Start, target: Target) -> f32 {
+        let Some((source, definition)) = self.project.definition(target.id) else { return 0.0 };
+        let for_kind = if definition.is_function() { 1.0 } else { 0.3 };
+        let for_place = match start.focus {
+            Some(focus) if target.line == focus => 3.0,
+            Some(focus) if target.line > focus => 0.5,
+            _ => 1.0,
+        };
+        let top = self.weighted.top_weight();
+        let in_name = (self.weighted.name(&definition.name).words / top).min(1.0);
+        let code = if definition.is_function() { source.text_of(definition.lines) } else { "" };
+        let in_code: f32 = self
+            .weighted
+            .text(code)
+            .counts
+            .iter()
+            .map(|&(term, _)| self.weighted.weights[term] / top)
+            .sum();
+        // A function of one line mostly hands back a field.
+        let for_size =
+            if definition.lines.last <= definition.signature().last + 2 { 0.6 } else { 1.0 };
+        target.probability
+            * for_kind
+            * for_place
+            * for_size
+            * in_name.exp()
+            * (1.0 + 0.5 * in_code.min(4.0))
+    }
+}
