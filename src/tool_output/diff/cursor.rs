@@ -64,7 +64,7 @@ impl<'a> Cursor<'a> {
 }
 
 /// What may stand before each line of a diff: an indent, a quote's marks, `git log --graph`.
-const MARGIN: [char; 4] = [' ', '\t', '>', '|'];
+pub const MARGIN: [char; 4] = [' ', '\t', '>', '|'];
 
 /// A line without its colour or a log's prefix.
 pub struct DiffLine<'a>(Cow<'a, str>);

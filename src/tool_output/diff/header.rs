@@ -2,11 +2,10 @@
 //! and renames, and the `---` and `+++` lines. Each of the three may be missing.
 
 use super::cursor::Cursor;
-use super::{hunk, names};
+use super::{blob, hunk, names};
 
 /// The lines of git's that name no path.
-const REMARKS: [&str; 7] = [
-    "index ",
+const REMARKS: [&str; 6] = [
     "mode ",
     "old mode ",
     "new mode ",
@@ -24,6 +23,7 @@ pub struct Header {
     earlier_paths: Vec<String>,
     /// A header may be all there is, as for a rename or a change of mode.
     pub promises_content: bool,
+    pub new_id: Option<String>,
 }
 
 /// What a header says of the file before the change, or after it.
@@ -105,6 +105,8 @@ impl Header {
                 self.old.set_exact_name(name);
             } else if let Some(("to", name)) = moved.and_then(|rest| rest.split_once(' ')) {
                 self.new.set_exact_name(name);
+            } else if let Some(index) = line.strip_prefix("index ") {
+                self.new_id = blob::new_id(index);
             } else if line.starts_with("new file mode ") {
                 self.old.is_absent = true;
             } else if line.starts_with("deleted file mode ") {

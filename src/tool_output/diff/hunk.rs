@@ -15,6 +15,9 @@ pub struct Hunk<'a> {
     /// `--word-diff` lines have no signs, and an indent passes for one.
     pub(super) is_complete: bool,
     pub(super) margin: usize,
+    /// How many lines of the new file precede it, and how many it has, by its `@@` line.
+    pub(super) start: u64,
+    pub(super) new_count: u64,
     text: &'a str,
 }
 
@@ -46,6 +49,7 @@ impl<'a> Hunk<'a> {
         }
         let start = *cursor;
         let mut counter = Counter::of(&cursor.peek()?)?;
+        let new_count = counter.new;
         cursor.next_line();
         let mut ahead = *cursor;
         while !counter.yields_to_header(ahead)
@@ -55,8 +59,14 @@ impl<'a> Hunk<'a> {
             *cursor = ahead;
         }
         let span = cursor.span_since(start)?;
-        let is_complete = counter.is_done() && counter.has_change;
-        Some(Self { span, is_complete, margin: counter.margin, text: cursor.text_since(start) })
+        Some(Self {
+            span,
+            is_complete: counter.is_done() && counter.has_change,
+            margin: counter.margin,
+            start: counter.start,
+            new_count,
+            text: cursor.text_since(start),
+        })
     }
 
     pub(super) fn content(&self) -> Option<Content> {

@@ -7,6 +7,7 @@ use std::collections::HashMap;
 
 use super::FileDiff;
 use super::hunk::{Content, Sign};
+use super::locate_words::SqueezedFile;
 use crate::base::colour;
 use crate::base::lines::{Lines, Runs};
 
@@ -20,7 +21,8 @@ const BLANK_REACH: usize = 5;
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Located {
-    /// The added lines, and one line beside each deletion that adds none.
+    /// The added lines, and one line beside each deletion that adds none. Blank lines count only
+    /// between other added ones.
     pub lines: Runs,
     /// The hunks whose lines are gone, or cannot be told from others like them.
     pub stale_hunks: usize,
@@ -33,10 +35,23 @@ pub struct FileLines<'a> {
     positions: OnceCell<HashMap<String, Vec<usize>>>,
     /// The lines that git would take for a hunk's heading: those that start with a word.
     headings: OnceCell<Vec<usize>>,
+    squeezed: OnceCell<SqueezedFile>,
 }
 
 impl FileDiff<'_> {
     pub fn locate(&self, file: &FileLines<'_>) -> Located {
+        let word_hunks = self.possible_word_hunks();
+        if word_hunks.is_empty() {
+            return self.locate_signed(file);
+        }
+        let lines = file.lines.iter().map(AsRef::as_ref);
+        let by_words = file.squeezed.get_or_init(|| SqueezedFile::new(lines)).locate(&word_hunks);
+        // A diff with signs passes for a word diff if it is cut, and has colour or the marks.
+        let by_signs = self.locate_signed(file);
+        if by_signs.stale_hunks < by_words.stale_hunks { by_signs } else { by_words }
+    }
+
+    fn locate_signed(&self, file: &FileLines<'_>) -> Located {
         let contents = self.hunks.iter().filter_map(|hunk| hunk.content());
         let hunks: Vec<_> = contents.map(NewSide::of).collect();
         let starts = if is_fresh(&hunks, file) {
@@ -47,7 +62,7 @@ impl FileDiff<'_> {
         let (mut changed, mut stale_hunks) = (Vec::new(), 0);
         for (hunk, start) in hunks.iter().zip(starts) {
             match start {
-                Some(start) if !hunk.changes.is_empty() => {
+                Some(start) if hunk.has_change => {
                     changed.extend(hunk.changes.iter().filter_map(|c| c.line(start, file)));
                 }
                 _ => stale_hunks += 1,
@@ -63,7 +78,9 @@ struct NewSide {
     start: usize,
     heading: String,
     lines: Vec<String>,
+    /// Without those that only add or delete blank lines.
     changes: Vec<Change>,
+    has_change: bool,
 }
 
 enum Change {
@@ -73,35 +90,40 @@ enum Change {
     /// `indent` is that of the first deleted line that is not blank.
     Deleted {
         before: usize,
-        indent: Option<usize>,
+        indent: usize,
     },
 }
 
 impl NewSide {
     fn of(content: Content) -> Self {
+        let has_change = content.lines.iter().any(|(sign, _)| *sign != Sign::Context);
         let (mut lines, mut changes) = (Vec::new(), Vec::new());
+        // How many of the changes come before the last line of context.
+        let mut settled = 0;
         for (sign, text) in content.lines {
             let at = lines.len();
-            match (sign, changes.last_mut()) {
-                (Sign::Context, _) => {}
-                (Sign::Removed, Some(Change::Deleted { before, indent })) if *before == at => {
-                    *indent = indent.or(indent_of(&text));
+            match (sign, indent_of(&text), changes[settled..].last()) {
+                (Sign::Context, ..) => settled = changes.len(),
+                (_, None, _) | (Sign::Removed, _, Some(Change::Deleted { .. })) => {}
+                (Sign::Removed, Some(indent), _) => {
+                    changes.push(Change::Deleted { before: at, indent });
                 }
-                (Sign::Removed, _) => {
-                    changes.push(Change::Deleted { before: at, indent: indent_of(&text) });
+                (Sign::Added, _, Some(&Change::Added { at: last })) => {
+                    changes.extend((last + 1..=at).map(|at| Change::Added { at }));
                 }
-                (Sign::Added, _) => {
-                    changes
-                        .pop_if(|c| matches!(c, Change::Deleted { before, .. } if *before == at));
+                // What replaces a deletion stands for it.
+                (Sign::Added, _, Some(Change::Deleted { .. })) => {
+                    changes.pop();
                     changes.push(Change::Added { at });
                 }
+                (Sign::Added, _, None) => changes.push(Change::Added { at }),
             }
             if sign != Sign::Removed {
                 lines.push(text);
             }
         }
         let start = usize::try_from(content.start).unwrap_or(usize::MAX);
-        Self { start, heading: content.heading, lines, changes }
+        Self { start, heading: content.heading, lines, changes, has_change }
     }
 
     /// Where the hunk is by its text alone.
@@ -215,7 +237,7 @@ impl Change {
     fn line(&self, start: usize, file: &FileLines<'_>) -> Option<usize> {
         let (after, indent) = match *self {
             Self::Added { at } => return Some(start + at),
-            Self::Deleted { before, indent } => (start + before, indent.unwrap_or(0)),
+            Self::Deleted { before, indent } => (start + before, indent),
         };
         let mut above = (after.saturating_sub(BLANK_REACH)..after).rev();
         let before = above.find(|&index| file.indent(index).is_some());
@@ -235,6 +257,7 @@ impl<'a> FileLines<'a> {
             lines: text.lines().map(colour::strip).collect(),
             positions: OnceCell::new(),
             headings: OnceCell::new(),
+            squeezed: OnceCell::new(),
         }
     }
 

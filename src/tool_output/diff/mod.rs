@@ -1,18 +1,25 @@
 //! A diff is a series of sections, one for each file: a header that names the file, then hunks
 //! of changed lines. This module finds them in any text, such as a log, a mail or a prompt.
 
+mod blob;
 mod body;
 mod cursor;
 mod header;
 mod hunk;
 mod locate;
+mod locate_words;
 mod names;
+mod pictures;
 mod withhold;
+mod words;
 
 use std::ops::Range;
 
+pub use blob::end_in;
 pub use hunk::Hunk;
 pub use locate::FileLines;
+pub use names::unquoted;
+pub use pictures::{Pictures, without_pictures};
 pub use withhold::{Withheld, withhold};
 
 use crate::base::lines::Lines;
@@ -43,13 +50,41 @@ pub struct FileDiff<'a> {
     /// where that ends, so it runs to the next header or commit, or the end of the text.
     pub body: Option<Span>,
     pub hunks: Vec<Hunk<'a>>,
+    /// The start of the new file's blob id.
+    new_id: Option<String>,
+    /// All of the text that it was read from.
+    text: &'a str,
 }
 
 impl FileDiff<'_> {
-    /// The text of each line that the hunks remove.
+    /// The text of each line that the hunks remove, or of each run of words in a word diff.
     pub fn removed_lines(&self) -> impl Iterator<Item = String> {
-        let lines = self.hunks.iter().filter_map(Hunk::content).flat_map(|content| content.lines);
-        lines.filter(|(sign, _)| *sign == Sign::Removed).map(|(_, text)| text)
+        let word_hunks = self.word_hunks();
+        let signed = if word_hunks.is_empty() { &self.hunks[..] } else { &[] };
+        let lines = signed.iter().filter_map(Hunk::content).flat_map(|content| content.lines);
+        let lines = lines.filter(|(sign, _)| *sign == Sign::Removed).map(|(_, text)| text);
+        lines.chain(word_hunks.into_iter().flat_map(|hunk| hunk.removed))
+    }
+
+    /// The lines of the new file that the hunks' `@@` lines state, context included.
+    pub fn stated_lines(&self) -> impl Iterator<Item = Lines> {
+        self.hunks.iter().map(|hunk| {
+            let last = hunk.start.saturating_add(hunk.new_count).max(1);
+            Lines { first: hunk.start.saturating_add(1).min(last), last }
+        })
+    }
+
+    /// The bytes that are surely the section's, in order: its header and each hunk, but not what
+    /// may stand between them.
+    pub fn own_bytes(&self) -> Vec<Range<usize>> {
+        let unread_body = self.body.iter().filter(|_| self.hunks.is_empty());
+        let spans = self.header.iter().chain(unread_body);
+        let mut own = Vec::from_iter(spans.map(|span| span.bytes.clone()));
+        let mut word_ends = self.word_hunks().into_iter().map(|hunk| hunk.end);
+        for Hunk { span, .. } in &self.hunks {
+            own.push(span.bytes.start..span.bytes.end.max(word_ends.next().unwrap_or(0)));
+        }
+        own
     }
 }
 
@@ -72,6 +107,8 @@ pub fn read(text: &str) -> impl Iterator<Item = FileDiff<'_>> {
                     header: span,
                     body,
                     hunks,
+                    new_id: header.new_id,
+                    text,
                 });
             }
             cursor.next_line()?;

@@ -140,7 +140,67 @@ fn copies_are_told_apart_or_not_shown() {
 #[test]
 fn a_cut_hunk_gives_the_lines_that_are_left() {
     let diff = "@@ -1,5 +1,9 @@\n def add(item):\n+    items.append(item)\n+\n+\n+def to";
-    assert_eq!(located(diff, CART), (vec![2, 3, 4], 0));
+    assert_eq!(located(diff, CART), (vec![2], 0));
+}
+
+#[test]
+fn a_blank_line_counts_only_between_added_lines() {
+    let diff = "@@ -1 +1,7 @@\n first line\n+\n+a\n+\n+b\n+\n+  \n";
+    assert_eq!(located(diff, "first line\n\na\n\nb\n\n  \n"), (vec![3, 4, 5], 0));
+    assert_eq!(located("@@ -1,2 +1 @@\n first line\n-\n", "first line\n"), (vec![], 0));
+    assert_eq!(located("@@ -1,2 +1,2 @@\n first line\n-gone\n+\n", "first line\n\n"), (vec![1], 0));
+}
+
+#[test]
+fn a_word_diff_is_read_past_brackets_and_removed_lines() {
+    let file = "a[-1] = b[-2]\n- stays here\nlast = one\n";
+    for hunk in [
+        "a[-1] = [-c[-3]-]{+b[-2]+}\n- stays here\n[-def gone():-]\n\n\nlast = one[-+ two-]\n",
+        "a[-1] = [-c]-]{+b[-2]+}\r\n- stays here\r\nlast = {+one+}\r\n",
+    ] {
+        let diff = format!("@@ -1,6 +1,3 @@\n{hunk}");
+        assert_eq!(located(&diff, file), (vec![1, 3], 0), "{hunk}");
+        assert_eq!(located(&diff, &format!("new\n{file}")), (vec![2, 4], 0));
+        assert_eq!(located(&diff, &file.replace("one", "ten")), (vec![], 1));
+    }
+}
+
+#[test]
+fn a_word_diff_may_change_a_bracket_or_a_bullet() {
+    assert_eq!(located("@@ -1 +1,2 @@\nfirst[-]-]\n{+}+}\n", "first\n}\n"), (vec![1, 2], 0));
+    assert_eq!(located("@@ -1 +1,2 @@\nfirst\n{+if a {+}\n", "first\nif a {\n"), (vec![2], 0));
+    let bullets = "\x1b[36m@@ -1 +1,2 @@\x1b[m\n- one\x1b[m\n\x1b[32m- two\x1b[m\n";
+    assert_eq!(located(bullets, "- one\n- two\n"), (vec![2], 0));
+}
+
+#[test]
+fn removed_blank_lines_do_not_end_a_word_diff() {
+    let diff = "@@ -1,6 +1,2 @@\nfirst\n\n\n[-gone-]\n\n[-old-]{+new+}\n";
+    assert_eq!(located(diff, "first\nnew\n"), (vec![2], 0));
+}
+
+#[test]
+fn removed_lines_are_given_as_text() {
+    let removed = |diff| Vec::from_iter(read(diff).next().unwrap().removed_lines());
+    assert_eq!(removed("@@ -1,3 +1,2 @@\n a\n-b c\n-d\n+e\n"), ["b c", "d"]);
+    assert_eq!(removed("@@ -1 +1 @@\na [-b c-]{+e+}\n"), ["b c"]);
+}
+
+#[test]
+fn only_a_notebook_s_pictures_are_taken_out() {
+    let (png, other) = ("iVBORw0KGgo".to_owned() + &"A/+9\\n".repeat(50), "QUJD".repeat(60));
+    let body = format!(
+        "@@ -1 +1,3 @@\n-\"png\": \"{png}\",\n+![](data:image/svg+xml;base64,{other})\n+{0}key = '{other}'\n+é\n",
+        " ".repeat(50)
+    );
+    let [notebook, source] =
+        ["a.ipynb", "a.py"].map(|it| format!("--- a/{it}\n+++ b/{it}\n{body}"));
+    let text = format!("{notebook}{source}{notebook}");
+    let (kept, notebooks) = without_pictures(&text);
+    assert_eq!(notebooks, [Pictures { path: "a.ipynb".into(), count: 4 }]);
+    assert!(kept.contains("-\"png\": \"[... a picture of 311 characters is withheld ...]\",\n"));
+    assert_eq!((kept.matches(&png).count(), kept.matches(&other).count()), (1, 4));
+    assert_eq!(summary(&kept), summary(&text));
 }
 
 #[rustfmt::skip]
@@ -148,6 +208,7 @@ const PIECES: &[&str] = &[
     "@@ -1,2 +1,2 @@\n", "@@ -2 +1,0 @@ é\n", "@@ -0,0 +3,3 @@\n", "@@@ -1 -1 +1 @@@\n",
     "@@ -1 +18446744073709551615,2 @@\n", "diff --git ", "--- ", "+++ ", "+telling words\n",
     " telling words\n", "-é\n", "+é\n", " ", "\n", "\r", "\"", ">", "\\", "/", "é", "\x1b[m",
+    "[-", "-]", "{+", "+}", "\x1b[31m", "10:00:00 ", "telling words\n",
 ];
 
 proptest! {
@@ -164,6 +225,9 @@ proptest! {
                 prop_assert!(end <= span.bytes.start && text.get(span.bytes.clone()).is_some());
                 end = span.bytes.end;
             }
+            let own = section.own_bytes();
+            prop_assert!(own.is_sorted_by(|a, b| a.end <= b.start));
+            prop_assert!(own.iter().all(|it| it.end <= end && text.get(it.clone()).is_some()));
             let Located { lines, .. } = section.locate(&FileLines::new(&file));
             prop_assert!(lines.iter().all(|run| run.last <= file.lines().count() as u64));
         }

@@ -2,7 +2,7 @@
 //! `:10` or ` on line 10`, so a line is searched for suffixes and each path is read backward.
 
 use super::path::{self, Written};
-use super::{At, LONGEST_PATH, Place, split_number};
+use super::{At, MAX_PATH_BYTES, Place, reports, served, split_number};
 
 /// What a compiler's message starts with, as opposed to a line that a search quotes.
 const SEVERITIES: [&str; 4] = [" error", " fatal error", " warning", " note"];
@@ -15,8 +15,28 @@ pub fn each_place(line: &str, mut visit: impl FnMut(Place)) {
     if is_source_excerpt(line) {
         return;
     }
+    let failed_test = reports::in_maven_summary(line);
+    if !failed_test.is_empty() {
+        failed_test.into_iter().for_each(visit);
+    } else if let Some((properties, message)) = reports::split_annotation(line) {
+        reports::in_properties(properties).into_iter().for_each(&mut visit);
+        each_suffixed(message, visit);
+    } else {
+        let mut has_place = false;
+        each_suffixed(line, |place| {
+            has_place = true;
+            visit(place);
+        });
+        if !has_place {
+            reports::in_properties(line).into_iter().for_each(visit);
+        }
+    }
+}
+
+fn each_suffixed(line: &str, mut visit: impl FnMut(Place)) {
     // No path reaches back past the last suffix, which keeps a long line linear.
     let mut floor = 0;
+    let mut closing_line = closing_position(line);
     for at in memchr::memchr3_iter(b':', b'(', b' ', line.as_bytes()) {
         if at < floor {
             continue;
@@ -24,13 +44,16 @@ pub fn each_place(line: &str, mut visit: impl FnMut(Place)) {
         let (before, after) = (&line[floor..at], &line[at..]);
         if let Some(rest) = after_url(before, after) {
             floor = line.len() - rest.len();
-        } else if let Some(suffix) = Suffix::read(after) {
+            let address = line[at..floor].strip_prefix("://");
+            address.and_then(|it| served::place(before, it)).into_iter().for_each(&mut visit);
+        } else if let Some(suffix) = Suffix::read(after, closing_line) {
             let starts_line = floor == 0;
             floor = line.len() - suffix.rest.len();
             let Some(written) = suffix.path(before, starts_line) else { continue };
             let is_hit = starts_line && suffix.is_of_hit(&written, before);
             if let Some(place) = written.into_place(suffix.at) {
                 visit(place);
+                closing_line = None;
                 if is_hit {
                     return;
                 }
@@ -42,6 +65,13 @@ pub fn each_place(line: &str, mut visit: impl FnMut(Place)) {
 /// `12 | code`, under a compiler's message.
 fn is_source_excerpt(line: &str) -> bool {
     split_number(line.trim_start()).is_some_and(|(_, rest)| rest.starts_with(" | "))
+}
+
+/// The line of the `(10:5)` that ends a message of Prettier's or Babel's.
+fn closing_position(line: &str) -> Option<u64> {
+    let line = line.trim_end().trim_end_matches(':');
+    let (_, position) = line.strip_suffix(')')?.rsplit_once(" (")?;
+    line_and_column(position).filter(|(_, rest)| rest.is_empty()).map(|(line, _)| line)
 }
 
 /// What follows the URL whose scheme ends `before`, unless it is a file's.
@@ -69,23 +99,31 @@ enum Form {
     Parentheses,
     /// `"f", line 10`, `f on line 10` and `f: line 10`.
     Words,
+    /// `f 10:5`, `f (10:5)` and `f: message (10:5)`.
+    Position,
     /// `f::Class::test`.
     Test,
 }
 
 impl<'a> Suffix<'a> {
-    fn read(text: &'a str) -> Option<Self> {
+    /// `closing_line` is that of a position at the end of the line which no path has claimed.
+    fn read(text: &'a str, closing_line: Option<u64>) -> Option<Self> {
         if let Some(name) = text.strip_prefix("::") {
             let (name, rest) = name.split_at(test_name_length(name)?);
             return Some(Self { form: Form::Test, at: At::Name(name.to_owned()), rest });
         }
-        let (form, (line, rest)) = if let Some(text) = text.strip_prefix(':') {
-            (Form::Colon, after_colon(text)?)
-        } else if let Some(text) = text.strip_prefix('(') {
-            (Form::Parentheses, in_parentheses(text)?)
-        } else {
-            (Form::Words, split_number(text.strip_prefix(" line ")?)?)
-        };
+        let (form, (line, rest)) =
+            if let Some(line) = closing_line.filter(|_| text.starts_with(": ")) {
+                (Form::Position, (line, &text[1..]))
+            } else if let Some(text) = text.strip_prefix(':') {
+                (Form::Colon, after_colon(text)?)
+            } else if let Some(text) = text.strip_prefix('(') {
+                (Form::Parentheses, in_parentheses(text)?)
+            } else if let Some(text) = text.strip_prefix(" line ") {
+                (Form::Words, split_number(text)?)
+            } else {
+                (Form::Position, line_and_column(text.strip_prefix(" (").unwrap_or(&text[1..]))?)
+            };
         Some(Self { form, at: At::Line(line), rest })
     }
 
@@ -105,6 +143,7 @@ impl<'a> Suffix<'a> {
             // `point.scale(10,5)` is a call.
             Form::Parentheses => written.is_plain() || (is_delimited && written.has_extension()),
             Form::Words => written.has_extension(),
+            Form::Position => written.is_plain(),
             Form::Test => written.word.ends_with(".py"),
         };
         if fits { Some(written) } else { None }
@@ -152,6 +191,16 @@ fn after_colon(text: &str) -> Option<(u64, &str)> {
     Some((line, after_column(rest, ':')))
 }
 
+/// The line of `10:5`, and what follows the column. `10:05` and `10:30:00` are times.
+fn line_and_column(text: &str) -> Option<(u64, &str)> {
+    let (line, after_line) = split_number(text)?;
+    let rest = after_column(after_line, ':');
+    let column = after_line[..after_line.len() - rest.len()].strip_prefix(':')?;
+    let is_padded = text.starts_with('0') || (column.len() > 1 && column.starts_with('0'));
+    let is_ended = rest.is_empty() || rest.starts_with([' ', ')', '-']);
+    if is_ended && !is_padded { Some((line, rest)) } else { None }
+}
+
 fn in_parentheses(text: &str) -> Option<(u64, &str)> {
     let (line, after_line) = split_number(text)?;
     // C# may give the line and column of the end too.
@@ -173,7 +222,7 @@ fn test_name_length(text: &str) -> Option<usize> {
     let rest = text.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_' || c == ':');
     let name = text[..text.len() - rest.len()].trim_end_matches(':').len();
     let mut depth = 0;
-    for (at, byte) in text.bytes().enumerate().skip(name).take(LONGEST_PATH) {
+    for (at, byte) in text.bytes().enumerate().skip(name).take(MAX_PATH_BYTES) {
         match byte {
             b'[' => depth += 1,
             _ if depth == 0 => break,

@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use super::{LONGEST_PATH, MAX_MENTIONS, split_number};
+use super::{MAX_MENTIONS, MAX_PATH_BYTES, split_number};
 use crate::tool_output::log_prefix;
 
 /// The paths that start a line as `path:12:` does. Only they tell the context line
@@ -36,7 +36,7 @@ impl<'a> SearchedFiles<'a> {
 
 /// Each start of `line` that a number between two `separator`s follows.
 fn before_numbers(line: &str, separator: u8) -> impl Iterator<Item = &str> {
-    let start = &line.as_bytes()[..line.len().min(LONGEST_PATH)];
+    let start = &line.as_bytes()[..line.len().min(MAX_PATH_BYTES)];
     memchr::memchr_iter(separator, start).filter_map(move |at| {
         let (_, rest) = split_number(&line[at + 1..])?;
         rest.strip_prefix(char::from(separator)).and(line.get(..at))

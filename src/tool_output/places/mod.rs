@@ -3,7 +3,10 @@
 
 mod forms;
 mod hits;
+mod listed;
 mod path;
+mod reports;
+mod served;
 
 use std::collections::HashSet;
 
@@ -16,7 +19,7 @@ const MAX_MENTIONS: usize = 100_000;
 /// Guesses get only a part of that, so that a log full of `key:1` cannot crowd out its errors.
 const MAX_GUESSES: usize = 50_000;
 /// No tool writes a longer path.
-const LONGEST_PATH: usize = 1024;
+const MAX_PATH_BYTES: usize = 1024;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Place {
@@ -58,10 +61,7 @@ pub fn find(text: &str) -> Found<'_> {
     let mut finder = Finder::default();
     let mut read = 0;
     for section in diff::read(text) {
-        let hunks = section.hunks.iter().map(|hunk| &hunk.span);
-        let unread_body = section.body.iter().filter(|_| section.hunks.is_empty());
-        let spans = section.header.iter().chain(hunks).chain(unread_body);
-        let spans: Vec<_> = spans.map(|span| span.bytes.clone()).collect();
+        let spans = section.own_bytes();
         let mut named = Some(section).filter(|section| section.header.is_some());
         for span in spans {
             finder.read(&text[read..span.start]);
@@ -118,7 +118,7 @@ impl<'a> Finder<'a> {
                 self.add_place(place);
             });
             if !has_place {
-                heading = path::alone(line).map(|place| Heading { place, last_hit: None });
+                heading = listed::place(line).map(|place| Heading { place, last_hit: None });
             }
         }
         self.close(heading);

@@ -3,7 +3,7 @@
 
 use percent_encoding::percent_decode_str;
 
-use super::{At, LONGEST_PATH, Place};
+use super::{At, MAX_PATH_BYTES, Place};
 use crate::base::cjk;
 use crate::code::file_type::FileType;
 
@@ -22,6 +22,11 @@ pub struct Written<'a> {
 }
 
 impl<'a> Written<'a> {
+    /// A path whose two ends are known.
+    pub fn exact(word: &'a str) -> Self {
+        Self { word, with_spaces: None, lead: "" }
+    }
+
     /// The quoted path that ends `text`. Inside JSON, its quotes have backslashes.
     pub fn quoted(text: &'a str) -> Option<Self> {
         let quote = text.chars().next_back().filter(|last| QUOTES.contains(last))?;
@@ -53,7 +58,7 @@ impl<'a> Written<'a> {
 
     pub fn into_place(self, at: At) -> Option<Place> {
         let longest = self.with_spaces.unwrap_or(self.word);
-        if longest.len() > LONGEST_PATH || !file_name(self.word).contains(char::is_alphabetic) {
+        if longest.len() > MAX_PATH_BYTES || !file_name(self.word).contains(char::is_alphabetic) {
             return None;
         }
         let mut paths = Vec::from_iter(self.with_spaces.map(normalised));
@@ -72,7 +77,7 @@ impl<'a> Written<'a> {
         // A module or a class loader comes before a slash.
         let method = self.lead.strip_suffix('(')?.rsplit([' ', '\t', '/']).next()?;
         let package = method.rsplitn(3, '.').nth(2)?;
-        if file_name(self.word) != self.word || package.len() > LONGEST_PATH {
+        if file_name(self.word) != self.word || package.len() > MAX_PATH_BYTES {
             return None;
         }
         Some(format!("{}/{}", package.replace('.', "/"), self.word))
@@ -94,7 +99,7 @@ pub fn alone(line: &str) -> Option<Place> {
     if spaces > MAX_SPACES || (spaces > 0 && is_indented) {
         return None;
     }
-    let mut place = Written { word, with_spaces: None, lead: "" }.into_place(At::Whole)?;
+    let mut place = Written::exact(word).into_place(At::Whole)?;
     // It may as well be a sentence that ends in a path, or a line of code.
     place.is_guess |= spaces > 0 || is_indented;
     Some(place)
@@ -112,7 +117,7 @@ fn extension(path: &str) -> Option<&str> {
 }
 
 /// Whether this extension marks a bare name as a file's, where `self.total` and `console.log` are not.
-fn marks_a_file(extension: &str) -> bool {
+pub fn marks_a_file(extension: &str) -> bool {
     use FileType::{Code, Markdown, Prose, Settings, Structured};
     // One letter is more often a field, as in `point.y`, and `org` and `ru` end host names.
     let is_doubtful = extension.len() == 1 && !matches!(extension, "c" | "h")
@@ -180,7 +185,9 @@ fn start_before_spaces(lead: &str, may_be_all: bool) -> Option<usize> {
         if word.is_empty() || LEADS.contains(&word) {
             return None;
         }
-        let is_delimited = before.ends_with("--> ") || before.ends_with(QUOTES);
+        let is_delimited = before.ends_with("--> ") || before.ends_with(QUOTES)
+            // A log's level, as in `[error] src/my cart.js`.
+            || (before.ends_with("] ") && word.contains('/'));
         if is_rooted(word) || is_delimited || (may_be_all && before.is_empty()) {
             return Some(start);
         }

@@ -65,6 +65,20 @@ fn the_real_output_of_tools() {
     check!("rg-heading", "rg-colour" =>
         "my docs/read me.md:2?, my docs/read me.md:7?, Makefile:2?, src/cart.rs:1, \
         shop/2024-01-02-notes.txt:2");
+    check!("webpack" => "src/a.js:3, src/a.js:2, src/my bad.js|bad.js:3");
+    check!("webpack-eval" => "src/t.js:2, src/t.js:4");
+    check!("rollup" => "src/c.js:1, src/bad.js:3");
+    check!("vite" => "src/c.js:1");
+    check!("prettier" => "src/a.js, src/b.js, src/bad.js:3, src/c.js, src/my bad.js|bad.js:3");
+    check!("ruff-github" => "/home/ada/shop/src/a, b.py:2, b.py:2");
+    check!("maven" =>
+        "shop/CartTest.java|CartTest.java:8, shop/CartTest.java|CartTest.java:11, \
+        shop/CartTest.java|CartTest.java:5, Base.java|Base.kt:5, CartTest.java|CartTest.kt:5, \
+        CartTest.java|CartTest.kt:11, CartTest.java|CartTest.kt:8");
+    check!("git-name-status" => "Makefile?, café.py, my cart.py?, new name.py?");
+    check!("git-status-short", "git-status-colour" =>
+        "Makefile?, café.py, D  gone.py?, my cart.py?, new name.py?, stray.py");
+    check!("git-status" => "Makefile?, new name.py?, café.py, my cart.py?, stray.py?");
     check!("rg-files" => "my docs/read me.md?, Makefile?, src/cart.rs, shop/2024-01-02-notes.txt");
 }
 
@@ -88,6 +102,16 @@ fn each_way_to_write_a_place() {
         ("请看src/a.rs:3的问题", "请看src/a.rs|src/a.rs:3"),
         ("12:30:01 db.example.com:8080 lost.py:3", "lost.py:3"),
         ("a.rs:1\nb.rs:2\na.rs:1:5", "a.rs:1, b.rs:2"),
+        ("SyntaxError: /p/a.js: Unexpected token, see b.js: x (24:9):", "/p/a.js:24"),
+        ("::warning line=24,endLine=30,file=src/a.js::oops", "src/a.js:24"),
+        ("::error title=x::src/a.js:24:9: oops", "src/a.js:24"),
+        ("level=error file=shop/a.go line=24 msg=oops", "shop/a.go:24"),
+        ("at f (http://localhost:5173/src/a%20b.js?t=1714557600:24:9)", "src/a b.js:24"),
+        ("f@http://127.0.0.1:5173/@fs/p/a.ts:24:9", "/p/a.ts:24"),
+        ("at f (webpack-internal:///(rsc)/./app/(shop)/page.tsx:24:9)", "app/(shop)/page.tsx:24"),
+        ("[ERROR]   Run 2: CartTest$Tax.adds:24 oops", "CartTest.java|CartTest.kt:24"),
+        ("[ERROR]   Cart.java:24 oops", "Cart.java:24"),
+        ("R100    old.py    new.py", "new.py"),
         ("./src/a.rs\n.env\n", "src/a.rs, .env?"),
     ] {
         assert_eq!(found(text), expected, "{text}");
@@ -102,7 +126,12 @@ fn what_is_no_place() {
         "localhost:3000 example.com:443 redis:6379 db.prod:5432 10.0.0.1:80 [::1]:8080",
         "dial api.example.com:8080: refused",
         "python:3.11 v1.2.3:4 org.slf4j:slf4j-api:2.0.9 sha256:12ab",
-        "https://example.com/src/a.js:10:5 http://localhost:3000/a.js:1",
+        "https://example.com/src/a.js:10:5 http://localhost.example.com/a.js:1:1",
+        "http://localhost:3000/a.js http://localhost:3000/api/users:1",
+        "backup.sh 09:30, a.py 10:05, a.py 10:30:00 and John 3:16",
+        "Note: it failed (3:1)",
+        " D gone.py\nD\tgone.py",
+        "profile=a.js,deadline=3",
         "https://example.com/a.rs",
         "std::fs::read and point.scale(10,5)",
         "see @a.rs:10, a.rs:0 and a.rs:99999999999999999999",
@@ -118,6 +147,12 @@ fn a_diff_is_one_mention_for_each_file_and_its_lines_are_none() {
     assert_eq!(found(text), "shop/till.py:3, diff my notes.txt, diff my notes.txt");
     let text = "a.rs:1\n--- a/b.rs\n+++ b/b.rs\n@@ -1 +1 @@\n-c.rs:1\n+c.rs:2\nd.rs:1\n";
     assert_eq!(found(text), "a.rs:1, diff b.rs, d.rs:1");
+}
+
+#[test]
+fn a_word_diff_ends_where_its_counts_do() {
+    let text = "--- a/b.rs\n+++ b/b.rs\n@@ -1,2 +1,2 @@\n[-x-]{+y+}\nc.rs:1\nd.rs:1\n";
+    assert_eq!(found(text), "diff b.rs, d.rs:1");
 }
 
 #[test]
@@ -140,7 +175,7 @@ fn the_limit_is_reported() {
 const PIECES: &[&str] = &[
     "a.py", ":1", "::t", "(1,2)", " line 1", "File ", "file://", "C:", "汉", "%ff", "\x1b[",
     "@@ -1 +1 @@\n", "--- a\n+++ a\n", " ", "\n", "\r", "\"", "'", "/", "\\", ".", ":", "(", ")",
-    "[", "]", "é", "1", "-",
+    "[", "]", "é", "1", "-", "http://localhost/", " (1:1)", "file=", "line=1", "[ERROR]   ", "M ",
 ];
 
 proptest! {
