@@ -1,11 +1,15 @@
 //! The usual policy of `text` and `json`: it loads what [`shares::allot`] needs to decide, and
 //! carries the decision out. However much is named, it holds no more than a few budgets' worth.
 
+use std::collections::HashSet;
+
+use super::companions::Companions;
 use super::shares::{self, Allotment, Demand, Kept};
-use super::{Plan, Planner, read_ahead, shrink};
+use super::{Plan, Planner, read_ahead, repeats, shown, shrink};
 use crate::load::Document;
 use crate::model::candidate::{Kind, Tier};
 use crate::model::outcome::Outcome;
+use crate::model::problem::Problem;
 use crate::render::{Block, MAX_NAMES, tagged};
 
 /// Named documents past this many budgets, or this size in all, are measured and let go. They are
@@ -14,8 +18,13 @@ const BUDGETS_HELD: u64 = 4;
 const SIZE_HELD: u64 = 4_000_000;
 
 pub fn plan(planner: Planner<'_>) -> Plan {
-    let mut admission =
-        Admission { planner, plan: planner.empty_plan(), named: Vec::new(), derived: Vec::new() };
+    let mut admission = Admission {
+        planner,
+        plan: planner.empty_plan(),
+        named: Vec::new(),
+        derived: Vec::new(),
+        companions: Companions::new(planner),
+    };
     admission.load_named();
     admission.load_derived();
     admission.cut_and_drop()
@@ -27,6 +36,8 @@ struct Admission<'a> {
     /// The sources that may yet go in, in order.
     named: Vec<Named>,
     derived: Vec<(usize, Block)>,
+    /// With what the named sources show unless they must share the budget.
+    companions: Companions<'a>,
 }
 
 struct Named {
@@ -54,10 +65,13 @@ impl Admission<'_> {
                 Err(outcome) => self.plan.outcomes[index] = outcome,
             }
         }
+        for index in self.companions.repeats() {
+            self.plan.outcomes[index] = Outcome::Skipped(Problem::AlreadyShown);
+        }
     }
 
     /// `asked` is what the named sources before it ask for.
-    fn measure(&self, index: usize, asked: u64) -> Result<Named, Outcome> {
+    fn measure(&mut self, index: usize, asked: u64) -> Result<Named, Outcome> {
         let Planner { renderer, budget, .. } = self.planner;
         let (document, limit) = (self.planner.load(index)?, self.limit(index));
         let least = shrink::least(renderer, &document);
@@ -65,6 +79,7 @@ impl Admission<'_> {
         let is_over = asked > budget && least <= limit;
         let block = shrink::within(renderer, &document, if is_over { u64::MAX } else { limit })
             .ok_or(Outcome::Dropped)?;
+        self.companions.add(index, block.shown.shows, &shown::lines_of(&block));
         let demand = Demand { size: renderer.size(&block).min(limit), least };
         let document =
             Some(document).filter(|_| asked <= SIZE_HELD && asked / BUDGETS_HELD <= budget);
@@ -81,7 +96,10 @@ impl Admission<'_> {
         read_ahead::in_order(
             &order,
             room,
-            |index, _| block_within(planner, index, None, limit),
+            |index, _| {
+                let document = repeats::load_beside(planner, index, &self.companions.shown(index))?;
+                block_within(planner, index, Some(document), limit)
+            },
             |block| block.as_ref().map_or(0, |block| renderer.size(block)),
             |index, block, room| match block {
                 Ok(block) => {
@@ -104,10 +122,22 @@ impl Admission<'_> {
         let Allotment { kept, share } = shares::allot(budget, &demands, &sizes, |kept, names| {
             renderer.size(&self.note(kept, names))
         });
-        let mut blocks = std::mem::take(&mut self.derived);
-        blocks.truncate(kept.derived);
+        let mut blocks = self.named_blocks(kept.named, share);
+        self.derived.truncate(kept.derived);
+        self.keep_hidden_places(&mut blocks);
+        blocks.append(&mut self.derived);
+        blocks.sort_by_key(|(index, _)| *index);
+        for (index, block) in blocks {
+            self.planner.admit_and_charge(&mut self.plan, index, block);
+        }
+        self.add_note()
+    }
+
+    /// The blocks of the first `count` named sources, none larger than `share`.
+    fn named_blocks(&mut self, count: usize, share: u64) -> Vec<(usize, Block)> {
+        let mut blocks = Vec::new();
         for Named { index, demand, document, block } in
-            std::mem::take(&mut self.named).into_iter().take(kept.named)
+            std::mem::take(&mut self.named).into_iter().take(count)
         {
             let block = block.filter(|_| demand.size <= share);
             match block.map_or_else(
@@ -118,11 +148,47 @@ impl Admission<'_> {
                 Err(outcome) => self.plan.outcomes[index] = outcome,
             }
         }
-        blocks.sort_by_key(|(index, _)| *index);
-        for (index, block) in blocks {
-            self.planner.admit_and_charge(&mut self.plan, index, block);
+        blocks
+    }
+
+    /// Where a cut hides followed places and their own block has no room, the cut source gives
+    /// them up to half of its own.
+    fn keep_hidden_places(&mut self, named: &mut [(usize, Block)]) {
+        let mut companions = Companions::new(self.planner);
+        for (index, block) in named.iter() {
+            companions.add(*index, block.shown.shows, &shown::lines_of(block));
         }
-        self.add_note()
+        for index in self.companions.repeats() {
+            self.plan.outcomes[index] = Outcome::Dropped;
+        }
+        for index in companions.repeats() {
+            self.plan.outcomes[index] = Outcome::Skipped(Problem::AlreadyShown);
+        }
+        let mut kept = HashSet::<_>::from_iter(self.derived.iter().map(|(index, _)| *index));
+        for (index, block) in named.iter_mut().filter(|(_, block)| block.shown.is_cut()) {
+            if let Some(companion) = companions.of(*index)
+                && !kept.contains(&companion)
+                && matches!(self.plan.outcomes[companion], Outcome::Dropped)
+                && let Ok((smaller, places)) = self.split(*index, block, companion)
+            {
+                *block = smaller;
+                kept.insert(companion);
+                self.derived.push((companion, places));
+            }
+        }
+    }
+
+    /// Two blocks in the room of `block`: the named source at `index`, and its `companion`. That
+    /// has all of its places, since the smaller cut may hide more.
+    fn split(
+        &self,
+        index: usize,
+        block: &Block,
+        companion: usize,
+    ) -> Result<(Block, Block), Outcome> {
+        let (planner, room) = (self.planner, self.planner.renderer.size(block));
+        let places = block_within(planner, companion, None, room / 2)?;
+        Ok((block_within(planner, index, None, room - planner.renderer.size(&places))?, places))
     }
 
     /// Ends the plan with the note, which has as many names as there is room for.

@@ -2,6 +2,7 @@
 //! [`Load`], and asks for a document only once there may be room for it.
 
 mod advice;
+mod companions;
 mod first_fit;
 mod fit;
 mod in_order;

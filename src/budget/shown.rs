@@ -6,7 +6,6 @@ use std::path::Path;
 use super::{Plan, Planner};
 use crate::base::lines::{Lines, Runs};
 use crate::model::candidate::{Candidate, Origin};
-use crate::model::note::LedgerNote;
 use crate::model::outcome::Shows;
 use crate::render::Block;
 
@@ -47,12 +46,10 @@ impl<'a> ShownLines<'a> {
     }
 }
 
-/// The lines of its file that `block` shows. A block that lost its middle counts for none.
+/// The lines of its file that `block` shows.
 pub fn lines_of(block: &Block) -> Runs {
-    let is_cut = block.shown.notes.iter().any(|note| matches!(note, LedgerNote::Cut { .. }));
     match block.shown.shows {
         Shows::Whole => Lines::ALL.into(),
-        _ if is_cut => Runs::default(),
         _ => block.lines.clone(),
     }
 }

@@ -2,9 +2,11 @@
 //! from its places, and a listing folds.
 
 use crate::base::bisect::largest_fitting;
+use crate::base::cut::{self, Cut};
+use crate::base::decode;
 use crate::base::lines::{Lines, Runs};
 use crate::base::listing::Fold;
-use crate::load::{Body, Document};
+use crate::load::{Body, Document, Run, Text};
 use crate::model::outcome::Shows;
 use crate::render::tagged::{self, Detail};
 use crate::render::{Block, Renderer};
@@ -19,12 +21,16 @@ pub fn within(renderer: Renderer, document: &Document, limit: u64) -> Option<Blo
             let long_line = usize::try_from(renderer.unit.in_bytes(limit)).unwrap_or(usize::MAX);
             // Each try writes the block anew, so the steps are a few to the percent.
             let (length, step) = (text.as_str().len(), long_line / 256 + 1);
-            largest_fitting(length.div_ceil(step), |steps| {
+            let (mut block, keep) = largest_fitting(length.div_ceil(step), |steps| {
                 let keep = steps * step;
                 let detail =
                     if keep < length { Detail::Ends { keep, long_line } } else { Detail::Whole };
-                fitting(renderer, document, detail, limit)
-            })
+                Some((fitting(renderer, document, detail, limit)?, keep))
+            })?;
+            if keep < length && !document.is_converted() {
+                block.lines = whole_lines(text, &cut::cut(text.as_str(), keep, long_line));
+            }
+            Some(block)
         }
         Body::Listing(listing) => {
             let folds = listing.folds();
@@ -34,6 +40,18 @@ pub fn within(renderer: Renderer, document: &Document, limit: u64) -> Option<Blo
         }
         Body::Image(_) => fitting(renderer, document, Detail::Whole, limit),
     }
+}
+
+/// The source's lines that `cut` leaves whole.
+fn whole_lines(text: &Text, cut: &Cut<'_>) -> Runs {
+    let before_tail = &text.as_str()[..text.as_str().len() - cut.tail.len()];
+    let is_split = !before_tail.ends_with('\n');
+    let ends = [
+        Lines { first: 1, last: decode::newlines(cut.head) },
+        Lines { first: cut.tail_line + 1 + u64::from(is_split), last: text.index().line_count() },
+    ];
+    let ends = ends.into_iter().filter(|end| end.first <= end.last).collect();
+    text.runs_of(&ends).into_iter().map(Run::lines).collect()
 }
 
 /// The lines that a followed document was brought for, with as much around each as fits.

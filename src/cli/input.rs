@@ -13,6 +13,7 @@ use crate::cli::settings::Settings;
 use crate::formats::convert;
 use crate::model::warning::{Warning, WarningKind};
 use crate::select::Piped;
+use crate::tool_output::diff;
 
 pub struct Input {
     pub prompt: String,
@@ -69,7 +70,7 @@ fn read_piped(settings: &Settings) -> Result<Piped, Fatal> {
             None => {}
         }
     }
-    if !is_within_cap {
+    if !is_within_cap && !is_mostly_pictures(&mut bytes, settings)? {
         return Err(Fatal::PipedTooLarge(cap));
     }
     let piped = decode::text(bytes, settings.load.encoding).map_err(|_| Fatal::PipedBinary)?;
@@ -78,6 +79,17 @@ fn read_piped(settings: &Settings) -> Result<Piped, Fatal> {
         true if platform::is_stdin_a_pipe() => Piped::Empty,
         true => Piped::Nothing,
     })
+}
+
+/// Whether stdin, of which `bytes` are the start, is within the cap once a diff loses its pictures.
+fn is_mostly_pictures(bytes: &mut Vec<u8>, settings: &Settings) -> Result<bool, Fatal> {
+    let size =
+        |bytes: &[u8]| diff::without_pictures(&String::from_utf8_lossy(bytes)).0.len() as u64;
+    let cap = settings.load.file_cap.bytes;
+    Ok(settings.select.withholds_pictures
+        && size(bytes) <= cap
+        && read_stdin(bytes, convert::MAX_BYTES)?
+        && size(bytes) <= cap)
 }
 
 /// Adds the rest of stdin to `bytes`. It gives up, with `false`, as soon as they pass `limit`.

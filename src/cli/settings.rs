@@ -53,7 +53,7 @@ impl Settings {
         let budget = budget(flags.budget, is_relay);
         let writes_prompt = !flags.no_prompt;
         Ok(Self {
-            select: select_options(&flags, budget, is_relay),
+            select: select_options(&flags, is_relay),
             load: load_options(&flags, budget, is_relay),
             prompt: Some(flags.prompt.join(" ".as_ref())).filter(|_| !flags.prompt.is_empty()),
             roots: Roots { root: flags.root, added: flags.add_dir, is_single: is_relay },
@@ -93,16 +93,17 @@ impl Settings {
     }
 }
 
-fn select_options(flags: &Flags, budget: Budget, is_relay: bool) -> SelectOptions {
+fn select_options(flags: &Flags, is_relay: bool) -> SelectOptions {
     SelectOptions {
         checks_every_at: is_relay,
         reads_aliases: !is_relay,
         outside: flags.outside,
-        follow: Some(follow_options(flags, budget)).filter(|_| flags.follow),
+        follow: Some(follow_options(flags)).filter(|_| flags.follow),
         dirs: flags.dirs.unwrap_or(if is_relay || flags.fit { Dirs::Contents } else { Dirs::Tree }),
         naming_wins: !is_relay,
         labels_parts: is_relay,
         withholds_secrets: !flags.no_redact,
+        withholds_pictures: flags.follow || flags.fit,
         converts: !is_relay,
         attaches_images: flags.format == Format::Json,
         reads_attributes: flags.fit,
@@ -116,15 +117,9 @@ fn select_options(flags: &Flags, budget: Budget, is_relay: bool) -> SelectOption
     }
 }
 
-fn follow_options(flags: &Flags, budget: Budget) -> FollowOptions {
-    let bytes = budget.unit.in_bytes(budget.limit);
+fn follow_options(flags: &Flags) -> FollowOptions {
     FollowOptions {
         context: flags.context.unwrap_or(Context::Definition { longest: LONGEST_FOLLOWED }),
-        most_shown_whole: file_cap(flags, budget).bytes.min(if flags.fit {
-            bytes
-        } else {
-            bytes / 2
-        }),
     }
 }
 

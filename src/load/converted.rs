@@ -67,7 +67,7 @@ impl Loader<'_> {
         }
     }
 
-    fn convert(&self, path: &JailedPath) -> Result<Option<Arc<Converted>>, Problem> {
+    pub(super) fn convert(&self, path: &JailedPath) -> Result<Option<Arc<Converted>>, Problem> {
         if let Some(known) = self.conversions.get(path) {
             return Ok(Some(known));
         }

@@ -20,6 +20,8 @@ pub struct Document {
     pub body: Body,
     /// Set only for a web page.
     pub title: Option<Label>,
+    /// What the block's tag tells the model of it.
+    pub note: Option<&'static str>,
     pub shows: Shows,
     /// Set only for the text of a notebook, a PDF or an Office file.
     pub divisions: Option<Divisions>,
@@ -67,6 +69,7 @@ impl Document {
             kind: info.kind,
             body,
             title: None,
+            note: None,
             shows: Shows::Whole,
             divisions: None,
             lines: Runs::default(),

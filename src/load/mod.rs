@@ -1,6 +1,7 @@
 //! Loading turns a candidate into a [`Document`], by one road: open, sniff, decode, take the
 //! part, redact. The budget calls for it, so that a file which cannot go in is never opened.
 
+mod cells;
 mod converted;
 mod document;
 mod file;
@@ -111,9 +112,9 @@ impl Load for Loader<'_> {
             Origin::Outline(path) => {
                 self.load_file(info, path, |advice| self.read_outline(path, advice))
             }
-            Origin::Followed(path, spots) => {
-                self.load_file(info, path, |advice| self.read_followed(path, spots, advice))
-            }
+            Origin::Followed(path, spots) => self
+                .load_file(info, path, |advice| self.read_followed(path, spots, advice))
+                .map(|document| Document { note: spots.note(), ..document }),
             Origin::Convertible(path, fragment) => self.load_file(info, path, |advice| {
                 self.read_converted(path, fragment.as_deref(), advice)
             }),

@@ -8,6 +8,7 @@ use crate::base::decode::Decoded;
 use crate::base::limits;
 use crate::base::lines::LineIndex;
 use crate::code::definitions::ParseError;
+use crate::formats::convert;
 use crate::model::advice::PartAdvice;
 use crate::model::note::LedgerNote;
 use crate::model::outcome::Shows;
@@ -85,11 +86,20 @@ impl Loader<'_> {
         spots: &FollowedLines,
         advice: &PartAdvice,
     ) -> Result<Read, Problem> {
+        if spots.are_among(&spots.shown) {
+            return Err(Problem::AlreadyShown);
+        }
         let (Opened { file, size }, name) = (self.jail.open(path)?, path.path().to_string_lossy());
         let source =
             &mut PartSource { reader: file, size, path: &name, fallback: self.options.encoding };
-        let located =
-            spots.locate(source).map_err(|error| Problem::of_part(error, size, advice))?;
+        let problem = |error| Problem::of_part(error, size, advice);
+        if convert::is_notebook_name(path.path())
+            && let Some(notebook) = self.convert(path)?
+        {
+            let json = source.text().map_err(problem)?;
+            return self.read_cells(&notebook, &json, &spots.lines.without(&spots.shown));
+        }
+        let located = spots.locate(source).map_err(problem)?;
         if located.extents.is_empty() {
             return Err(Problem::AlreadyShown);
         }

@@ -74,6 +74,11 @@ impl Outcome {
         if let Self::Shown(shown) = self { Some(shown) } else { None }
     }
 
+    /// Whether it is a followed file with nothing to add, which the ledger need not mention.
+    pub fn is_repeat(&self) -> bool {
+        matches!(self, Self::Skipped(Problem::AlreadyShown))
+    }
+
     pub fn status(&self) -> Status {
         match self {
             Self::Shown(shown) if shown.is_cut() => Status::Truncated,

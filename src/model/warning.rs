@@ -5,6 +5,7 @@ use std::fmt;
 use encoding_rs::Encoding;
 
 use crate::base::label::Label;
+use crate::base::wording::Count;
 
 #[derive(Clone, Debug)]
 pub struct Warning {
@@ -36,6 +37,10 @@ pub enum WarningKind {
     Spelling(Label),
     /// Its hunks were taken out of a piped diff.
     Withheld(Withholding),
+    /// So many pictures were taken out of a notebook's piped diff.
+    PicturesWithheld(u64),
+    /// A followed file is not the one that the diff ends in.
+    ChangedSinceDiff,
     /// An `--exclude` with a comma outside braces.
     CommaList,
 }
@@ -65,6 +70,8 @@ impl WarningKind {
             Self::MissingSpace => "missing-space",
             Self::Spelling(_) => "spelling",
             Self::Withheld(_) => "withheld",
+            Self::PicturesWithheld(_) => "withheld",
+            Self::ChangedSinceDiff => "changed",
             Self::CommaList => "pattern",
         }
     }
@@ -116,6 +123,8 @@ impl fmt::Display for WarningKind {
             Self::CarriageReturns => f.write_str("ends its lines with CR alone, so it counts as one line. Save it with LF or CRLF"),
             Self::Withheld(Withholding::Secret) => f.write_str("may hold secrets, so its changes were taken out of the piped diff. --no-redact keeps them"),
             Self::Withheld(Withholding::Excluded) => f.write_str("is excluded, so its changes were taken out of the piped diff"),
+            Self::PicturesWithheld(count) => write!(f, "had {} in base64 taken out of the piped diff", Count(*count, "picture")),
+            Self::ChangedSinceDiff => f.write_str("has changed since the diff, and its code comes from the working tree. Stash the later edits, or check out what the diff shows"),
             Self::Spelling(found) => write!(f, "was read as {found}"),
             Self::CommaList => f.write_str("is one pattern, comma and all. Repeat --exclude for each, or write a choice in braces, as in *.{md,txt}"),
         }

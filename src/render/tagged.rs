@@ -140,6 +140,9 @@ fn tag(document: &Document, lines: &Runs, shows: Shows) -> (&'static str, String
         (_, Shows::Outline) => attributes += " shows=\"outline\"",
         _ => attributes += " shows=\"excerpts\"",
     }
+    if let Some(note) = document.note {
+        let _ = write!(attributes, " note=\"{note}\"");
+    }
     (tag, attributes)
 }
 

@@ -82,6 +82,7 @@ impl<'a> Ledger<'a> {
             outcome,
             rank: plan.ranks.get(index).and_then(Option::as_ref),
         });
+        let candidates = candidates.filter(|source| !source.outcome.is_repeat());
         candidates.chain(plan.overview.iter().map(|(info, outcome)| Source {
             info,
             outcome,

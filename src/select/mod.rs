@@ -31,6 +31,8 @@ pub struct SelectOptions {
     pub attaches_images: bool,
     /// Whether a piped diff loses the hunks of secret files, as it does those of excluded ones.
     pub withholds_secrets: bool,
+    /// Whether a piped diff loses the base64 pictures in its notebooks.
+    pub withholds_pictures: bool,
     /// Whether notebooks, PDFs and Office files go in as their text.
     pub converts: bool,
     /// Whether swept files are looked up in `.gitattributes`, which only ranking needs.

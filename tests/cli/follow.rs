@@ -54,6 +54,48 @@ fn a_place_is_followed_into_a_named_file_that_is_cut() {
 }
 
 #[test]
+fn a_place_outlasts_any_cut_of_its_named_file_and_is_shown_once() {
+    let project =
+        Project::with(&[("a", &"x\n".repeat(900)), ("b", &lines(300)), ("c", &"x\n".repeat(900))]);
+    for prompt in ["@b", "@a @b @c", "@a @b:1-299 @c"] {
+        for budget in [2, 4, 7, 9, 11, 14, 20] {
+            for place in [2, 150] {
+                let args = ["--follow", &format!("-b{budget}k"), prompt];
+                let run = project.audit(format!("b:{place}:x"), &args);
+                let mut numbers = run.line_numbers();
+                numbers.sort_unstable();
+                assert!(numbers.contains(&place) && numbers.is_sorted_by(|a, b| a < b), "{args:?}");
+                assert!(run.ledger()["budget"]["used"].as_u64().unwrap() <= budget * 1000);
+                assert!(!run.out.contains("<omitted") && !run.err.contains("no-text"), "{args:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_named_file_that_fills_its_half_is_not_dropped_as_followed() {
+    let project = Project::with(&[("a", &lines(150)), ("b", &lines(150))]);
+    let run = project.audit("a:75:x\nb:75:x\n", &["--follow", "--strict", "-b3800", "@a @b"]);
+    assert_eq!(run.rows(), ["stdin injected", "a injected", "b injected"]);
+}
+
+#[test]
+fn no_block_is_blank() {
+    let project = Project::with(&[("f", "one\n\ntwo\n \n")]);
+    assert_eq!(project.run("f:1:x\nf:3:x", &["--follow", "@f:1 @f:3"]).files().len(), 2);
+    assert_eq!(project.run("f:2:x\nf:3:x", &["--follow", "@f:1 @f:3"]).files().len(), 2);
+    assert_eq!(project.run("f:2:x", &["--follow", "--context=0", "why?"]).files().len(), 0);
+}
+
+#[test]
+fn a_container_s_file_is_the_project_s_and_a_library_s_is_not() {
+    let project = Project::of(&["app.py", "core/errors.py"]);
+    let trace =
+        "File \"/app/app.py\", line 1\nFile \"/v/site-packages/django/core/errors.py\", line 1";
+    assert_eq!(project.run(trace, &FOLLOW).files(), ["app.py"]);
+}
+
+#[test]
 fn a_hunk_is_found_where_it_has_moved_and_never_guessed() {
     let mut project = shop();
     project.cd("shop");
@@ -118,7 +160,8 @@ fn what_is_shortened_keeps_the_lines_that_were_pointed_at() {
 #[test]
 fn a_block_that_a_swept_file_repeats_is_left_out() {
     let run = shop().audit("shop/cart.py:14", &["--follow", "@shop/*"]);
-    assert_eq!((run.files().len(), run.rows()[2].as_str()), (1, "shop/cart.py skipped no-text"));
+    assert_eq!(run.files(), ["shop/cart.py"]);
+    assert_eq!(run.rows(), ["stdin injected", "shop/cart.py injected"]);
 }
 
 #[test]

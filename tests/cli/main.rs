@@ -12,6 +12,7 @@ mod documents;
 mod everyday;
 mod fit;
 mod follow;
+mod follow_git;
 mod formats;
 mod generated;
 mod git_rules;

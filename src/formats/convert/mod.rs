@@ -3,6 +3,7 @@
 //! A format is known by its content. Only the bytes given are read: no font, entity or
 //! relationship in them leads to another file or to a URL.
 
+mod cell_lines;
 mod converted;
 mod divisions;
 mod error;
@@ -19,6 +20,7 @@ mod writer;
 
 use std::path::Path;
 
+pub use cell_lines::cell_lines;
 pub use converted::{Converted, NoSuchPart, OUTLINE};
 pub use divisions::Divisions;
 pub use error::ConvertError;

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use super::elsewhere::{ends_with_segments, is_copy_of};
 use crate::access::filter::{Filter, Refusal, RuleError};
 use crate::access::jail::{EntryKind, Found, Jail, JailedPath, Lookup, OpenError};
 use crate::access::sweep::Sweep;
@@ -106,7 +107,7 @@ impl<'a> Finder<'a> {
         })
     }
 
-    /// The files whose paths `path` ends, or else those of two segments or more that end it.
+    /// The files whose paths `path` ends, or else those that it may be a copy of.
     fn by_ending(&mut self, path: &str) -> Result<Vec<JailedPath>, RuleError> {
         let path = path.trim_start_matches("./");
         let by_name = match &mut self.by_name {
@@ -143,18 +144,4 @@ fn files_by_name(
 
 fn name_of(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
-}
-
-/// Whether `path` is that of the project's file `own` in a checkout elsewhere. Every library has a
-/// `src/lib.rs` too, so where libraries are installed such an ending says nothing.
-fn is_copy_of(path: &str, own: &str) -> bool {
-    const INSTALLED: [&str; 7] =
-        ["/.cargo/", "/rustc/", "/rustlib/", "-packages/", "node_modules/", "/pkg/mod/", "/gems/"];
-    let is_generic = own.starts_with("src/") || own.starts_with("lib/");
-    let is_library = is_generic && INSTALLED.iter().any(|folder| path.contains(folder));
-    own.contains('/') && ends_with_segments(path, own) && !is_library
-}
-
-fn ends_with_segments(path: &str, end: &str) -> bool {
-    path.strip_suffix(end).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
 }

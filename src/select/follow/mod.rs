@@ -1,74 +1,39 @@
 //! Following turns the places that a text points at into derived candidates, one for each file.
 //! The text may be a stranger's, so whatever cannot be followed is only skipped.
 
+mod elsewhere;
 mod finder;
+mod pointed;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::ffi::OsStr;
+use std::io::Read;
 use std::slice;
 use std::sync::Arc;
 
 use self::finder::{Finder, Search, Target};
+use self::pointed::{Named, Pointed};
 use super::SelectOptions;
 use crate::access::filter::{Filter, RuleError};
-use crate::access::jail::{Jail, JailedPath, Opened};
+use crate::access::jail::{Jail, Opened};
+use crate::base::decode;
 use crate::base::label::Label;
-use crate::base::lines::{Lines, Runs};
-use crate::formats::convert::Format;
+use crate::base::lines::Runs;
 use crate::model::advice::PartAdvice;
 use crate::model::candidate::{BaseId, Candidate, Kind, Origin, SourceInfo, Tier, Why};
 use crate::model::problem::Problem;
-use crate::prompt::part::{Context, Extent, FollowedLines, PartSource};
+use crate::model::warning::{Warning, WarningKind};
+use crate::prompt::part::{Context, PartError};
 use crate::redact;
-use crate::tool_output::diff::{FileDiff, FileLines};
+use crate::tool_output::diff::{self, FileDiff, FileLines};
 use crate::tool_output::places::{self, At, Mention};
 
 /// A file is read whole to find a diff's hunks in it.
 const MAX_COMPARED_BYTES: u64 = 64 << 20;
-const MAX_REMOVED_BYTES: usize = 256 << 10;
-const MAX_MENTIONED_LINES: usize = 1000;
 
 #[derive(Clone, Copy, Debug)]
 pub struct FollowOptions {
     pub context: Context,
-    /// A named file of more bytes will be cut or refused, so it cannot be relied on to show a place.
-    pub most_shown_whole: u64,
-}
-
-/// All that the texts say of one file.
-struct Pointed<'t> {
-    target: Target,
-    is_whole: bool,
-    /// The lines that errors and hits point at, in order.
-    mentioned: Vec<u64>,
-    changed: Runs,
-    names: Vec<String>,
-    diffs: Vec<FileDiff<'t>>,
-}
-
-impl Pointed<'_> {
-    fn lines(&self) -> Runs {
-        if self.is_whole {
-            return Lines::ALL.into();
-        }
-        self.mentioned.iter().copied().map(Lines::one).chain(self.changed.iter()).collect()
-    }
-
-    fn first_mentioned(&self) -> Vec<u64> {
-        let mut seen = HashSet::new();
-        let distinct = self.mentioned.iter().copied().filter(|&line| seen.insert(line));
-        distinct.take(MAX_MENTIONED_LINES).collect()
-    }
-
-    fn removed(&self) -> String {
-        let mut removed = String::new();
-        for line in self.diffs.iter().flat_map(FileDiff::removed_lines) {
-            if removed.len() + line.len() < MAX_REMOVED_BYTES {
-                removed.extend([&line, "\n"]);
-            }
-        }
-        removed
-    }
 }
 
 pub struct Follower<'a> {
@@ -147,7 +112,7 @@ impl<'a> Follower<'a> {
         ) && first.place != second.place
         {
             let [first, second] = [first, second].map(|it| {
-                self.locate(&it, slice::from_ref(diff)).is_ok_and(|(_, stale)| stale == 0)
+                self.locate(&it, slice::from_ref(diff)).is_ok_and(|it| it.stale_hunks == 0)
             });
             return Ok(if second && !first { other } else { likelier });
         }
@@ -170,92 +135,38 @@ impl<'a> Follower<'a> {
         };
         let index = *self.file_of_path.entry(target.place.key()).or_insert(self.files.len());
         if index == self.files.len() {
-            self.files.push(Pointed {
-                target,
-                is_whole: false,
-                mentioned: Vec::new(),
-                changed: Runs::default(),
-                names: Vec::new(),
-                diffs: Vec::new(),
-            });
+            self.files.push(Pointed::new(target));
         }
         Ok(self.files.get_mut(index))
     }
 
-    /// What to add to the `earlier` candidates.
-    pub fn finish<'c>(mut self, earlier: impl Iterator<Item = &'c Candidate>) -> Vec<Candidate> {
-        let mut shown = self.shown_by(earlier);
+    /// What to add to the `earlier` candidates. A file that is named as well stays a candidate,
+    /// since the budget may cut what names it.
+    pub fn finish<'c>(
+        mut self,
+        earlier: impl Iterator<Item = &'c Candidate>,
+        warnings: &mut Vec<Warning>,
+    ) -> Vec<Candidate> {
+        let named = naming(earlier);
         let mut candidates = Vec::new();
         for mut file in std::mem::take(&mut self.files) {
-            let (Target { place, base }, shown) =
-                (file.target.clone(), shown.remove(&file.target.place.key()).unwrap_or_default());
-            let label = Label::of_relative(&self.jail.bases()[base].path, place.key());
-            let info = SourceInfo { base: BaseId::new(base), ..followed(label) };
+            let Target { place, base } = &file.target;
+            let label = Label::of_relative(&self.jail.bases()[*base].path, place.key());
+            let info = SourceInfo { base: BaseId::new(*base), ..followed(label) };
+            let naming = named.get(&place.key()).copied();
             if let Err(problem) = self.add_changed_lines(&mut file) {
                 self.skipped.push(Candidate { info: info.clone(), origin: Err(problem) });
             }
-            let everything = Runs::from(Lines::ALL);
-            let lines = file.lines();
-            let origin = if file.is_whole && shown.is_empty() {
-                match Format::of_extension(info.label.as_str()) {
-                    Some(Format::Notebook) => Origin::Convertible(place, None),
-                    _ => Origin::File(place),
-                }
-            } else if shown == everything
-                || (lines.without(&shown).is_empty() && file.names.is_empty())
-            {
-                continue;
-            } else {
-                Origin::Followed(
-                    place,
-                    FollowedLines {
-                        lines,
-                        removed: file.removed(),
-                        mentioned: file.first_mentioned(),
-                        changed: file.changed,
-                        names: file.names,
-                        context: self.options.context,
-                        shown,
-                    }
-                    .into(),
-                )
-            };
-            candidates.push(Candidate { info, origin: Ok(origin) });
+            if file.is_stale {
+                let label = info.label.clone();
+                warnings.push(Warning { label, kind: WarningKind::ChangedSinceDiff });
+            }
+            if let Some(origin) = file.into_origin(naming, self.options.context) {
+                candidates.push(Candidate { info, origin: Ok(origin) });
+            }
         }
         candidates.append(&mut self.skipped);
         candidates
-    }
-
-    /// The lines that the named sources show of each file that is pointed at.
-    fn shown_by<'c>(
-        &self,
-        candidates: impl Iterator<Item = &'c Candidate>,
-    ) -> HashMap<Arc<OsStr>, Runs> {
-        let mut shown = HashMap::<_, Runs>::new();
-        for candidate in candidates.filter(|candidate| candidate.info.tier() == Tier::Named) {
-            match &candidate.origin {
-                Ok(Origin::File(path) | Origin::Convertible(path, None))
-                    if self.goes_in_whole(path) =>
-                {
-                    shown.entry(path.key()).or_default().insert(Lines::ALL);
-                }
-                Ok(Origin::Part(path, extents))
-                    if Extent::size(extents) <= self.options.most_shown_whole =>
-                {
-                    for extent in extents {
-                        shown.entry(path.key()).or_default().insert(extent.lines);
-                    }
-                }
-                _ => {}
-            }
-        }
-        shown
-    }
-
-    /// Only files that are pointed at are worth opening for this.
-    fn goes_in_whole(&self, named: &JailedPath) -> bool {
-        self.file_of_path.contains_key(&named.key())
-            && self.jail.open(named).is_ok_and(|it| it.size <= self.options.most_shown_whole)
     }
 
     /// Adds the lines of the hunks that can still be found, and fails if any cannot.
@@ -263,31 +174,64 @@ impl<'a> Follower<'a> {
         if file.diffs.is_empty() {
             return Ok(());
         }
-        let (lines, hunks) = self.locate(&file.target, &file.diffs)?;
-        file.changed = lines.into_iter().collect();
-        if hunks == 0 { Ok(()) } else { Err(Problem::Changed { hunks }) }
+        let Changes { lines, stale_hunks, is_stale } = self.locate(&file.target, &file.diffs)?;
+        (file.changed, file.is_stale) = (lines, is_stale);
+        if stale_hunks == 0 { Ok(()) } else { Err(Problem::Changed { hunks: stale_hunks }) }
     }
 
-    /// The lines that `diffs` change, and how many of their hunks cannot be found.
-    fn locate(
-        &self,
-        target: &Target,
-        diffs: &[FileDiff<'_>],
-    ) -> Result<(Vec<Lines>, usize), Problem> {
-        let Opened { file: reader, size } = self.jail.open(&target.place)?;
+    fn locate(&self, target: &Target, diffs: &[FileDiff<'_>]) -> Result<Changes, Problem> {
+        let Opened { file, size } = self.jail.open(&target.place)?;
         if size > MAX_COMPARED_BYTES {
             return Err(Problem::TooLargeToCompare);
         }
-        let text = PartSource { reader, size, path: "", fallback: self.encoding }.text();
-        let text = text.map_err(|error| Problem::of_part(error, size, &PartAdvice::default()))?;
-        let (present, mut lines, mut stale) = (FileLines::new(&text), Vec::new(), 0);
+        let problem = |error| Problem::of_part(error, size, &PartAdvice::default());
+        let mut bytes = Vec::with_capacity(size as usize);
+        file.take(size).read_to_end(&mut bytes).map_err(|error| problem(error.into()))?;
+        let is_current = diff::end_in(diffs, &bytes);
+        let text =
+            decode::text(bytes, self.encoding).map_err(|it| problem(PartError::Binary(it)))?;
+        let (present, mut lines, mut stale_hunks) = (FileLines::new(&text.text), Vec::new(), 0);
         for diff in diffs {
             let located = diff.locate(&present);
             lines.extend(located.lines.iter());
-            stale += located.stale_hunks;
+            // The hash vouches for the numbers of a hunk that is cut, or has marks of its own.
+            let is_vouched_for = is_current == Some(true) && diffs.len() == 1;
+            if located.stale_hunks > 0 && is_vouched_for && diff.may_lack_signs() {
+                lines.extend(
+                    diff.stated_lines().filter(|&it| located.lines.touching(it).is_empty()),
+                );
+            } else {
+                stale_hunks += located.stale_hunks;
+            }
         }
-        Ok((lines, stale))
+        let lines = lines.into_iter().collect();
+        Ok(Changes { lines, stale_hunks, is_stale: is_current == Some(false) })
     }
+}
+
+/// What a file's diffs change in it as it is now.
+struct Changes {
+    lines: Runs,
+    /// How many hunks cannot be found.
+    stale_hunks: usize,
+    is_stale: bool,
+}
+
+/// How much the named ones among `candidates` ask for of each file.
+fn naming<'c>(candidates: impl Iterator<Item = &'c Candidate>) -> HashMap<Arc<OsStr>, Named> {
+    let mut named = HashMap::new();
+    for candidate in candidates.filter(|candidate| candidate.info.tier() == Tier::Named) {
+        match &candidate.origin {
+            Ok(Origin::File(path) | Origin::Convertible(path, None)) => {
+                named.insert(path.key(), Named::Whole);
+            }
+            Ok(Origin::Part(path, _)) => {
+                named.entry(path.key()).or_insert(Named::Part);
+            }
+            _ => {}
+        }
+    }
+    named
 }
 
 fn followed(label: Label) -> SourceInfo {

@@ -6,6 +6,7 @@ mod candidate_set;
 mod fetched;
 mod file;
 mod known_files;
+mod pictures;
 mod piped;
 mod sweeps;
 mod swept_parts;
@@ -195,7 +196,7 @@ impl Gatherer<'_> {
         if let Piped::Text(piped) = piped {
             follower.read("stdin", &piped.text)?;
         }
-        for candidate in follower.finish(self.candidates.iter()) {
+        for candidate in follower.finish(self.candidates.iter(), &mut self.warnings) {
             match &candidate.origin {
                 Ok(Origin::File(path) | Origin::Convertible(path, _)) => {
                     self.candidates.add_path(path.key(), candidate)

@@ -52,6 +52,6 @@ impl Gatherer<'_> {
         for Withheld { path, why } in withheld {
             self.warnings.push(Warning::new(&path, WarningKind::Withheld(why)));
         }
-        failure.map_or(Ok(text.into_owned()), Err)
+        failure.map_or(Ok(self.without_pictures(text.into_owned())), Err)
     }
 }
