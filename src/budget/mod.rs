@@ -3,6 +3,7 @@
 
 mod advice;
 mod auto;
+mod companions;
 mod first_fit;
 mod fit;
 mod in_order;

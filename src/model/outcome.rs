@@ -91,6 +91,10 @@ impl Outcome {
         if let Self::Shown(shown) = self { Some(shown) } else { None }
     }
 
+    /// False for a file that was only searched, or was followed and had nothing to add.
+    pub fn is_source(&self) -> bool { !matches!(self, Self::Unneeded | Self::Skipped(Problem::AlreadyShown))
+    }
+
     pub fn status(&self) -> Status {
         match self {
             Self::Shown(shown) if shown.is_cut() => Status::Truncated,
