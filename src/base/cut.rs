@@ -1,4 +1,4 @@
-//! A cut takes the middle out of a text and leaves both ends.
+//! A cut takes the middle out of a text and leaves both ends. A long line may have several.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -47,6 +47,21 @@ pub fn cut(text: &str, keep: usize, long_line: usize) -> Cut<'_> {
     let is_one_long_line = first == last && is_long(&text[line_around(text, head_end)]);
     let missing_lines = (!is_everything && !is_one_long_line).then_some(first..=last);
     Cut { head, tail, removed_chars: removed.chars().count() as u64, tail_line, missing_lines }
+}
+
+/// What stands in a line for the `chars` characters that were cut out of it.
+pub fn mark(chars: usize) -> String {
+    format!("[... {chars} characters ...]")
+}
+
+/// The `bytes` of `text`, with a mark in place of each of `cuts`, which are in order.
+pub fn with_marks(text: &str, bytes: Range<usize>, cuts: &[Range<usize>]) -> String {
+    let (mut marked, mut copied) = (String::new(), bytes.start);
+    for cut in cuts {
+        marked.extend([&text[copied..cut.start], &mark(text[cut.clone()].chars().count())]);
+        copied = cut.end;
+    }
+    marked + &text[copied..bytes.end]
 }
 
 /// The line that holds the byte at `offset`, with its newline.

@@ -136,6 +136,15 @@ impl Text {
         self.content += &run;
     }
 
+    /// Takes `content`, which is its own text with pieces cut out of some lines.
+    pub fn clip_to(&mut self, content: String) {
+        let index = LineIndex::new(&content);
+        for start in &mut self.starts {
+            start.offset = index.bytes(Lines::one(start.skipped + 1)).start;
+        }
+        (self.content, self.index) = (content, index.into());
+    }
+
     pub fn as_str(&self) -> &str {
         &self.content
     }

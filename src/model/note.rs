@@ -33,6 +33,8 @@ pub enum LedgerNote {
         kept: u64,
         total: u64,
     },
+    /// `--fit` shows only pieces of this many long lines.
+    Clipped(u64),
     /// This many followed places are not in the file.
     MissedPlaces(u64),
     /// The listing that `--fit` adds.
@@ -94,6 +96,7 @@ impl fmt::Display for LedgerNote {
                 let detail = if *shows == Shows::Outline { "outline" } else { "excerpts" };
                 write!(f, "{detail}, {kept} of {total} lines")
             }
+            Self::Clipped(count) => write!(f, "{} shown in part", Count(*count, "long line")),
             Self::MissedPlaces(count) => write!(f, "{} not found in it", Count(*count, "place")),
             Self::Overview => f.write_str("a listing of what there was to choose from"),
             Self::Outline => f.write_str("outline"),

@@ -3,6 +3,7 @@
 
 mod escape;
 mod json;
+mod kept;
 pub mod markers;
 mod runs;
 pub mod tagged;

@@ -1,15 +1,19 @@
 //! Writing runs of lines, with or without their numbers, and the gaps between them.
 
 use std::borrow::Cow;
-use std::fmt::Write;
+use std::fmt::{Display, Write};
 
 use crate::base::lines::Lines;
 use crate::load::Run;
 use crate::model::outcome::Shows;
 
+pub const BRIEF_GAP: &str = "...\n";
+
 pub struct RunWriter {
     pub text: String,
     pub is_numbered: bool,
+    /// Whether a gap is only `...`, as it is where the numbers tell what is missing.
+    pub are_gaps_brief: bool,
     /// An outline is nothing but gaps, so marking them would only double its length.
     marks_gaps: bool,
     /// Keeps unnumbered text from being taken for a frame.
@@ -18,7 +22,8 @@ pub struct RunWriter {
 
 impl RunWriter {
     pub fn new(is_numbered: bool, shows: Shows, escape: fn(&str) -> Cow<'_, str>) -> Self {
-        Self { text: String::new(), is_numbered, marks_gaps: shows != Shows::Outline, escape }
+        let marks_gaps = shows != Shows::Outline;
+        Self { text: String::new(), is_numbered, are_gaps_brief: is_numbered, marks_gaps, escape }
     }
 
     pub fn push(&mut self, runs: &[Run<'_>]) {
@@ -37,13 +42,19 @@ impl RunWriter {
 
     /// Does nothing if `gap` has no lines.
     pub fn push_gap(&mut self, gap: Lines) {
-        if !self.marks_gaps || gap.first > gap.last {
+        if gap.first <= gap.last {
+            self.push_named_gap(format_args!("lines {gap}"));
+        }
+    }
+
+    pub fn push_named_gap(&mut self, name: impl Display) {
+        if !self.marks_gaps {
             return;
         }
-        if self.is_numbered {
-            self.text += "...\n";
+        if self.are_gaps_brief {
+            self.text += BRIEF_GAP;
         } else {
-            let _ = writeln!(self.text, "[... lines {gap} ...]");
+            let _ = writeln!(self.text, "[... {name} ...]");
         }
     }
 

@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-use super::runs::RunWriter;
+use super::kept;
+pub use super::kept::Marks;
+use super::runs::{BRIEF_GAP, RunWriter};
 use super::{Block, Renderer, escape};
 use crate::base::cut::{self, Cut};
 use crate::base::label::Label;
@@ -34,14 +36,28 @@ pub enum Detail<'a> {
 }
 
 pub fn block(renderer: Renderer, document: &Document, detail: Detail<'_>) -> Block {
+    marked_block(renderer, document, detail, &Marks::default())
+}
+
+/// `marks` apply to [`Detail::Shortened`].
+pub fn marked_block(
+    renderer: Renderer,
+    document: &Document,
+    detail: Detail<'_>,
+    marks: &Marks,
+) -> Block {
     let (mut notes, mut shows, mut lines) =
         (document.notes.clone(), document.shows, Cow::Borrowed(&document.lines));
     if let (Body::Text(text), Detail::Shortened(kept, kept_shows)) = (&document.body, detail) {
         shows = if shows == Shows::Outline { shows } else { kept_shows };
         lines = Cow::Owned(text.runs_of(kept).into_iter().map(Run::lines).collect());
+        let clipped = kept.positions_of(&marks.clipped).line_count();
         let (kept, total) = (kept.line_count(), text.index().line_count());
         notes.retain(|note| !matches!(note, LedgerNote::Lines(_) | LedgerNote::Outline));
         notes.push(LedgerNote::Shortened { shows, kept, total });
+        if clipped > 0 {
+            notes.push(LedgerNote::Clipped(clipped));
+        }
     }
     let (tag, attributes) = tag(document, &lines, shows);
     let mut writer = RunWriter::new(is_numbered(renderer, document), shows, escaped_tags);
@@ -76,7 +92,9 @@ pub fn block(renderer: Renderer, document: &Document, detail: Detail<'_>) -> Blo
             let removed = Count(text.index().line_count() - kept.line_count(), "line");
             let _ = writeln!(writer.text, "[... {removed} of the outline left out ...]");
         }
-        (Body::Text(text), Detail::Shortened(kept, _)) => push_kept(&mut writer, text, kept),
+        (Body::Text(text), Detail::Shortened(kept, _)) => {
+            kept::push(&mut writer, text, document.divisions.as_ref(), kept, marks);
+        }
         (Body::Text(text), _) => writer.push(&text.runs()),
     }
     writer.end_line();
@@ -93,11 +111,24 @@ pub fn size_of_runs(renderer: Renderer, document: &Document, runs: &[Run<'_>]) -
     renderer.size(&renderer.block(writer.text))
 }
 
-/// What a gap adds to the block of `document`, at most.
-pub fn size_of_gap(renderer: Renderer, document: &Document, last_line: u64) -> u64 {
+/// What a piece of a line adds to a block.
+pub fn size_of_text(renderer: Renderer, text: &str) -> u64 {
+    renderer.size(&renderer.block(escaped_tags(text).into_owned()))
+}
+
+/// About what a gap adds to the block of `document`, and what it adds when gaps are brief.
+pub fn sizes_of_gap(renderer: Renderer, document: &Document, text: &Text) -> (u64, u64) {
     let mut writer = RunWriter::new(is_numbered(renderer, document), Shows::Excerpts, escaped_tags);
-    writer.push_gap(Lines::one(last_line));
-    renderer.size(&renderer.block(writer.text))
+    let count = text.index().line_count();
+    match &document.divisions {
+        Some(divisions) => {
+            let later_half = Lines { first: count / 2 + 1, last: count };
+            kept::push_missing_parts(&mut writer, text, divisions, later_half);
+        }
+        None => writer.push_gap(Lines::one(text.line_number(count))),
+    }
+    let brief = size_of_text(renderer, BRIEF_GAP);
+    (size_of_text(renderer, &writer.text).max(brief), brief)
 }
 
 fn is_numbered(renderer: Renderer, document: &Document) -> bool {
@@ -141,18 +172,6 @@ fn tag(document: &Document, lines: &Runs, shows: Shows) -> (&'static str, String
         _ => attributes += " shows=\"excerpts\"",
     }
     (tag, attributes)
-}
-
-/// Without numbers, nothing else would tell that lines are missing at the start or the end.
-fn push_kept(writer: &mut RunWriter, text: &Text, kept: &Runs) {
-    let runs = text.runs_of(kept);
-    let (Some(start), Some(end), false) = (runs.first(), runs.last(), writer.is_numbered) else {
-        return writer.push(&runs);
-    };
-    writer.push_gap(Lines { first: text.line_number(0), last: start.first - 1 });
-    writer.push(&runs);
-    let last = text.line_number(text.index().line_count().saturating_sub(1));
-    writer.push_gap(Lines { first: end.lines().last + 1, last });
 }
 
 /// Writes both ends of `text` around a line about the cut, and returns that note.

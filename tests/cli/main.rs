@@ -30,6 +30,7 @@ mod saved_forms;
 mod secrets;
 mod server;
 mod shells;
+mod shortening;
 mod spellings;
 mod strangers;
 mod sweeps;

@@ -36,6 +36,10 @@ impl Grants {
         self.portions.insert(index, Portion::new(self.renderer, document));
     }
 
+    pub fn add_portion(&mut self, index: usize, portion: Portion) {
+        self.portions.insert(index, portion);
+    }
+
     pub fn portion(&self, index: usize) -> Option<&Portion> {
         self.portions.get(&index)
     }

@@ -2,15 +2,15 @@
 //! the largest are shortened to an equal share.
 
 use super::grants::Grants;
-use super::portion::cannot_fit;
+use super::portion::{Portion, cannot_fit, frame_size};
 use crate::budget::shares::{self, Allotment, Demand};
 use crate::budget::{Plan, Planner, ranks, shrink};
-use crate::load::{Body, Document};
+use crate::load::{Body, Document, Run};
 use crate::model::candidate::Kind;
 use crate::rank::Query;
-use crate::rank::shorten::{self, ContentKind};
-use crate::render::Block;
-use crate::render::tagged::{self, Detail};
+use crate::rank::shorten::{self, ContentKind, Room, Shortening};
+use crate::render::tagged::{self, Detail, Marks};
+use crate::render::{Block, Renderer};
 
 /// Documents past this many bytes are measured and let go, and read again if they go in.
 const BYTES_HELD: usize = 128 << 20;
@@ -64,7 +64,7 @@ impl Requested {
         for Source { index, demand, document } in self.sources.into_iter().take(kept.named) {
             let block = document
                 .map_or_else(|| planner.load(index), Ok)
-                .map(|document| within(planner, document, query, demand.size.min(share)));
+                .map(|document| within(planner, index, document, query, demand.size.min(share)));
             match block {
                 Ok(Some(block)) => planner.admit_and_charge(plan, index, block),
                 Ok(None) => {}
@@ -86,8 +86,14 @@ fn whole_size(planner: Planner<'_>, document: &Document) -> u64 {
     }
 }
 
-/// The best block of at most `limit`.
-fn within(planner: Planner<'_>, document: Document, query: &Query, limit: u64) -> Option<Block> {
+/// The best block of at most `limit` for `document`, which is the candidate at `index`.
+fn within(
+    planner: Planner<'_>,
+    index: usize,
+    document: Document,
+    query: &Query,
+    limit: u64,
+) -> Option<Block> {
     let renderer = planner.renderer;
     if !matches!(document.body, Body::Text(_)) || whole_size(planner, &document) <= limit {
         return shrink::within(renderer, &document, limit);
@@ -95,23 +101,42 @@ fn within(planner: Planner<'_>, document: Document, query: &Query, limit: u64) -
     if let Some(block) = shrink::around_pointed(renderer, &document, limit) {
         return Some(block);
     }
-    let (text, room) = (document.text(), renderer.unit.in_bytes(limit));
-    let sort = content_kind(&document);
-    let is_diff = sort == ContentKind::Diff;
-    let excerpts = match document.kind {
+    let block = match document.kind {
         // The words of piped material would match every line of it.
-        Kind::Stdin => shorten::excerpts(sort, &ranks::query(planner, false), text, room),
-        _ => shorten::excerpts(sort, query, text, room),
+        Kind::Stdin => shortened(renderer, document, &ranks::query(planner, false), limit),
+        _ => shortened(renderer, document, query, limit),
     };
+    // Where not one line has room, the two ends of the text may.
+    block.or_else(|| shrink::within(renderer, &planner.load(index).ok()?, limit))
+}
+
+fn shortened(
+    renderer: Renderer,
+    mut document: Document,
+    query: &Query,
+    limit: u64,
+) -> Option<Block> {
+    let Body::Text(text) = &document.body else { return None };
+    let last_number = Run { first: text.line_number(text.index().line_count()), text: "\n" };
+    let room = Room {
+        size: limit.saturating_sub(frame_size(renderer, &document, &Marks::default())),
+        bytes: renderer.unit.in_bytes(limit),
+        per_line: tagged::size_of_runs(renderer, &document, &[last_number]),
+        measure: &|text| tagged::size_of_text(renderer, text),
+    };
+    let Shortening { clipped, excerpts, file_names } =
+        shorten::shorten(content_kind(&document), query, text.as_str(), &room);
+    let mut marks = Marks { file_names, ..Marks::default() };
+    if let (Body::Text(text), Some(clipped)) = (&mut document.body, clipped) {
+        text.clip_to(clipped.text);
+        marks.clipped = clipped.lines;
+    }
     let mut grants = Grants::new(renderer, limit);
-    grants.add(0, document);
+    grants.add_portion(0, Portion::with_marks(renderer, document, marks));
     for (lines, purpose) in excerpts {
         grants.grant(0, &lines, purpose);
     }
-    // Where the lines are too long to keep, as in minified text, its two ends say more.
-    let block =
-        grants.trim_to_fit().remove(&0).filter(|it| is_diff || renderer.size(it) > limit / 10);
-    block.or_else(|| shrink::within(renderer, &grants.portion(0)?.document, limit))
+    grants.trim_to_fit().remove(&0)
 }
 
 fn content_kind(document: &Document) -> ContentKind<'_> {

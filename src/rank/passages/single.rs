@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::base::lines::Runs;
+use crate::base::lines::{Lines, Runs};
 use crate::code::role::File;
 use crate::rank::passages::excerpt::{ExcerptList, Purpose, longest_passage};
 use crate::rank::passages::outline::{Outliner, slices};
@@ -31,7 +31,8 @@ pub fn excerpts_of_one(
 
     let files = [File { path, marked: None }];
     let mut list = ExcerptList::new(&files, room);
-    let slices = slices(&Outliner::new().outline(path, text, segments), segments, room / 16);
+    let outline = Outliner::new().outline(path, text, segments).without(&labels(structure));
+    let slices = slices(&outline, segments, room / 16);
     let outline_cost: u64 = slices.iter().map(|slice| segments.cost(slice)).sum();
     // The outline gives way to matches beyond a quarter of the room, and to the text beyond 3/4.
     let outline_share = if matches.peek().is_some() { room / 4 } else { room / 4 * 3 };
@@ -50,6 +51,12 @@ pub fn excerpts_of_one(
     let rest = matches.chain((0..segments.passages.len()).map(|passage| passage..passage + 1));
     excerpts.extend(rest.map(|unit| (segments.excerpt(&unit), Purpose::Content)));
     excerpts
+}
+
+/// The lines that only number a page, a slide or a cell. Without their text they say nothing.
+fn labels(structure: Structure) -> Runs {
+    let Structure::Marked(headings) = structure else { return Runs::default() };
+    headings.iter().filter(|it| it.level == 0).map(|it| Lines::one(it.line)).collect()
 }
 
 /// The passages that match. One that has only words which are all over the text does not.

@@ -1,9 +1,10 @@
-//! Of a diff, every file's header is worth keeping, then the hunks that match best. Those of lock
-//! files and generated files are given up first.
+//! Of a diff, the commits' messages are worth most, then the hunks that match and the names of the
+//! files, then the other hunks. Those of lock files and generated files are given up first.
 
-use super::Indexed;
+use super::matches::{best_weight, standouts};
+use super::{Indexed, MAX_BARE_MATCHES, commits, one_line};
 use crate::base::lines::{Lines, Runs};
-use crate::rank::{self, Query};
+use crate::rank;
 use crate::tool_output::diff::{self, FileDiff};
 
 /// A longer hunk is listed in pieces, so that its start can stay without the rest.
@@ -12,7 +13,7 @@ const PIECE_LINES: u64 = 40;
 const PIECE_OF_ROOM: usize = 8;
 
 struct Piece {
-    /// With the `@@` line of its hunk.
+    /// With the `@@` line of its hunk, and the name of its file.
     lines: Runs,
     /// How well it matches the question.
     weight: f32,
@@ -20,42 +21,133 @@ struct Piece {
     turn: usize,
 }
 
+/// Whether `text` is mostly a diff, or is a log of commits with their patches.
 pub fn is_most_of(text: &str) -> bool {
     let spans = diff::read(text).flat_map(|section| [section.header, section.body]).flatten();
-    spans.map(|span| span.bytes.len()).sum::<usize>() > text.len() / 2
+    let bytes: usize = spans.map(|span| span.bytes.len()).sum();
+    bytes > text.len() / 2 || (bytes > 0 && text.lines().take(2).all(commits::is_field))
 }
 
-pub fn excerpts(query: &Query, indexed: &Indexed<'_>) -> Vec<Runs> {
-    let sections = Vec::from_iter(diff::read(indexed.text));
-    let headers = Vec::from_iter(sections.iter().filter_map(|it| Some(it.header.as_ref()?.lines)));
-    // If not even the headers fit, their first lines still name every file.
-    let mut excerpts =
-        Vec::from_iter(headers.iter().map(|header| Runs::from(Lines::one(header.first))));
-    excerpts.extend(headers.into_iter().map(Runs::from));
+pub struct Diff<'a> {
+    indexed: &'a Indexed<'a>,
+    files: Vec<Section>,
+    /// The lines outside the files' sections that are commits' messages, and the others.
+    messages: Runs,
+    other_text: Runs,
+}
 
-    let matches = query.line_matches(indexed.text);
-    let are_all_generated = sections.iter().all(|section| is_generated(section, indexed));
-    let mut pieces = Vec::new();
-    for section in sections.iter().filter(|it| are_all_generated || !is_generated(it, indexed)) {
-        let path_weight = section.header.as_ref().map_or(0.0, |it| weight(&matches, it.lines));
-        // What a deleted file held says less than any change.
-        let mut turn = if section.new_paths.is_empty() { usize::from(u16::MAX) } else { 0 };
-        for hunk in section.hunks.iter().map(|hunk| hunk.span.lines) {
-            for piece in split(indexed, hunk) {
-                let lines = Runs::from_iter([Lines::one(hunk.first), piece]);
-                pieces.push(Piece { lines, weight: path_weight + weight(&matches, piece), turn });
-                turn += 1;
+/// One file's section.
+struct Section {
+    lines: Lines,
+    header: Option<Lines>,
+    /// The line of the header that names the file.
+    name: Option<u64>,
+    /// Each hunk from its `@@` line. Changes in a format that has no hunks count as one.
+    hunks: Vec<Lines>,
+    is_generated: bool,
+    is_deleted: bool,
+}
+
+impl<'a> Diff<'a> {
+    pub fn new(indexed: &'a Indexed<'a>) -> Self {
+        let mut files =
+            Vec::from_iter(diff::read(indexed.text).filter_map(|it| Section::new(&it, indexed)));
+        if files.iter().all(|file| file.is_generated) {
+            files.iter_mut().for_each(|file| file.is_generated = false);
+        }
+        let between = indexed.all().without(&files.iter().map(|file| file.lines).collect());
+        let messages = between.iter().filter(|&it| commits::are_messages(indexed, it)).collect();
+        Self { indexed, files, other_text: between.without(&messages), messages }
+    }
+
+    pub fn file_names(&self) -> Vec<u64> {
+        self.files.iter().filter_map(|file| file.name).collect()
+    }
+
+    pub fn excerpts(&self, matches: &[(u64, f32)]) -> Vec<Runs> {
+        let indexed = self.indexed;
+        let mut excerpts = self.best_lines(matches);
+        excerpts.extend(commits::excerpts(indexed, &self.messages));
+
+        let third = indexed.room.saturating_sub(indexed.cost(&self.messages)) / 3;
+        let pieces = self.pieces(matches);
+        let matching = pieces.iter().take_while(|piece| piece.weight > 0.0);
+        excerpts.extend(indexed.within(third, matching.map(|piece| piece.lines.clone())));
+        let names = Vec::from_iter(self.file_names().into_iter().map(one_line));
+        let headers = Vec::from_iter(self.files.iter().filter_map(|it| it.header.map(Runs::from)));
+        if headers.iter().map(|header| indexed.cost(header)).sum::<usize>() <= third {
+            excerpts.extend(headers.iter().cloned());
+        } else {
+            excerpts.extend(indexed.within(third, names.iter().cloned()));
+        }
+        excerpts.extend(pieces.into_iter().map(|piece| piece.lines));
+        excerpts.extend(names.into_iter().chain(headers));
+        excerpts
+    }
+
+    fn file_at(&self, line: u64) -> Option<&Section> {
+        let file = self.files.get(self.files.partition_point(|file| file.lines.last < line))?;
+        Some(file).filter(|file| file.lines.contains(line))
+    }
+
+    /// The standouts, each under its file's name and its hunk's position.
+    fn best_lines(&self, matches: &[(u64, f32)]) -> Vec<Runs> {
+        let mut excerpts = Vec::new();
+        for line in standouts(matches, MAX_BARE_MATCHES, |_| 1) {
+            let mut lines = vec![line];
+            if let Some(file) = self.file_at(line) {
+                lines.extend(file.name);
+                lines.extend(file.hunks.iter().find(|it| it.contains(line)).map(|it| it.first));
+            }
+            excerpts.extend([lines.into_iter().map(Lines::one).collect(), one_line(line)]);
+        }
+        excerpts
+    }
+
+    /// The pieces of the hunks and of the other text, the best first.
+    fn pieces(&self, matches: &[(u64, f32)]) -> Vec<Piece> {
+        let mut pieces = Vec::new();
+        for file in self.files.iter().filter(|file| !file.is_generated) {
+            let path_weight = file.header.map_or(0.0, |header| weight(matches, header));
+            // What a deleted file held says less than any change.
+            let mut turn = if file.is_deleted { usize::from(u16::MAX) } else { 0 };
+            for &hunk in &file.hunks {
+                for piece in split(self.indexed, hunk) {
+                    let above = file.name.into_iter().chain([hunk.first]).map(Lines::one);
+                    let weight = path_weight + weight(matches, piece);
+                    pieces.push(Piece { lines: above.chain([piece]).collect(), weight, turn });
+                    turn += 1;
+                }
             }
         }
-    }
-    for between in messages(&sections, indexed).iter() {
-        for (turn, lines) in split(indexed, between).into_iter().enumerate() {
-            pieces.push(Piece { lines: lines.into(), weight: weight(&matches, lines), turn });
+        for text in self.other_text.iter() {
+            for (turn, lines) in split(self.indexed, text).into_iter().enumerate() {
+                pieces.push(Piece { lines: lines.into(), weight: weight(matches, lines), turn });
+            }
         }
+        pieces.sort_by(|a, b| b.weight.total_cmp(&a.weight).then(a.turn.cmp(&b.turn)));
+        pieces
     }
-    pieces.sort_by(|a, b| b.weight.total_cmp(&a.weight).then(a.turn.cmp(&b.turn)));
-    excerpts.extend(pieces.into_iter().map(|piece| piece.lines));
-    excerpts
+}
+
+impl Section {
+    fn new(file: &FileDiff<'_>, indexed: &Indexed<'_>) -> Option<Self> {
+        let [header, body] = [&file.header, &file.body].map(|span| Some(span.as_ref()?.lines));
+        let lines = Lines { first: header.or(body)?.first, last: body.or(header)?.last };
+        // A hunk runs on to the next, since its counts may be off.
+        let mut starts = Vec::from_iter(file.hunks.iter().map(|hunk| hunk.span.lines.first));
+        if starts.is_empty() {
+            starts.extend(body.map(|body| body.first));
+        }
+        let ends = starts.iter().skip(1).map(|next| next - 1).chain([lines.last]);
+        let hunks = starts.iter().zip(ends).map(|(&first, last)| Lines { first, last }).collect();
+        let name = header.map(|header| {
+            let is_nameless = indexed.text_of(Lines::one(header.first)).contains("/dev/null");
+            if is_nameless { header.last } else { header.first }
+        });
+        let (is_generated, is_deleted) = (is_generated(file, indexed), file.new_paths.is_empty());
+        Some(Self { lines, header, name, hunks, is_generated, is_deleted })
+    }
 }
 
 fn is_generated(section: &FileDiff<'_>, indexed: &Indexed<'_>) -> bool {
@@ -68,13 +160,6 @@ fn is_generated(section: &FileDiff<'_>, indexed: &Indexed<'_>) -> bool {
     }
     let path = section.new_paths.first().or(section.old_paths.first());
     path.is_some_and(|path| rank::is_generated(path, &start))
-}
-
-/// What stands between the sections, such as the messages of commits.
-fn messages(sections: &[FileDiff<'_>], indexed: &Indexed<'_>) -> Runs {
-    let spans = sections.iter().flat_map(|section| section.header.iter().chain(&section.body));
-    Runs::from(Lines { first: 1, last: indexed.last_line() })
-        .without(&spans.map(|it| it.lines).collect())
 }
 
 fn split(indexed: &Indexed<'_>, mut rest: Lines) -> Vec<Lines> {
@@ -95,6 +180,5 @@ fn split(indexed: &Indexed<'_>, mut rest: Lines) -> Vec<Lines> {
 /// The weight of the best match among `lines`.
 fn weight(matches: &[(u64, f32)], lines: Lines) -> f32 {
     let later = &matches[matches.partition_point(|(line, _)| *line < lines.first)..];
-    let within = later.iter().take_while(|(line, _)| *line <= lines.last);
-    within.map(|(_, weight)| *weight).fold(0.0, f32::max)
+    best_weight(later.iter().take_while(|(line, _)| *line <= lines.last))
 }

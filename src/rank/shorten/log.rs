@@ -5,7 +5,6 @@ use std::collections::HashMap;
 
 use super::{Indexed, best_first};
 use crate::base::lines::Lines;
-use crate::rank::Query;
 use crate::rank::query::trouble;
 
 /// The weight of the line that best matches the prompt, on the scale of `trouble`.
@@ -16,10 +15,14 @@ const MAX_TRACE_LINES: u64 = 40;
 /// How much of a line tells whether it is a repeat.
 const SHAPE_BYTES: usize = 200;
 
-pub fn excerpts(query: &Query, indexed: &Indexed<'_>) -> Vec<Lines> {
-    let mut excerpts = vec![Lines::one(indexed.last_line()), Lines::one(1)];
+pub fn excerpts(matches: &[(u64, f32)], indexed: &Indexed<'_>) -> Vec<Lines> {
+    let standouts = indexed.standouts(matches);
+    let (best, others) = standouts.split_at(standouts.len().min(1));
+    let ends = [indexed.last_line(), 1];
+    let mut excerpts =
+        Vec::from_iter(best.iter().chain(&ends).chain(others).copied().map(Lines::one));
     excerpts.extend([indexed.tail(indexed.room / 10), indexed.head(indexed.room / 20)]);
-    for line in best_first(scores(query, indexed)) {
+    for line in best_first(scores(matches, indexed)) {
         excerpts.extend([Lines::one(line), around(indexed, line)]);
     }
     excerpts.extend(indexed.inward(2.0));
@@ -36,11 +39,11 @@ pub fn has_timestamps(text: &str) -> bool {
     stamped.count() > SAMPLE / 2
 }
 
-fn scores(query: &Query, indexed: &Indexed<'_>) -> Vec<(u64, f32)> {
-    let matches = query.line_matches(indexed.text);
+/// The lines that report trouble or are among `matches`, in order, each with its score.
+pub fn scores(matches: &[(u64, f32)], indexed: &Indexed<'_>) -> Vec<(u64, f32)> {
     let best = matches.iter().map(|(_, weight)| *weight).fold(f32::MIN_POSITIVE, f32::max);
     let mut scores = trouble::lines(indexed.text);
-    scores.extend(matches.into_iter().map(|(line, weight)| (line, QUESTION * weight / best)));
+    scores.extend(matches.iter().map(|&(line, weight)| (line, QUESTION * weight / best)));
     scores.sort_by_key(|(line, _)| *line);
     scores.dedup_by(|next, kept| {
         let is_same_line = next.0 == kept.0;
@@ -52,6 +55,8 @@ fn scores(query: &Query, indexed: &Indexed<'_>) -> Vec<(u64, f32)> {
     let (mut repeats, mut shape) = (HashMap::<Vec<u8>, f32>::new(), Vec::new());
     for (line, score) in &mut scores {
         shape.clear();
+        // A line that matches better, if only by a number, is no repeat.
+        shape.extend(score.to_le_bytes());
         shape.extend(
             indexed
                 .text_of(Lines::one(*line))

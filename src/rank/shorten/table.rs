@@ -1,24 +1,40 @@
 //! Of a table, the header, the first and last rows, and the rows that match are worth keeping.
 
-use super::{Indexed, best_first};
+use super::{Indexed, best_first, one_line};
 use crate::base::lines::{Lines, Runs};
-use crate::rank::Query;
 
-/// How many of the best matches, and then of the rows at each end, come before the other matches.
+/// How many of the rows at each end come before the lesser matches.
 const SAMPLE_ROWS: u64 = 3;
+const MAX_SHORT_ROW_BYTES: usize = 120;
 /// A quote that stays open for more lines than this is a stray one.
 const MAX_ROW_LINES: u64 = 50;
 
-pub fn excerpts(query: &Query, indexed: &Indexed<'_>) -> Vec<Runs> {
-    let mut matches = best_first(query.line_matches(indexed.text));
-    let mut lines =
-        Vec::from_iter([1].into_iter().chain(matches.by_ref().take(SAMPLE_ROWS as usize)));
-    for row in 0..SAMPLE_ROWS.min(indexed.last_line().saturating_sub(1)) {
-        lines.extend([2 + row, indexed.last_line() - row]);
+/// `unclipped` is the text with all of its quotes, which tell where its rows end.
+pub fn excerpts(
+    matches: &[(u64, f32)],
+    indexed: &Indexed<'_>,
+    sheets: &[Lines],
+    unclipped: &str,
+) -> Vec<Runs> {
+    let long_rows = long_rows(unclipped);
+    let row = |line: u64| whole_rows(Lines::one(line), &long_rows);
+    let standouts = indexed.standouts(matches);
+    let (best, others) = standouts.split_at(standouts.len().min(1));
+    let mut excerpts = Vec::new();
+    for &line in best.iter().chain(&[1]).chain(others) {
+        // The line alone is for a row that does not fit.
+        excerpts.extend([row(line), one_line(line)]);
     }
-    let long_rows = long_rows(indexed.text);
-    let excerpts = lines.into_iter().chain(matches).map(Lines::one).chain(indexed.inward(0.5));
-    excerpts.map(|lines| whole_rows(lines, &long_rows)).collect()
+    let short = (indexed.room / 32).max(MAX_SHORT_ROW_BYTES);
+    for offset in 0..SAMPLE_ROWS.min(indexed.last_line().saturating_sub(1)) {
+        let samples = [2 + offset, indexed.last_line() - offset].map(row);
+        // One long row from each end shows what the rows are like, and leaves room for matches.
+        excerpts.extend(samples.into_iter().filter(|it| offset == 0 || indexed.cost(it) <= short));
+    }
+    excerpts.extend(indexed.within(indexed.room / 4, sheets.iter().copied().map(Runs::from)));
+    excerpts.extend(best_first(matches.to_vec()).map(row));
+    excerpts.extend(indexed.inward(0.5).into_iter().map(|lines| whole_rows(lines, &long_rows)));
+    excerpts
 }
 
 /// The rows that run over several lines, because a quoted cell does. JSON has none.

@@ -2,9 +2,14 @@ use super::*;
 
 /// The lines that are left when excerpts are granted in order while they fit.
 fn kept(sort: ContentKind<'_>, question: &str, text: &str, room: usize) -> String {
+    let measure = &|text: &str| text.len() as u64;
+    let space = Room { size: room as u64, bytes: room as u64, per_line: 0, measure };
+    let Shortening { clipped, excerpts, .. } =
+        shorten(sort, &Query::new(question, ""), text, &space);
+    let text = clipped.as_ref().map_or(text, |clipped| &clipped.text);
     let (index, mut kept) = (LineIndex::new(text), Runs::default());
     let text_of = |runs: &Runs| String::from_iter(runs.iter().map(|run| &text[index.bytes(run)]));
-    for (excerpt, _) in excerpts(sort, &Query::new(question, ""), text, room as u64) {
+    for (excerpt, _) in excerpts {
         let more = kept.iter().chain(excerpt.iter()).collect();
         if text_of(&more).len() <= room {
             kept = more;
@@ -16,7 +21,7 @@ fn kept(sort: ContentKind<'_>, question: &str, text: &str, room: usize) -> Strin
 #[test]
 fn a_sort_is_known_by_name_or_by_content() {
     let stamped = "Jan  1 10:00:01 host up\n".repeat(20);
-    assert_eq!(ContentKind::of_file("a/T.CSV", ""), ContentKind::Table);
+    assert_eq!(ContentKind::of_file("a/T.CSV", ""), ContentKind::Table(&[]));
     assert_eq!(
         [ContentKind::of_file("a.log.1", ""), ContentKind::of_file("syslog", &stamped)],
         [ContentKind::Log; 2]
@@ -44,21 +49,26 @@ fn a_repeated_error_does_not_hide_a_rare_one_or_its_trace() {
 fn a_table_keeps_its_header_its_ends_and_its_matches() {
     let rows = (1..=99).map(|n| format!("{n},{}\n", if n == 50 { "Oslo" } else { "Lima" }));
     let kept =
-        kept(ContentKind::Table, "oslo", &format!("id,city\n{}", String::from_iter(rows)), 62);
+        kept(ContentKind::Table(&[]), "oslo", &format!("id,city\n{}", String::from_iter(rows)), 62);
     assert_eq!(kept, "id,city\n1,Lima\n2,Lima\n3,Lima\n50,Oslo\n97,Lima\n98,Lima\n99,Lima\n");
 }
 
 #[test]
-fn a_diff_keeps_every_header_and_gives_up_a_lock_file_then_what_matches_least() {
-    let header = |name: &str| format!("--- a/{name}\n+++ b/{name}\n");
-    let section = |name, line: &str| format!("{}@@ -0,0 +1 @@\n+{line}\n", header(name));
-    let [lock, dull, best] =
-        [section("Cargo.lock", "voucher"), section("a.py", "basket"), section("b.py", "voucher")];
+fn a_diff_gives_up_a_lock_file_then_folds_its_headers_then_gives_up_what_matches_least() {
+    let section = |name, lines: &str| {
+        format!("--- a/{name}\n+++ b/{name}\n@@ -0,0 +1,9 @@\n{}", lines.repeat(9))
+    };
+    let lock = section("Cargo.lock", "+voucher\n");
+    let (dull, best) = (section("a.py", "+a basket of things\n"), section("b.py", "+voucher\n"));
     let text = format!("{lock}{dull}{best}");
-    let lock = header("Cargo.lock");
-    assert_eq!(kept(ContentKind::Diff, "voucher", &text, 999), format!("{lock}{dull}{best}"));
-    let tight = format!("{lock}{}{best}", header("a.py"));
-    assert_eq!(kept(ContentKind::Diff, "voucher", &text, tight.len()), tight);
+    let roomy = kept(ContentKind::Diff, "voucher", &text, 2000);
+    assert_eq!(roomy, format!("--- a/Cargo.lock\n+++ b/Cargo.lock\n{dull}{best}"));
+    let tight = kept(ContentKind::Diff, "voucher", &text, 200);
+    assert!(
+        tight.matches("+voucher").count() == 9 && tight.matches("basket").count() < 9,
+        "{tight}"
+    );
+    assert!(tight.starts_with("--- a/Cargo.lock\n") && !tight.contains("+++ b/b.py"), "{tight}");
 }
 
 #[test]
@@ -75,7 +85,11 @@ fn a_piece_of_a_long_hunk_comes_with_its_position() {
 #[test]
 fn a_row_keeps_all_of_its_lines_and_a_match_comes_before_the_samples() {
     let rows = "1,\"one two three four\"\n".repeat(20);
-    let kept =
-        kept(ContentKind::Table, "zebra", &format!("id,text\n{rows}7,\"a\nzebra\"\n{rows}"), 35);
+    let kept = kept(
+        ContentKind::Table(&[]),
+        "zebra",
+        &format!("id,text\n{rows}7,\"a\nzebra\"\n{rows}"),
+        35,
+    );
     assert_eq!(kept, "id,text\n7,\"a\nzebra\"\n");
 }
