@@ -1,5 +1,53 @@
 //! The stages that the benchmarks and the fuzzer call. This is no interface: any of it may change.
 
+pub mod convert {
+    pub use crate::formats::convert::convert;
+}
+
+pub mod diff {
+    pub use crate::tool_output::diff::{FileLines, withhold};
+}
+
+pub mod fitting {
+    pub use crate::rank::fitting::{Choices, Rival, choices, weights};
+}
+
+pub mod glob {
+    pub use crate::prompt::glob::Glob;
+}
+
 pub mod html {
     pub use crate::formats::html::reduce;
+}
+
+pub mod lines {
+    pub use crate::base::lines::{LineIndex, Lines, Runs};
+}
+
+pub mod part {
+    pub use crate::prompt::part::{
+        Context, Part, PartIndex, PartSource, outline, split_sweep, splits,
+    };
+}
+
+pub mod places {
+    pub use crate::tool_output::places::{Mention, find};
+}
+
+pub mod rank {
+    pub use crate::rank::shorten::{ContentKind, Room, shorten};
+    pub use crate::rank::{File, Query, excerpts, rank};
+}
+
+pub mod redact {
+    pub use crate::redact::{apply, find};
+}
+
+pub mod scan {
+    pub use crate::prompt::scan::{every_target, scan};
+}
+
+pub mod tokens {
+    pub use crate::base::tokens::Estimator;
+    pub use crate::base::tokens::calibrated::features;
 }

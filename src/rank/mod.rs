@@ -21,6 +21,8 @@ mod tour;
 mod weights;
 
 pub use crate::code::role::{File, Mark, is_generated};
+#[cfg(feature = "internals")]
+pub use files::fitting;
 pub use files::{Ranking, rank};
 pub use passages::excerpt::{Excerpt, Purpose};
 pub use passages::excerpts;

@@ -69,7 +69,7 @@ const SIGNAL_COUNT: usize = Signal::Length as usize + 1;
 /// for a question, and differs where `tests/bench/questions.tsv` called for it. `InTests`, and what
 /// follows about roles that are asked for, are judgements.
 #[rustfmt::skip]
-const WEIGHTS: [(Signal, Scale, f32, f32); SIGNAL_COUNT] = [
+pub const WEIGHTS: [(Signal, Scale, f32, f32); SIGNAL_COUNT] = [
     // For a file, against the other files.
     (Signal::Text,       Scale::Best, 3.5, 3.5), // BM25 of its text.
     (Signal::Subject,    Scale::Best, 1.8, 1.8), // It has the words of the first line, however rarely.
@@ -198,7 +198,7 @@ pub fn bm25_tf(count: u32, length: f32) -> f32 {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Scale {
+pub enum Scale {
     AsIs,
     /// As a share of the best value among the rivals.
     Best,

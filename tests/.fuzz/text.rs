@@ -4,20 +4,13 @@
 //! `cargo fuzz run --fuzz-dir tests/.fuzz --sanitizer none text -- -max_total_time=600`
 
 #![no_main]
-// The crate exports none of its stages, so they are compiled again here, and used only in part.
-#![allow(dead_code, unused_imports)]
-
-#[path = "../../src/base/mod.rs"]
-mod base;
-#[path = "../../src/text/mod.rs"]
-mod text;
 
 use std::io::Cursor;
 
-use text::lines::{LineIndex, Runs};
-use text::part::{self, Context, Part, PartIndex, PartSource};
-use text::shorten::{self, Sort};
-use text::{convert, diff, glob, html, places, rank, redact, scan};
+use refinject::internals::lines::{LineIndex, Runs};
+use refinject::internals::part::{self, Context, Part, PartIndex, PartSource};
+use refinject::internals::rank::{self, ContentKind, Room};
+use refinject::internals::{convert, diff, glob, html, places, redact, scan};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((stage, bytes)) = bytes.split_first() else { return };
@@ -101,18 +94,24 @@ fn pointers(text: &str) {
 
 /// `question` is the file's name too.
 fn shortening(question: &str, text: &str) {
+    if text.is_empty() {
+        return;
+    }
     let query = rank::Query::new(question, "");
-    for sort in [Sort::Passages(question), Sort::Table, Sort::Log, Sort::Diff]
-        .into_iter()
-        .filter(|_| !text.is_empty())
-    {
-        for (runs, _) in shorten::wishes(sort, &query, text, 300) {
-            assert_well_formed(&runs);
+    let room = Room { size: 300, bytes: 300, per_line: 2, measure: &|text| text.len() as u64 };
+    let by_name = ContentKind::of_file(question, text);
+    for kind in [by_name, ContentKind::Table(&[]), ContentKind::Log, ContentKind::Diff] {
+        let shortening = rank::shorten(kind, &query, text, &room);
+        if let Some(clipped) = shortening.clipped {
+            assert_eq!(clipped.text.lines().count(), text.lines().count());
         }
+        shortening.excerpts.iter().for_each(|(runs, _)| assert_well_formed(runs));
     }
     let (files, read) = ([rank::File { path: question, marked: None }], |_| Some(text));
-    for wish in rank::wishes(&query, &rank::rank(&query, &files, read, read), &files, read, 300) {
-        assert_well_formed(&wish.lines);
+    for excerpt in
+        rank::excerpts(&query, &rank::rank(&query, &files, read, read), &files, read, 300)
+    {
+        assert_well_formed(&excerpt.lines);
     }
 }
 

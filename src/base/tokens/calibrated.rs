@@ -5,7 +5,7 @@
 //! before it, which keeps the cost near a processor cycle a byte.
 //! `tests/bench/tokens` fits the weights and measures the error.
 
-mod features;
+pub mod features;
 mod weights;
 
 use features::{NUMBER_WINDOW, UNITS_PER_TOKEN, index, number_thirds};

@@ -1,6 +1,6 @@
 //! Token estimates: one pass over the text, with no tokenizer to load.
 
-mod calibrated;
+pub mod calibrated;
 
 use crate::base::cjk;
 

@@ -5,6 +5,8 @@
 //! signals plus the prior of its role, and the softmax of the scores is the chance that each file
 //! is the one that is needed.
 
+#[cfg(feature = "internals")]
+pub mod fitting;
 pub mod imports;
 pub mod rerank;
 pub mod term_counts;

@@ -1,6 +1,6 @@
 //! What the estimator sees in a text: pairs of adjacent bytes, and long numbers.
 //!
-//! The tool that fits the weights includes this file, so both agree on it.
+//! The tool that fits the weights calls these functions, so both agree on it.
 
 /// Weights are whole numbers of this fraction of a token. It is a multiple of
 /// three, as numbers are counted in thirds, and lets a `u8` reach the four

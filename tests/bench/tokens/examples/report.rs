@@ -1,17 +1,12 @@
 //! Prints the error of the estimator, as committed, on the held-out packages.
 
-#[path = "../../../../src/base/tokens"]
-mod product {
-    pub mod calibrated;
-}
-
 use std::collections::BTreeMap;
 use std::hint::black_box;
 use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
-use product::calibrated::estimate;
+use refinject::internals::tokens::Estimator;
 use refit::{Form, Sample, Split};
 
 const TIMED_RUNS: usize = 30;
@@ -43,18 +38,9 @@ fn score(sample: &Sample, tokens: usize) -> Score {
     let error = |estimate: u64| (estimate as f64 / tokens as f64 - 1.0).abs();
     Score {
         form: sample.form,
-        calibrated: error(estimate(&sample.text)),
-        simple: error(simple(&sample.text)),
+        calibrated: error(Estimator::Calibrated.estimate(&sample.text)),
+        simple: error(Estimator::Simple.estimate(&sample.text)),
     }
-}
-
-/// The baseline: a token for each CJK character and for every four others.
-fn simple(text: &str) -> u64 {
-    let quarters = text.chars().map(|c| match c {
-        '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}' => 4,
-        _ => 1,
-    });
-    (quarters.sum::<u64>() + 2) / 4
 }
 
 fn print_table(rows: &BTreeMap<&str, Vec<Score>>) {
@@ -87,7 +73,7 @@ fn print_speed(samples: &[Sample]) {
     let text: String = samples.iter().map(|sample| sample.text.as_str()).collect();
     let time = |_| {
         let start = Instant::now();
-        black_box(estimate(black_box(&text)));
+        black_box(Estimator::Calibrated.estimate(black_box(&text)));
         start.elapsed()
     };
     let best = (0..TIMED_RUNS).map(time).min().unwrap_or_default();

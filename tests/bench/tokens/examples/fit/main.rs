@@ -1,7 +1,5 @@
 //! Fits the pair weights on the `fit` packages and writes the weights file.
 
-#[path = "../../../../../src/base/tokens/calibrated/features.rs"]
-mod features;
 mod filler;
 mod prior;
 mod solve;
@@ -9,8 +7,8 @@ mod solve;
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use features::{PAIRS, has_own_weight, index};
 use prior::Boundaries;
+use refinject::internals::tokens::features::{self, PAIRS, has_own_weight, index};
 use refit::Split;
 use solve::Problem;
 use tiktoken_rs::CoreBPE;

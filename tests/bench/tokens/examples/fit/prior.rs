@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::features::{PAIRS, index};
 use crate::weight_indices;
+use refinject::internals::tokens::features::{PAIRS, index};
 
 /// A pair is taken to have been seen this many more times, at the rate of its
 /// family.

@@ -1,8 +1,10 @@
 //! Bounded least squares on relative error, pulled towards a prior, solved by
 //! coordinate descent.
 
-use crate::features::{NUMBER_WINDOW, PAIRS, UNITS_PER_TOKEN, number_thirds};
 use crate::weight_indices;
+use refinject::internals::tokens::features::{
+    NUMBER_WINDOW, PAIRS, UNITS_PER_TOKEN, number_thirds,
+};
 
 /// The cost of moving a weight a whole token from its prior, in squared
 /// relative errors.
