@@ -92,7 +92,8 @@ impl Outcome {
     }
 
     /// False for a file that was only searched, or was followed and had nothing to add.
-    pub fn is_source(&self) -> bool { !matches!(self, Self::Unneeded | Self::Skipped(Problem::AlreadyShown))
+    pub fn is_source(&self) -> bool {
+        !matches!(self, Self::Unneeded | Self::Skipped(Problem::AlreadyShown))
     }
 
     pub fn status(&self) -> Status {
