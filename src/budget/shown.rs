@@ -29,7 +29,10 @@ impl<'a> ShownLines<'a> {
 
     pub fn add(&mut self, candidate: &'a Candidate, block: &Block) {
         // The lines of a converted text are not those of its file, unless it is all there.
-        let is_comparable = !matches!(candidate.origin, Ok(Origin::Convertible(_, Some(_))));
+        let is_comparable = !matches!(
+            candidate.origin,
+            Ok(Origin::Convertible(_, Some(_)) | Origin::SavedPage(..))
+        );
         if let Some(path) = candidate.path().filter(|_| is_comparable) {
             let known = self.0.entry(path.path()).or_default();
             for lines in lines_of(block).iter() {

@@ -35,7 +35,7 @@ pub enum FileType {
 }
 
 const TYPES: [(FileType, &str); 15] = [
-    (FileType::Code(Style::Signatures), "m mm vue svelte astro dart groovy d glsl hlsl"),
+    (FileType::Code(Style::Signatures), "m mm dart groovy d glsl hlsl"),
     (
         FileType::Code(Style::Keywords),
         "pyx pxd scala ex exs lua pl pm jl zig nim vim proto sol cr gd fish ps1 tcl wgsl graphql \

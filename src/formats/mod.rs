@@ -3,5 +3,6 @@
 pub mod convert;
 pub mod html;
 pub mod numerals;
+pub mod saved_page;
 pub mod sections;
 pub mod superscript;

@@ -77,7 +77,7 @@ impl Loader<'_> {
         let context = self.options.context.lines().saturating_mul(2);
         let [head, tail] =
             [fitting.0, fitting.1].map(|lines| lines.saturating_sub(context).min(SAMPLE_LINES));
-        let mut parts = Vec::new();
+        let mut parts = Vec::from_iter(advice.page_text().filter(|_| part.is_none()));
         if head > 0 {
             let first = part.map_or(1, |lines| lines.first);
             parts.extend(advice.lines(Lines { first, last: first + head - 1 }));

@@ -5,6 +5,7 @@ mod converted;
 mod document;
 mod file;
 mod part;
+mod saved_page;
 mod text;
 mod window;
 
@@ -117,6 +118,9 @@ impl Load for Loader<'_> {
             Origin::Convertible(path, fragment) => self.load_file(info, path, |advice| {
                 self.read_converted(path, fragment.as_deref(), advice)
             }),
+            Origin::SavedPage(path, fragment) => {
+                self.load_file(info, path, |advice| self.read_saved_page(path, fragment, advice))
+            }
             Origin::Converted(converted, fragment) => {
                 Ok(self.document(info, self.take_linked(converted, fragment.as_deref())?))
             }

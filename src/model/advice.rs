@@ -6,6 +6,7 @@ use super::candidate::{SourceInfo, Tier};
 use crate::access::jail::{Jail, JailedPath};
 use crate::base::lines::Lines;
 use crate::formats::convert::NumberedParts;
+use crate::formats::saved_page;
 use crate::prompt::part::Context;
 use crate::prompt::scan;
 
@@ -64,6 +65,12 @@ impl PartAdvice {
 
     pub fn last_lines(&self, count: u64) -> Option<String> {
         self.part(&format!(":-{count}"))
+    }
+
+    /// The text of a saved page, which is far shorter than its source.
+    pub fn page_text(&self) -> Option<String> {
+        let is_page = saved_page::is_saved_page(self.path.as_deref()?);
+        self.part(&format!("#{}", saved_page::TEXT)).filter(|_| is_page)
     }
 
     /// With the part as it is written after the file's name.

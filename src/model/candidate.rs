@@ -36,6 +36,8 @@ pub enum Origin {
     Convertible(JailedPath, Option<Box<str>>),
     /// One of those that was piped or fetched.
     Converted(Box<Converted>, Option<Box<str>>),
+    /// An HTML file to take as text, and the fragment that says how much of it.
+    SavedPage(JailedPath, Box<str>),
     Image(JailedPath, ImageType),
     Listing(JailedPath, Arc<Listing>),
     Page(Box<Page>),
@@ -51,6 +53,7 @@ impl Candidate {
             | Origin::Outline(path)
             | Origin::Followed(path, _)
             | Origin::Convertible(path, _)
+            | Origin::SavedPage(path, _)
             | Origin::Image(path, _)
             | Origin::Listing(path, _) => Some(path),
             Origin::Converted(..) | Origin::Page(_) | Origin::Piped(_) => None,

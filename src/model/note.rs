@@ -48,6 +48,8 @@ pub enum LedgerNote {
         raw: Option<String>,
     },
     DamagedNotebook(NotebookFault),
+    /// A reference to the text of a saved page whose source did not fit.
+    PageText(String),
 }
 
 impl LedgerNote {
@@ -89,6 +91,7 @@ impl fmt::Display for LedgerNote {
             Self::DamagedNotebook(fault) => {
                 write!(f, "plain text, since {fault}; mend that to get its cells")
             }
+            Self::PageText(reference) => write!(f, "{reference} gives its text without the markup"),
             Self::Lines(runs) => write_lines(f, runs),
             Self::Shortened { shows, kept, total } => {
                 let detail = if *shows == Shows::Outline { "outline" } else { "excerpts" };

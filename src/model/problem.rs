@@ -61,7 +61,14 @@ pub enum Problem {
 pub struct NotFound {
     /// The directories that were tried, in words.
     pub searched: String,
-    pub suggestion: Option<String>,
+    pub suggestion: Option<Suggestion>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Suggestion {
+    Reference(String),
+    /// A file of another revision, as git names it and a shell must have it.
+    Revision(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -301,10 +308,13 @@ fn skip_sentence(skip: SkipReason) -> &'static str {
 impl fmt::Display for NotFound {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "not found (no such path under {})", self.searched)?;
-        if let Some(reference) = &self.suggestion {
-            write!(f, ". Did you mean {reference}?")?;
+        match &self.suggestion {
+            Some(Suggestion::Reference(reference)) => write!(f, ". Did you mean {reference}?"),
+            Some(Suggestion::Revision(file)) => {
+                write!(f, ". For a file of another revision, pipe it in: git show {file}")
+            }
+            None => Ok(()),
         }
-        Ok(())
     }
 }
 

@@ -79,6 +79,9 @@ pub fn block(renderer: Renderer, document: &Document, detail: Detail<'_>) -> Blo
         (Body::Text(text), Detail::Shortened(kept, _)) => push_kept(&mut writer, text, kept),
         (Body::Text(text), _) => writer.push(&text.runs()),
     }
+    if matches!(detail, Detail::Ends { .. } | Detail::Shortened(..)) && document.lines.is_empty() {
+        notes.extend(document.advice.page_text().map(LedgerNote::PageText));
+    }
     writer.end_line();
     let _ = writeln!(writer.text, "</{tag}>\n");
     let mut block = renderer.block(writer.text);

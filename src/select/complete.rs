@@ -9,7 +9,7 @@ use encoding_rs::Encoding;
 use crate::access::filter::{self, Filter, Judged, SkipReason};
 use crate::access::jail::{EntryKind, Jail, JailedPath, Lookup, Opened};
 use crate::base::decode::SIGNATURE_BYTES;
-use crate::formats::convert;
+use crate::formats::{convert, html, saved_page};
 use crate::prompt::part::{PartIndex, PartSource};
 use crate::prompt::scan;
 use crate::redact;
@@ -34,6 +34,7 @@ impl Completer<'_> {
             let mut targets = self.entries(&base.path, &typed).unwrap_or_default();
             targets.extend(self.parts(&base.path, &typed).unwrap_or_default());
             targets.sort_unstable();
+            targets.dedup();
             if !targets.is_empty() {
                 return targets.iter().filter_map(|target| scan::bare_reference(target)).collect();
             }
@@ -78,7 +79,7 @@ impl Completer<'_> {
         if filter::is_secret_path(self.jail.root().path(), file.path()) {
             return None;
         }
-        let names = self.part_names(&file)?.into_iter();
+        let names = self.part_names(&file, start)?.into_iter();
         Some(
             names
                 .filter(|name| name.starts_with(start))
@@ -87,21 +88,27 @@ impl Completer<'_> {
         )
     }
 
-    fn part_names(&self, file: &JailedPath) -> Option<Vec<String>> {
+    fn part_names(&self, file: &JailedPath, start: &str) -> Option<Vec<String>> {
         let is_notebook = convert::is_notebook_name(file.path());
         let head = &mut [0; SIGNATURE_BYTES];
         let is_document = self.jail.peek(file, head).is_ok_and(convert::may_be_convertible);
         let Opened { file: reader, size } = self.jail.open(file).ok()?;
-        if !is_notebook && !is_document {
-            let path = &file.path().to_string_lossy();
+        let path = &file.path().to_string_lossy();
+        let is_page = saved_page::is_saved_page(path);
+        if !is_notebook && !is_document && !is_page {
             let source = &mut PartSource { reader, size, path, fallback: self.encoding };
-            return PartIndex::default().names(source).ok();
+            return PartIndex::default().names(start, source).ok();
         }
         if size > MAX_CONVERTED_BYTES {
             return None;
         }
         let mut bytes = Vec::new();
         reader.take(size).read_to_end(&mut bytes).ok()?;
+        if is_page && !is_document {
+            let mut names = html::fragments(&saved_page::decode(bytes, self.encoding).ok()?.text);
+            names.push(saved_page::TEXT.into());
+            return Some(redact::harmless(names));
+        }
         Some(redact::harmless(convert::convert(&bytes, is_notebook).ok()??.part_names()))
     }
 

@@ -4,11 +4,14 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use super::resolve::has_extension;
 use crate::access::filter::Filter;
 use crate::access::jail::{EntryKind, Found, Jail, Lookup};
 use crate::access::sweep::{Entry, Sweep};
-use crate::base::label::Label;
+use crate::base::label::{Label, is_unprintable};
 use crate::base::nearest;
+use crate::code::file_type::FileType;
+use crate::model::problem::Suggestion;
 use crate::prompt::part;
 use crate::prompt::scan;
 
@@ -38,8 +41,15 @@ impl<'a> Suggester<'a> {
         Self { jail, filter, searches: 0, known: HashMap::new() }
     }
 
+    pub fn suggest(&mut self, missing: &str) -> Option<Suggestion> {
+        match as_revision(missing) {
+            Some(file) => Some(Suggestion::Revision(file)),
+            None => self.reference(missing).map(Suggestion::Reference),
+        }
+    }
+
     /// A reference to what `missing` probably meant.
-    pub fn suggest(&mut self, missing: &str) -> Option<String> {
+    fn reference(&mut self, missing: &str) -> Option<String> {
         self.searches += 1;
         if self.searches > MAX_SEARCHES {
             return None;
@@ -87,6 +97,21 @@ impl<'a> Suggester<'a> {
         let slash = if best.kind == EntryKind::Directory { "/" } else { "" };
         Some(jail.way_to(&best.place) + slash)
     }
+}
+
+/// `v1:a.py` for a shell, less any part, if `missing` is written as git names a revision's file.
+fn as_revision(missing: &str) -> Option<String> {
+    let (revision, rest) = missing.split_once(':')?;
+    let path = part::before_any_part(rest).unwrap_or(rest);
+    let is_revision = revision.starts_with(char::is_alphanumeric)
+        && revision.chars().all(|c| c.is_alphanumeric() || "._-/~^@{}".contains(c))
+        // The `.1` of `v2.1` is a manual's extension too.
+        && (FileType::of(revision) == FileType::Unknown || !has_extension(revision));
+    let is_path = FileType::of(path) != FileType::Unknown
+        && !path.starts_with(['/', '\\', ':'])
+        && !path.chars().any(is_unprintable);
+    let file = format!("{revision}:{path}");
+    Some(shlex::try_quote(&file).ok()?.into_owned()).filter(|_| is_revision && is_path)
 }
 
 fn likeness(missing: &str, existing: &str) -> Option<Likeness> {

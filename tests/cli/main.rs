@@ -21,6 +21,7 @@ mod layers;
 mod ledger;
 mod limits;
 mod markers;
+mod other_parts;
 mod parts;
 mod project;
 mod properties;

@@ -23,9 +23,6 @@ struct Bracket {
 
 /// The text with spaces for its stray brackets, if it has any.
 pub(super) fn balance(tree: &Tree, text: &str) -> Option<String> {
-    if !tree.root_node().has_error() {
-        return None;
-    }
     let strays = strays(&brackets(tree, text));
     if strays.is_empty() {
         return None;

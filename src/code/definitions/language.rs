@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use super::by_line::Style;
-use super::table::LANGUAGES;
+use super::table::{DATA_FORMATS, LANGUAGES};
 use super::{Kind, ParseError};
 use crate::base::file_name::extension;
 use crate::code::dialect::Dialect;
@@ -42,6 +42,17 @@ impl Language {
         self.0.dialect
     }
 
+    /// The code in `text`, with every line and byte in its place. That is all of it, except in a
+    /// component, whose markup becomes spaces.
+    pub fn code(self, text: &str) -> Cow<'_, str> {
+        (self.0.code)(text)
+    }
+
+    /// Whether a name can end in `!` or `?`.
+    pub fn has_marked_names(self) -> bool {
+        self.0.has_marked_names
+    }
+
     /// Whether a file of this name can have a language, whatever its text.
     pub fn is_possible(path: &str) -> bool {
         extension(path).is_empty() || Self::by_extension(extension(path)).is_some()
@@ -51,9 +62,17 @@ impl Language {
         self.0
     }
 
+    pub(super) fn of_data(path: &str) -> Option<Self> {
+        Self::among(&DATA_FORMATS, extension(path))
+    }
+
     fn by_extension(extension: &str) -> Option<Self> {
+        Self::among(&LANGUAGES, extension)
+    }
+
+    fn among(rows: &'static [Syntax], extension: &str) -> Option<Self> {
         let extension = extension.to_ascii_lowercase();
-        LANGUAGES.iter().find(|row| has(row.extensions, &extension)).map(Self)
+        rows.iter().find(|row| has(row.extensions, &extension)).map(Self)
     }
 }
 
@@ -87,6 +106,12 @@ pub(super) struct Syntax {
     pub dialect: &'static Dialect,
     /// Picks the grammar for a text.
     pub grammar: fn(&str) -> tree_sitter::Language,
+    /// Blanks whatever in a text is not code.
+    pub code: fn(&str) -> Cow<'_, str>,
+    /// The grammar can read no more lines than this at once.
+    pub max_lines: usize,
+    /// Set only for a format of data: the names that one of its keys spells, outermost first.
+    pub key_names: Option<fn(&str) -> Vec<String>>,
     /// Gives the text to parse, with every line in its place, or refuses it.
     pub prepare: fn(&str) -> Result<Cow<'_, str>, ParseError>,
     /// The first rule that fits a node decides.
@@ -99,6 +124,8 @@ pub(super) struct Syntax {
     pub closures: &'static str,
     /// Other kinds of node whose contents are local.
     pub blocks: &'static str,
+    /// Kinds of node that call a macro, whose arguments may be Rust's items.
+    pub macro_calls: &'static str,
     /// Words after which the rest of a line may define anything.
     pub keywords: &'static str,
     /// Whether `a b` can define `a` with no keyword on the line.
@@ -107,18 +134,29 @@ pub(super) struct Syntax {
     pub has_docstrings: bool,
     /// Whether `//!` speaks of what is around it, and not of what follows.
     pub has_inner_comments: bool,
+    /// Whether a name can end in `!` or `?`.
+    pub has_marked_names: bool,
+}
+
+impl Syntax {
+    pub fn is_data(&self) -> bool {
+        self.key_names.is_some()
+    }
 }
 
 /// Says which nodes are definitions, and where their names are.
 ///
 /// A path leads down from the node, with `/` between steps. A step is a field or, failing that, a
-/// kind of child. It takes the first that fits, or all of them if it ends in `*`.
+/// kind of child. It takes the first that fits, or all of them if it ends in `*`. The
+/// empty path leads to the node itself.
 pub(super) struct Rule {
     pub nodes: &'static str,
     pub kind: Kind,
     pub name: &'static str,
     /// The path to a type, before the name, that the definition belongs to.
     pub owner: Option<&'static str>,
+    /// The kinds of node that it must be directly inside, innermost first.
+    pub within: &'static [&'static str],
     pub condition: Condition,
 }
 
@@ -132,6 +170,10 @@ pub(super) enum Condition {
     Says(&'static str),
     /// Its value is one of these kinds of node.
     Holds(&'static str),
+    /// Its value is a call with one of these kinds of node among its arguments.
+    Wraps(&'static str),
+    /// Its name is a pattern that binds names, and it is not an import.
+    Destructures,
     /// It is a variable with a plain name, and not an import.
     IsVariable,
     /// Its declarator is a function's, and not a pointer's to one.
@@ -140,7 +182,7 @@ pub(super) enum Condition {
 
 impl Rule {
     pub const fn new(kind: Kind, nodes: &'static str) -> Self {
-        Self { nodes, kind, name: "name", owner: None, condition: Condition::Always }
+        Self { nodes, kind, name: "name", owner: None, within: &[], condition: Condition::Always }
     }
 
     pub const fn named(self, name: &'static str) -> Self {
@@ -149,6 +191,10 @@ impl Rule {
 
     pub const fn owned_by(self, owner: &'static str) -> Self {
         Self { owner: Some(owner), ..self }
+    }
+
+    pub const fn within(self, within: &'static [&'static str]) -> Self {
+        Self { within, ..self }
     }
 
     pub const fn when(self, condition: Condition) -> Self {

@@ -2,19 +2,26 @@
 //! module. This module finds those of a text, with their lines.
 //!
 //! [`Language`] picks a row of `table`. `parser` makes a syntax tree within a fixed amount of work,
-//! and `walk` reads the definitions off it. `brackets` and `macros` prepare texts that a grammar
-//! would misread, and `prefilter` tells from the bare text when parsing would be wasted.
+//! and `walk` reads the definitions off it. `brackets`, `components`, `data` and `macros` prepare
+//! texts that a grammar would misread, and `recovery` confines the errors that remain. `prefilter`
+//! tells from the bare text when parsing would be wasted. The `keys` of data are read the same way.
 
+mod blocks;
 mod brackets;
 pub mod by_line;
 mod cache;
+mod components;
+mod data;
 mod hazards;
+mod keys;
 mod language;
+mod macro_items;
 mod macros;
 mod name;
 mod node;
 mod parser;
 mod prefilter;
+mod recovery;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -24,6 +31,7 @@ use std::collections::BTreeSet;
 use std::iter;
 use std::sync::Arc;
 
+pub use keys::{DataFormat, Keys};
 pub use language::Language;
 pub use name::{Case, Name};
 pub use parser::ParseError;
@@ -51,6 +59,14 @@ pub enum Kind {
     Variant,
     /// Nameless brackets around definitions, such as Go's `const (`.
     Group,
+    /// A field, or another name too slight to be listed. Only [`Definitions::find_field`] sees it.
+    Field,
+}
+
+impl Kind {
+    fn has_locals(self) -> bool {
+        matches!(self, Self::Function | Self::Closure | Self::Prototype)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,6 +88,21 @@ pub struct Definition {
 }
 
 impl Definition {
+    /// One that is all on `line`, at the top of its file.
+    fn on_line(name: &str, kind: Kind, line: u64) -> Self {
+        Self {
+            name: name.to_owned(),
+            kind,
+            lines: Lines::one(line),
+            is_local: false,
+            owners: Vec::new(),
+            signature: Lines::one(line),
+            name_line: line,
+            summary: None,
+            parent: None,
+        }
+    }
+
     fn opening(&self) -> Lines {
         let names_itself = self.signature.contains(self.name_line);
         Lines::one(if names_itself { self.name_line } else { self.signature.first })
@@ -82,7 +113,7 @@ impl Definition {
             Kind::Function | Kind::Type => true,
             Kind::Closure => !self.is_local || self.lines.count() >= SELF_CONTAINED_LINES,
             Kind::Prototype | Kind::Value | Kind::Group => !self.is_local,
-            Kind::Variant => false,
+            Kind::Variant | Kind::Field => false,
         }
     }
 }
@@ -94,6 +125,8 @@ pub struct Definitions {
     all: Arc<[Definition]>,
     /// Names in lower case, sorted, each with its place in `all`.
     by_name: Arc<[(String, usize)]>,
+    /// Sorted by name, in lower case. Their parents are in `all`.
+    fields: Arc<[Definition]>,
 }
 
 impl Definitions {
@@ -103,11 +136,12 @@ impl Definitions {
     }
 
     fn parse_anew(language: Language, text: &str) -> Result<Self, ParseError> {
-        let all = read(language, text)?;
+        let (all, mut fields) = set_fields_apart(read(language, text)?);
+        fields.sort_by_cached_key(|field| field.name.to_lowercase());
         let named = all.iter().enumerate().filter(|(_, found)| found.kind != Kind::Group);
         let mut by_name: Vec<_> = named.map(|(at, it)| (it.name.to_lowercase(), at)).collect();
         by_name.sort_unstable();
-        Ok(Self { all: all.into(), by_name: by_name.into() })
+        Ok(Self { all: all.into(), by_name: by_name.into(), fields: fields.into() })
     }
 
     /// Every definition, in the order of the text.
@@ -131,6 +165,15 @@ impl Definitions {
             found.retain(|it| it.kind != Kind::Prototype || it.parent.is_some());
         }
         found.into_iter().flat_map(|it| self.openings(it).chain([it.lines])).collect()
+    }
+
+    /// The same for fields. Many share a name with a method, so they are for when that finds nothing.
+    pub fn find_field(&self, name: &Name, case: Case) -> Runs {
+        let key = name.last().to_lowercase();
+        let start = self.fields.partition_point(|field| field.name.to_lowercase() < key);
+        let alike = self.fields[start..].iter().take_while(|it| it.name.to_lowercase() == key);
+        let found = alike.filter(|field| name.matches(&field.name, self.scopes(field), case));
+        found.flat_map(|field| self.openings(field).chain([field.lines])).collect()
     }
 
     /// The signature and the summary of each definition that is outside every function's body.
@@ -210,20 +253,58 @@ fn read(language: Language, text: &str) -> Result<Vec<Definition>, ParseError> {
     }
     let syntax = language.syntax();
     let grammar = (syntax.grammar)(text);
-    let source = (syntax.prepare)(text)?;
+    let code = language.code(text);
+    let source = (syntax.prepare)(&code)?;
+    if syntax.is_data() && source.lines().count() > syntax.max_lines {
+        return recovery::definitions(syntax, &grammar, &source, &[], &Lines::ALL.into())
+            .ok_or(ParseError::TooComplex);
+    }
     let tree = parser::parse(&grammar, &source)?;
     let found = walk::definitions(syntax, &tree, &source);
-
-    // One stray bracket can hide all that follows it, so such a text is read again without it.
-    let Some(balanced) = brackets::balance(&tree, &source) else { return Ok(found) };
+    if !tree.root_node().has_error() {
+        return Ok(found);
+    }
+    let (damaged, balanced) = (recovery::damage(&tree), brackets::balance(&tree, &source));
     drop(tree);
-    let Ok(tree) = parser::parse(&grammar, &balanced) else { return Ok(found) };
-    let again = walk::definitions(syntax, &tree, &balanced);
-    Ok(if worth(&again) > worth(&found) { again } else { found })
+
+    // One stray bracket can hide all that follows it, and so can syntax that the grammar lacks.
+    let without_strays = balanced.and_then(|balanced| {
+        let tree = parser::parse(&grammar, &balanced).ok()?;
+        Some(walk::definitions(syntax, &tree, &balanced))
+    });
+    let in_pieces = recovery::definitions(syntax, &grammar, &source, &found, &damaged);
+    let mut best = without_strays.filter(|again| worth(again) > worth(&found)).unwrap_or(found);
+    if let Some(again) = in_pieces
+        && (worth(&again), value_count(&again)) > (worth(&best), value_count(&best))
+    {
+        best = again;
+    }
+    Ok(best)
 }
 
 /// Values do not count, since the variables of a broken function can pass for them.
 fn worth(definitions: &[Definition]) -> usize {
-    let counted = definitions.iter().filter(|it| !it.is_local && it.kind != Kind::Value);
+    let counts = |it: &&Definition| !it.is_local && !matches!(it.kind, Kind::Value | Kind::Field);
+    let counted = definitions.iter().filter(counts);
     counted.map(|definition| 1 + usize::from(definition.parent.is_some())).sum()
+}
+
+fn value_count(definitions: &[Definition]) -> usize {
+    definitions.iter().filter(|definition| definition.kind == Kind::Value).count()
+}
+
+/// Divides `found` into the rest and the fields. Parents are among the rest.
+fn set_fields_apart(found: Vec<Definition>) -> (Vec<Definition>, Vec<Definition>) {
+    let (mut rest, mut fields, mut places) = (Vec::new(), Vec::new(), Vec::new());
+    for mut definition in found {
+        definition.parent = definition.parent.and_then(|parent| places[parent]);
+        if definition.kind == Kind::Field {
+            places.push(definition.parent);
+            fields.push(definition);
+        } else {
+            places.push(Some(rest.len()));
+            rest.push(definition);
+        }
+    }
+    (rest, fields)
 }

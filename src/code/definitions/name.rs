@@ -12,7 +12,7 @@ pub enum Case {
 }
 
 impl Case {
-    fn equal(self, a: &str, b: &str) -> bool {
+    pub(super) fn equal(self, a: &str, b: &str) -> bool {
         a == b || (self == Self::Any && a.to_lowercase() == b.to_lowercase())
     }
 }
@@ -26,7 +26,15 @@ pub struct Name {
 
 impl Name {
     /// Reads words joined by `.`, `::`, `#` or `\`, and drops final `(labels:)` or pytest's `[case]`.
+    /// Go's `(*Ring).Push` is `Ring.Push`.
     pub fn parse(spelling: &str) -> Option<Self> {
+        match without_receiver_brackets(spelling) {
+            Some(plain) => Self::parse_plain(&plain),
+            None => Self::parse_plain(spelling),
+        }
+    }
+
+    fn parse_plain(spelling: &str) -> Option<Self> {
         let path = match spelling.split_once('[') {
             Some((path, case)) if case.ends_with(']') => path,
             _ if spelling.ends_with(')') => spelling.rsplit_once('(')?.0,
@@ -77,6 +85,15 @@ impl fmt::Display for Name {
         }
         f.write_str(&self.last)
     }
+}
+
+/// Go's tools write a method as `(*Ring).Push` or `list.(*Ring[...]).Push`. The package is no scope
+/// within a file.
+fn without_receiver_brackets(spelling: &str) -> Option<String> {
+    let (package, rest) = spelling.split_once('(')?;
+    let (receiver, method) = rest.split_once(").")?;
+    let receiver = receiver.trim_start_matches('*').split('[').next()?;
+    (package.is_empty() || package.ends_with('.')).then(|| format!("{receiver}.{method}"))
 }
 
 pub(super) fn is_word_char(c: char) -> bool {

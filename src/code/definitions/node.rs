@@ -33,9 +33,15 @@ pub(super) fn spelling<'a>(node: Node, text: &'a str) -> &'a str {
 }
 
 /// The names that `node` defines by `rule`: none if the rule does not fit.
-pub(super) fn names(rule: &Rule, node: Node, text: &str) -> Vec<Named> {
+pub(super) fn names(syntax: &Syntax, rule: &Rule, node: Node, text: &str) -> Vec<Named> {
     let mut found = Vec::new();
     for holder in follow(node, rule.name) {
+        if matches!(rule.condition, Condition::Destructures) {
+            if holder.kind().ends_with("_pattern") && !is_import(node, text) {
+                add_bound_names(holder, text, 0, &mut found);
+            }
+            continue;
+        }
         let (name, is_function) = innermost(holder);
         let head = text.get(node.start_byte()..name.end_byte()).unwrap_or_default();
         let says = words(if head.len() <= MAX_HEAD_BYTES { head } else { "" });
@@ -45,6 +51,8 @@ pub(super) fn names(rule: &Rule, node: Node, text: &str) -> Vec<Named> {
             Condition::NamedBy(kind) => holder.kind() == kind,
             Condition::Says(list) => { says }.any(|word| has(list, word)),
             Condition::Holds(kinds) => value(node).is_some_and(|value| has(kinds, value.kind())),
+            Condition::Wraps(kinds) => value(node).is_some_and(|value| wraps(value, kinds)),
+            Condition::Destructures => false,
             Condition::IsVariable => name.kind().ends_with("identifier") && !is_import(node, text),
             Condition::DeclaresFunction => is_function,
         };
@@ -56,13 +64,47 @@ pub(super) fn names(rule: &Rule, node: Node, text: &str) -> Vec<Named> {
         if let Some(owner) = owner.filter(|owner| owner.end_byte() <= name.start_byte()) {
             path = segments(spelling(innermost(owner).0, text));
         }
-        let mut own = segments(spelling(name, text));
+        let mut own = match (syntax.key_names, spelling(name, text)) {
+            (Some(key_names), key) if key.len() <= MAX_NAME_BYTES => key_names(key),
+            (_, name) => segments(name),
+        };
         let Some(last) = own.pop() else { continue };
         path.extend(own);
         path.drain(..path.len().saturating_sub(MAX_OWNERS));
         found.push(Named { name: last, owners: path, line: lines(name).first });
     }
     found
+}
+
+/// Adds the names that a JavaScript pattern binds: `a`, `c` and `d` in `{ a = 1, b: [c], ...d }`.
+fn add_bound_names(pattern: Node, text: &str, depth: usize, found: &mut Vec<Named>) {
+    let inner = match pattern.kind() {
+        "identifier" | "shorthand_property_identifier_pattern" => {
+            let name = segments(spelling(pattern, text)).pop();
+            let line = lines(pattern).first;
+            return found.extend(name.map(|name| Named { name, owners: Vec::new(), line }));
+        }
+        _ if depth == MAX_DESCENT => return,
+        "pair_pattern" => follow(pattern, "value"),
+        "assignment_pattern" | "object_assignment_pattern" => follow(pattern, "left"),
+        _ => pattern.named_children(&mut pattern.walk()).collect(),
+    };
+    for pattern in inner {
+        add_bound_names(pattern, text, depth + 1, found);
+    }
+}
+
+/// Whether `call` is given one of `kinds`, directly or through calls as its first argument.
+fn wraps(mut call: Node, kinds: &str) -> bool {
+    for _ in 0..MAX_DESCENT {
+        let Some(list) = call.child_by_field_name("arguments") else { break };
+        if list.named_children(&mut list.walk()).any(|argument| has(kinds, argument.kind())) {
+            return true;
+        }
+        let Some(first) = list.named_child(0) else { break };
+        call = first;
+    }
+    false
 }
 
 fn is_import(node: Node, text: &str) -> bool {
@@ -78,7 +120,7 @@ fn value(node: Node) -> Option<Node> {
 fn follow<'t>(node: Node<'t>, path: &str) -> Vec<Node<'t>> {
     let mut reached = vec![node];
     let mut cursor = node.walk();
-    for step in path.split('/') {
+    for step in path.split_terminator('/') {
         let (step, most) = step.strip_suffix('*').map_or((step, 1), |step| (step, usize::MAX));
         for from in std::mem::take(&mut reached) {
             let before = reached.len();

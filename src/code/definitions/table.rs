@@ -1,18 +1,22 @@
-//! The languages. To add one, add its grammar to `Cargo.toml` and a row here.
+//! The languages and the formats of data. To add one, add its grammar to `Cargo.toml` and a row here.
 
 use std::borrow::Cow;
 
-use super::Kind::{Closure, Function, Group, Prototype, Type, Value, Variant};
+use super::Kind::{Closure, Field, Function, Group, Prototype, Type, Value, Variant};
 use super::by_line::Style;
-use super::language::Condition::{DeclaresFunction, HasBody, Holds, IsVariable, NamedBy, Says};
+use super::language::Condition::{
+    DeclaresFunction, Destructures, HasBody, Holds, IsVariable, NamedBy, Says, Wraps,
+};
 use super::language::{Rule, Syntax};
-use super::{brackets, hazards, macros};
+use super::{brackets, components, data, hazards, macros};
 use crate::code::dialect::Dialect;
 
-pub(super) static LANGUAGES: [Syntax; 16] = [
+pub(super) static LANGUAGES: [Syntax; 18] = [
     RUST, PYTHON, JAVASCRIPT, TYPESCRIPT, TSX, GO, JAVA, C, CPP, HEADER, C_SHARP, RUBY, PHP,
-    KOTLIN, SWIFT, SHELL,
+    KOTLIN, SWIFT, SHELL, COMPONENT, ASTRO,
 ];
+
+pub(super) static DATA_FORMATS: [Syntax; 3] = [JSON, YAML, TOML];
 
 /// What a row has unless it says otherwise. Each row names its own grammar.
 const PLAIN: Syntax = Syntax {
@@ -22,16 +26,21 @@ const PLAIN: Syntax = Syntax {
     style: Style::Keywords,
     dialect: &Dialect::C,
     grammar: |_| tree_sitter_c::LANGUAGE.into(),
+    code: |text| Cow::Borrowed(text),
+    max_lines: usize::MAX,
+    key_names: None,
     prepare: |text| Ok(Cow::Borrowed(text)),
     rules: &[],
     attributes: "",
     wrappers: "",
     closures: "",
     blocks: "",
+    macro_calls: "",
     keywords: "",
     has_type_after_name: false,
     has_docstrings: false,
     has_inner_comments: false,
+    has_marked_names: false,
 };
 
 const RUST: Syntax = Syntax {
@@ -47,10 +56,12 @@ const RUST: Syntax = Syntax {
         Rule::new(Type, "impl_item").named("type").owned_by("trait"),
         Rule::new(Value, "const_item static_item"),
         Rule::new(Variant, "enum_variant"),
+        Rule::new(Field, "field_declaration"),
         Rule::new(Group, "foreign_mod_item").named("extern_modifier"),
     ],
     attributes: "attribute_item",
     closures: "closure_expression",
+    macro_calls: "macro_invocation",
     keywords: "fn struct enum union trait mod type macro_rules impl for const static",
     has_inner_comments: true,
     ..PLAIN
@@ -114,7 +125,16 @@ const TYPESCRIPT: Syntax = Syntax {
         Rule::new(Value, "variable_declarator").when(IsVariable),
         Rule::new(Value, "public_field_definition").when(Says("static")),
         Rule::new(Value, "field_definition").named("property").when(Says("static")),
+        Rule::new(Closure, "public_field_definition").when(Wraps(SCRIPT_CLOSURES)),
+        Rule::new(Closure, "field_definition").named("property").when(Wraps(SCRIPT_CLOSURES)),
+        Rule::new(Value, "variable_declarator")
+            .within(&["lexical_declaration variable_declaration", "export_statement"])
+            .when(Destructures),
         Rule::new(Variant, "enum_assignment"),
+        Rule::new(Variant, "property_identifier string").named("").within(&["enum_body"]),
+        Rule::new(Field, "variable_declarator").when(Destructures),
+        Rule::new(Field, "public_field_definition property_signature"),
+        Rule::new(Field, "field_definition").named("property"),
     ],
     attributes: "decorator",
     wrappers: "export_statement",
@@ -132,6 +152,23 @@ const TSX: Syntax = Syntax {
     ..TYPESCRIPT
 };
 
+const COMPONENT: Syntax = Syntax {
+    name: "Vue or Svelte",
+    extensions: "vue svelte",
+    interpreters: "",
+    grammar: components::grammar,
+    code: components::scripts,
+    ..TYPESCRIPT
+};
+
+const ASTRO: Syntax = Syntax {
+    name: "Astro",
+    extensions: "astro",
+    interpreters: "",
+    code: components::astro,
+    ..TYPESCRIPT
+};
+
 const GO: Syntax = Syntax {
     name: "Go",
     extensions: "go",
@@ -142,6 +179,7 @@ const GO: Syntax = Syntax {
         Rule::new(Function, "method_declaration").owned_by("receiver/parameter_declaration/type"),
         Rule::new(Type, "type_spec type_alias"),
         Rule::new(Value, "const_spec var_spec").named("name*"),
+        Rule::new(Field, "field_declaration").named("name*"),
         Rule::new(Group, "const_declaration type_declaration var_spec_list").named("("),
     ],
     closures: "func_literal",
@@ -166,6 +204,7 @@ const JAVA: Syntax = Syntax {
         Rule::new(Value, "constant_declaration").named("declarator*/name"),
         Rule::new(Value, "enum_constant").when(HasBody),
         Rule::new(Variant, "enum_constant"),
+        Rule::new(Field, "field_declaration").named("declarator*/name"),
     ],
     attributes: "annotation marker_annotation",
     closures: "lambda_expression",
@@ -202,6 +241,7 @@ const CPP: Syntax = Syntax {
         Rule::new(Value, "field_declaration").named("declarator*").when(Says("static")),
         Rule::new(Value, "preproc_def preproc_function_def"),
         Rule::new(Variant, "enumerator"),
+        Rule::new(Field, "field_declaration").named("declarator*"),
         Rule::new(Group, "enum_specifier").named("enum").when(HasBody),
     ],
     attributes: "attribute_declaration",
@@ -239,6 +279,8 @@ const C_SHARP: Syntax = Syntax {
             .named("variable_declaration/variable_declarator*/name")
             .when(Says("const static event")),
         Rule::new(Variant, "enum_member_declaration"),
+        Rule::new(Field, "field_declaration")
+            .named("variable_declaration/variable_declarator*/name"),
     ],
     attributes: "attribute_list",
     closures: "lambda_expression anonymous_method_expression",
@@ -263,6 +305,7 @@ const RUBY: Syntax = Syntax {
         Rule::new(Group, "singleton_class").named("value"),
     ],
     keywords: "def class module alias attr_reader attr_writer attr_accessor define_method",
+    has_marked_names: true,
     ..PLAIN
 };
 
@@ -278,6 +321,7 @@ const PHP: Syntax = Syntax {
         Rule::new(Type, "enum_declaration namespace_definition"),
         Rule::new(Value, "const_declaration").named("const_element*/name"),
         Rule::new(Variant, "enum_case"),
+        Rule::new(Field, "property_declaration").named("property_element*/name/name"),
     ],
     attributes: "attribute_list",
     closures: "anonymous_function arrow_function",
@@ -301,6 +345,7 @@ const KOTLIN: Syntax = Syntax {
             .named("variable_declaration/identifier")
             .owned_by("user_type"),
         Rule::new(Variant, "enum_entry").named("identifier"),
+        Rule::new(Field, "class_parameter").named("identifier").when(Says("val var")),
         Rule::new(Group, "companion_object").named("companion"),
     ],
     attributes: "annotation",
@@ -347,5 +392,42 @@ const SHELL: Syntax = Syntax {
     ],
     blocks: "command do_group case_item c_style_for_statement",
     keywords: "function",
+    ..PLAIN
+};
+
+const JSON: Syntax = Syntax {
+    name: "JSON",
+    extensions: "json jsonc webmanifest geojson",
+    grammar: |_| tree_sitter_json::LANGUAGE.into(),
+    key_names: Some(data::plain_key),
+    prepare: data::json,
+    rules: &[Rule::new(Type, "pair").named("key")],
+    ..PLAIN
+};
+
+const YAML: Syntax = Syntax {
+    name: "YAML",
+    extensions: "yaml yml",
+    grammar: |_| tree_sitter_yaml::LANGUAGE.into(),
+    max_lines: data::MAX_YAML_LINES,
+    key_names: Some(data::plain_key),
+    prepare: data::yaml,
+    rules: &[Rule::new(Type, "block_mapping_pair flow_pair").named("key")],
+    ..PLAIN
+};
+
+const TOML_ENTRIES: &str = "table table_array_element pair";
+
+const TOML: Syntax = Syntax {
+    name: "TOML",
+    extensions: "toml",
+    grammar: |_| tree_sitter_toml_ng::LANGUAGE.into(),
+    key_names: Some(data::dotted_key),
+    prepare: data::toml,
+    rules: &[
+        Rule::new(Type, TOML_ENTRIES).named("bare_key"),
+        Rule::new(Type, TOML_ENTRIES).named("dotted_key"),
+        Rule::new(Type, TOML_ENTRIES).named("quoted_key"),
+    ],
     ..PLAIN
 };

@@ -4,7 +4,7 @@
 use tree_sitter::{Node, Tree};
 
 use super::language::{Rule, Syntax, has};
-use super::{Definition, Kind, node};
+use super::{Definition, Kind, macro_items, node};
 use crate::base::lines::Lines;
 
 /// Definitions nested deeper are left out, which bounds every climb to the outermost one.
@@ -19,6 +19,7 @@ struct Role {
     is_attribute: bool,
     is_closure: bool,
     is_block: bool,
+    is_macro_call: bool,
 }
 
 /// A node that the cursor is inside, and what holds for its children.
@@ -55,6 +56,8 @@ pub(super) fn definitions(syntax: &'static Syntax, tree: &Tree, text: &str) -> V
         let role = roles.get(usize::from(node.kind_id())).unwrap_or(&no_role);
         if role.is_comment || role.is_attribute {
             walk.extend_preamble(node, role);
+        } else if role.is_macro_call {
+            walk.visit_macro_call(node);
         } else {
             let level = walk.visit(node, role);
             if cursor.goto_first_child() {
@@ -90,6 +93,7 @@ fn roles(syntax: &'static Syntax, grammar: &tree_sitter::Language) -> Vec<Role> 
     assign(syntax.attributes, &|role| role.is_attribute = true);
     assign(syntax.closures, &|role| role.is_closure = true);
     assign(syntax.blocks, &|role| role.is_block = true);
+    assign(syntax.macro_calls, &|role| role.is_macro_call = true);
     roles
 }
 
@@ -127,13 +131,25 @@ impl<'t> Walk<'t> {
         };
         if level.nesting < MAX_NESTING
             && let Some(kind) = role.rules.iter().find_map(|rule| self.define(rule, level))
+            && kind != Kind::Field
         {
             level.definition = self.found.len().checked_sub(1);
             level.nesting += 1;
-            level.is_local |= matches!(kind, Kind::Function | Kind::Closure | Kind::Prototype);
+            level.is_local |= kind.has_locals();
         }
         level.is_local |= role.is_block || (role.is_closure && !self.is_module_wrapper(level));
         level
+    }
+
+    /// A call in a function or in a value makes an expression, and what it spells is not defined here.
+    fn visit_macro_call(&mut self, call: Node) {
+        let Some(&Level { definition: parent, nesting, is_local, .. }) = self.levels.last() else {
+            return;
+        };
+        let is_in_value = parent.is_some_and(|parent| self.found[parent].kind == Kind::Value);
+        if !is_local && !is_in_value && nesting < MAX_NESTING {
+            macro_items::add(call, self.text, parent, &mut self.found);
+        }
     }
 
     /// Whether a closure is JavaScript's `(function () { … })()`, which serves as a module.
@@ -145,12 +161,15 @@ impl<'t> Walk<'t> {
     fn define(&mut self, rule: &Rule, level: Level) -> Option<Kind> {
         let Level { node, is_local, definition: parent, .. } = level;
         // A function's variables are not definitions. Its macros and Rust's constants are.
-        let is_variable = matches!(rule.kind, Kind::Value | Kind::Prototype | Kind::Group)
-            && !has("preproc_def preproc_function_def const_item static_item", node.kind());
-        if is_local && is_variable {
+        let is_variable =
+            matches!(rule.kind, Kind::Value | Kind::Prototype | Kind::Group | Kind::Field)
+                && !has("preproc_def preproc_function_def const_item static_item", node.kind());
+        let mut around = rule.within.iter().zip(self.levels.iter().rev());
+        if (is_local && is_variable) || !around.all(|(kinds, outer)| has(kinds, outer.node.kind()))
+        {
             return None;
         }
-        let names = node::names(rule, node, self.text);
+        let names = node::names(self.syntax, rule, node, self.text);
         let mut signature = node::signature(self.syntax, rule.kind, node, names.first()?.line);
         let mut lines = node::lines(node);
         let outwards = self.levels.iter().rev().take(MAX_NESTING).map(|outer| outer.node);

@@ -72,6 +72,12 @@ pub fn reduce(html: &str, fragment: Option<&str>) -> Option<Page> {
     Some(Page { title, text, scope })
 }
 
+/// The fragments that a link into `html` may have.
+pub fn fragments(html: &str) -> Vec<String> {
+    let tree = parse::parse(html);
+    fragment::all(&View::visible(&tree)).map(|fragment| fragment.name.to_owned()).collect()
+}
+
 fn title(tree: &Tree) -> Option<String> {
     let words = tree.title.as_ref()?.split_whitespace();
     let spaced = words.flat_map(|word| [' '].into_iter().chain(word.chars()));

@@ -10,8 +10,9 @@ use super::{MissingPart, Span};
 use crate::base::decode::{self, Binary};
 use crate::base::limits;
 use crate::base::lines::{Lines, Runs};
-use crate::code::definitions::{Case, Definitions, Language, Name, ParseError};
-use crate::formats::sections::{self, Sections};
+use crate::base::nearest::{Fragment, nearest_fragments};
+use crate::code::definitions::{Case, DataFormat, Definitions, Keys, Language, Name, ParseError};
+use crate::formats::sections::{Markup, Sections};
 use crate::redact;
 
 /// How many headings a refusal offers.
@@ -57,6 +58,7 @@ pub struct PartIndex {
     misses: usize,
     sections: Option<Sections>,
     definitions: Option<Result<Definitions, MissingPart>>,
+    keys: Option<Result<Keys, ParseError>>,
 }
 
 pub enum PartError {
@@ -65,15 +67,23 @@ pub enum PartError {
     Io(io::Error),
 }
 
-/// Whether a file of this name can have definitions or headings.
+/// Whether a file of this name can have definitions or headings, which a sweep looks for.
 pub fn has_named_parts(path: &str) -> bool {
-    sections::is_markdown(path) || Language::is_possible(path)
+    Markup::of(path).is_some() || Language::is_possible(path)
 }
 
-/// The lines of the signatures in `text`, or of its headings.
+/// Whether a file of this name can define a name that ends in `!` or `?`.
+pub fn may_have_marked_names(path: &str) -> bool {
+    Language::of(path, "").map_or(Language::is_possible(path), Language::has_marked_names)
+}
+
+/// The lines of the signatures in `text`, or of its headings or keys.
 pub fn outline(path: &str, text: &str) -> Result<Runs, MissingPart> {
-    let outline = if sections::is_markdown(path) {
-        sections::outline(text)
+    let outline = if let Some(markup) = Markup::of(path) {
+        markup.outline(text)
+    } else if let Some(format) = DataFormat::of(path) {
+        let keys = Keys::parse(format, text).map_err(MissingPart::Unparsed)?;
+        keys.outline().iter().map(|key| Lines::one(key.line)).collect()
     } else {
         parse(path, text)?.outline()
     };
@@ -133,29 +143,75 @@ impl PartIndex {
         widened.into_iter().collect()
     }
 
-    /// The lines of the section or the definitions called `name`.
+    /// The lines of the section, the keys or the definitions called `name`.
     pub fn named<R: Read + Seek>(
         &mut self,
         name: &str,
         source: &mut PartSource<'_, R>,
     ) -> Result<Vec<Extent>, PartError> {
-        let runs = if sections::is_markdown(source.path) {
-            self.section(name, source)?.into()
+        let runs = if let Some(markup) = Markup::of(source.path) {
+            self.section(markup, name, source)?.into()
+        } else if let Some(format) = DataFormat::of(source.path) {
+            self.key(format, name, source)?
         } else {
-            self.defined(name, source)?
+            self.definition_or_field(name, source)?
         };
-        if runs.is_empty()
-            && let Some(name) = Name::parse(name)
-        {
-            self.misses += 1;
-            let searched = if self.misses <= MAX_SEARCHES {
-                slice::from_ref(self.definitions(source)?)
-            } else {
-                &[]
-            };
-            return Err(MissingPart::definition(&name, searched).into());
-        }
         self.extents(&runs, source)
+    }
+
+    /// Counts a miss, and says whether it still earns a search for the nearest names.
+    fn may_search(&mut self) -> bool {
+        self.misses += 1;
+        self.misses <= MAX_SEARCHES
+    }
+
+    fn definition_or_field<R: Read + Seek>(
+        &mut self,
+        written: &str,
+        source: &mut PartSource<'_, R>,
+    ) -> Result<Runs, PartError> {
+        let defined = self.defined(written, source)?;
+        if !defined.is_empty() {
+            return Ok(defined);
+        }
+        let name = Name::parse(written).ok_or(MissingPart::Malformed)?;
+        let definitions = self.definitions(source)?.clone();
+        let mut fields =
+            [Case::Exact, Case::Any].into_iter().map(|case| definitions.find_field(&name, case));
+        fields.find(|runs| !runs.is_empty()).ok_or_else(|| {
+            let searched = if self.may_search() { slice::from_ref(&definitions) } else { &[] };
+            MissingPart::definition(&name, searched).into()
+        })
+    }
+
+    fn key<R: Read + Seek>(
+        &mut self,
+        format: DataFormat,
+        path: &str,
+        source: &mut PartSource<'_, R>,
+    ) -> Result<Runs, PartError> {
+        let runs = self.keys(format, source)?.find(path);
+        if !runs.is_empty() {
+            return Ok(runs);
+        }
+        let nearest =
+            if self.may_search() { self.keys(format, source)?.nearest(path) } else { Vec::new() };
+        Err(MissingPart::Key(redact::harmless(nearest)).into())
+    }
+
+    fn keys<R: Read + Seek>(
+        &mut self,
+        format: DataFormat,
+        source: &mut PartSource<'_, R>,
+    ) -> Result<&Keys, PartError> {
+        if source.size > limits::PARSED_BYTES {
+            return Err(MissingPart::Unparsed(ParseError::TooLarge).into());
+        }
+        let parsed = match &mut self.keys {
+            Some(known) => known,
+            unknown => unknown.insert(Keys::parse(format, &source.text()?)),
+        };
+        parsed.as_ref().map_err(|&error| MissingPart::Unparsed(error).into())
     }
 
     /// Where those of `runs` that exist are.
@@ -184,18 +240,25 @@ impl PartIndex {
 
     fn section<R: Read + Seek>(
         &mut self,
+        markup: Markup,
         heading: &str,
         source: &mut PartSource<'_, R>,
     ) -> Result<Lines, PartError> {
-        let sections = self.sections(source)?;
-        sections.find(heading).ok_or_else(|| {
-            let some = sections.slugs().iter().take(MAX_OFFERED).cloned().collect();
-            MissingPart::Heading { some, total: sections.count() }.into()
-        })
+        if let Some(lines) = self.sections(markup, source)?.find(heading) {
+            return Ok(lines);
+        }
+        let may_search = self.may_search();
+        let sections = self.sections(markup, source)?;
+        let slugs = sections.slugs().iter().map(|name| Fragment { name, is_section: false });
+        let nearest = if may_search { nearest_fragments(heading, slugs) } else { Vec::new() };
+        let others = sections.slugs().iter().filter(|slug| !nearest.contains(slug));
+        let some = nearest.iter().chain(others).take(MAX_OFFERED).cloned().collect();
+        Err(MissingPart::Heading { some, total: sections.count() }.into())
     }
 
     fn sections<R: Read + Seek>(
         &mut self,
+        markup: Markup,
         source: &mut PartSource<'_, R>,
     ) -> Result<&Sections, PartError> {
         if source.size > limits::MARKDOWN_BYTES {
@@ -203,17 +266,21 @@ impl PartIndex {
         }
         Ok(match &mut self.sections {
             Some(known) => known,
-            unknown => unknown.insert(Sections::of(&source.text()?)),
+            unknown => unknown.insert(Sections::in_markup(markup, &source.text()?)),
         })
     }
 
-    /// What may follow a `#`.
+    /// What may follow a `#`. Keys are too many to list, so they are only those that go on from `start`.
     pub fn names<R: Read + Seek>(
         &mut self,
+        start: &str,
         source: &mut PartSource<'_, R>,
     ) -> Result<Vec<String>, PartError> {
-        if sections::is_markdown(source.path) {
-            return Ok(self.sections(source)?.slugs().to_vec());
+        if let Some(markup) = Markup::of(source.path) {
+            return Ok(self.sections(markup, source)?.slugs().to_vec());
+        }
+        if let Some(format) = DataFormat::of(source.path) {
+            return Ok(redact::harmless(self.keys(format, source)?.completions(start)));
         }
         Ok(redact::harmless(self.definitions(source)?.names()))
     }

@@ -2,23 +2,30 @@
 
 use std::fmt;
 
+use crate::base::label::Label;
 use crate::base::limits;
 use crate::base::wording::{Count, name_list};
 use crate::code::definitions::{Definitions, Name, ParseError};
-use crate::formats::convert;
+use crate::formats::{convert, saved_page};
 use crate::redact;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum MissingPart {
     /// The file has this many lines.
     Lines(u64),
-    /// The slugs of some of the headings that it does have.
+    /// The slugs of some of the headings that it does have, the nearest first.
     Heading {
         some: Vec<String>,
         total: usize,
     },
     /// The nearest names that it does define.
     Definition(Vec<String>),
+    /// The paths of the nearest keys that it does have.
+    Key(Vec<String>),
+    /// The nearest fragments that a saved page does have.
+    Fragment(Vec<String>),
+    /// A saved page has next to no text.
+    NoPageText,
     InConverted(convert::NoSuchPart),
     EmptyOutline,
     Malformed,
@@ -36,11 +43,19 @@ impl MissingPart {
     /// A part that the file does have.
     pub fn example(&self) -> String {
         match self {
-            Self::Lines(0) | Self::EmptyOutline | Self::InConverted(_) => String::new(),
-            Self::Lines(count) => format!(":1-{}", count.min(&20)),
-            Self::Heading { some, .. } | Self::Definition(some) if !some.is_empty() => {
-                format!("#{}", some[0])
+            Self::Lines(0) | Self::EmptyOutline | Self::InConverted(_) | Self::NoPageText => {
+                String::new()
             }
+            Self::Lines(count) => format!(":1-{}", count.min(&20)),
+            Self::Heading { some, .. }
+            | Self::Definition(some)
+            | Self::Key(some)
+            | Self::Fragment(some)
+                if !some.is_empty() =>
+            {
+                format!("#{}", Label::new(&some[0]).as_str().replace(' ', "\\ "))
+            }
+            Self::Fragment(_) => format!("#{}", saved_page::TEXT),
             _ => ":1-20".into(),
         }
     }
@@ -59,17 +74,17 @@ impl fmt::Display for MissingPart {
                 let slugs = name_list(some.iter().map(|slug| format!("#{slug}")), *total);
                 write!(f, "no such heading: it has {slugs}")
             }
-            Self::Definition(nearest) if nearest.is_empty() => f.write_str("no such definition"),
-            Self::Definition(nearest) => {
-                write!(f, "no such definition: the nearest are {}", nearest.join(", "))
-            }
+            Self::Definition(nearest) => write_miss(f, "definition", nearest),
+            Self::Key(nearest) => write_miss(f, "key", nearest),
+            Self::Fragment(nearest) => write_miss(f, "fragment", nearest),
+            Self::NoPageText => f.write_str("no text: a script may write it, so take its source"),
             Self::EmptyOutline => f.write_str("no outline: it has no definitions or headings"),
             Self::Malformed => f.write_str(
                 "the file exists, but what follows its name is no range of lines and no name",
             ),
-            Self::UnknownLanguage => f.write_str(
-                "only Markdown and code in a known language have named parts, so give line numbers",
-            ),
+            Self::UnknownLanguage => {
+                f.write_str("this type of file has no named parts, so give line numbers")
+            }
             Self::InConverted(missing) => missing.fmt(f),
             Self::Unparsed(error) => error.fmt(f),
             Self::MarkdownTooLarge => write!(
@@ -79,4 +94,12 @@ impl fmt::Display for MissingPart {
             ),
         }
     }
+}
+
+fn write_miss(f: &mut fmt::Formatter<'_>, noun: &str, nearest: &[String]) -> fmt::Result {
+    write!(f, "no such {noun}")?;
+    if !nearest.is_empty() {
+        write!(f, ": the nearest are {}", Label::new(&nearest.join(", ")))?;
+    }
+    Ok(())
 }

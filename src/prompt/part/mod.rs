@@ -1,5 +1,5 @@
-//! A part is some of a file's lines: named by their numbers, by a definition or by a Markdown
-//! heading, or its outline.
+//! A part is some of a file's lines: named by their numbers, by a definition, a heading or a
+//! key, or its outline.
 
 mod counter;
 mod followed;
@@ -8,7 +8,9 @@ mod missing;
 
 pub use counter::Extent;
 pub use followed::FollowedLines;
-pub use locate::{Context, PartError, PartIndex, PartSource, has_named_parts, outline};
+pub use locate::{
+    Context, PartError, PartIndex, PartSource, has_named_parts, may_have_marked_names, outline,
+};
 pub use missing::MissingPart;
 
 use crate::code::definitions::Name;
@@ -21,7 +23,7 @@ const MAX_COLONS: usize = 8;
 pub enum Part {
     /// At least one.
     Lines(Vec<Span>),
-    /// A definition or a heading, whichever the file has.
+    /// A definition, a heading or a key, whichever the file has.
     Named(String),
     Outline,
     /// Something like `:10..20` after the name of a file that exists.
@@ -69,7 +71,11 @@ pub fn splits(target: &str) -> Vec<(&str, Part)> {
 /// What a sweep may take of each of its files.
 #[derive(Clone, Debug)]
 pub enum SweptPart {
-    Definition(Name),
+    Definition {
+        name: Name,
+        /// A `!` or `?` that follows the name in the prompt, and may belong to it.
+        mark: Option<char>,
+    },
     Outline,
 }
 
@@ -78,16 +84,24 @@ pub fn split_sweep(target: &str) -> Option<(&str, SweptPart)> {
     let (sweep, fragment) = target.rsplit_once('#')?;
     match Part::of_fragment(fragment)? {
         Part::Outline => Some((sweep, SweptPart::Outline)),
-        Part::Named(name) => Some((sweep, SweptPart::Definition(Name::parse(&name)?))),
+        Part::Named(name) => {
+            Some((sweep, SweptPart::Definition { name: Name::parse(&name)?, mark: None }))
+        }
         Part::Lines(_) | Part::Malformed => None,
     }
 }
 
 impl SweptPart {
+    pub fn set_mark(&mut self, following: Option<char>) {
+        if let Self::Definition { mark, .. } = self {
+            *mark = following;
+        }
+    }
+
     /// As it is written after a file's name.
     pub fn written(&self) -> String {
         match self {
-            Self::Definition(name) => format!("#{name}"),
+            Self::Definition { name, .. } => format!("#{name}"),
             Self::Outline => "#*".into(),
         }
     }

@@ -17,7 +17,8 @@ pub enum Target<'a> {
     /// As typed, with its trailing punctuation and the backslash of each `\ `.
     Bare(&'a str),
     /// What stands between the quotes, and any `:10-20` or `#heading` after them.
-    Quoted { name: &'a str, part: &'a str },
+    /// `after` is the punctuation that was peeled off that part.
+    Quoted { name: &'a str, part: &'a str, after: &'a str },
 }
 
 /// One way to read a target.
@@ -37,14 +38,15 @@ impl<'a> Target<'a> {
         let rest = &rest[1..];
         let end = memchr::memchr3(quote, b'\n', b'\r', rest.as_bytes())?;
         let after = rest[end..].strip_prefix(char::from(quote))?;
-        let part = if after.starts_with([':', '#']) { peel(bare_word(after)) } else { "" };
-        Some(Self::Quoted { name: &rest[..end], part })
+        let word = if after.starts_with([':', '#']) { bare_word(after) } else { "" };
+        let (part, after) = word.split_at(peel(word).len());
+        Some(Self::Quoted { name: &rest[..end], part, after })
     }
 
     pub(super) fn len(&self) -> usize {
         match self {
             Self::Bare(word) => word.len(),
-            Self::Quoted { name, part } => name.len() + 2 + part.len(),
+            Self::Quoted { name, part, .. } => name.len() + 2 + part.len(),
         }
     }
 
@@ -55,7 +57,7 @@ impl<'a> Target<'a> {
                 let word = peel(word);
                 !ends_in_dots(word) && word.chars().all(|c| c == '@' || PUNCTUATION.contains(&c))
             }
-            Self::Quoted { name, part } => {
+            Self::Quoted { name, part, .. } => {
                 name.is_empty() || name.len() + part.len() > limits::TARGET_BYTES
             }
         }
@@ -75,10 +77,19 @@ impl<'a> Target<'a> {
     pub fn spelling(&self) -> Spelling {
         match *self {
             Self::Bare(word) => Spelling::of_bare(peel(word)),
-            Self::Quoted { name, part } => {
+            Self::Quoted { name, part, .. } => {
                 Spelling { text: format!("{name}{part}"), length: self.len() }
             }
         }
+    }
+
+    /// The `!` or `?` right after [`Self::spelling`], which may end a Ruby name instead of a sentence.
+    pub fn mark(&self) -> Option<char> {
+        let after = match *self {
+            Self::Bare(word) => &word[peel(word).len()..],
+            Self::Quoted { after, .. } => after,
+        };
+        after.chars().next().filter(|mark| matches!(mark, '!' | '?'))
     }
 
     /// The spellings to try when [`Self::spelling`] names nothing.

@@ -10,7 +10,7 @@ use crate::access::jail::{EntryKind, Found, JailedPath, OpenError, Opened};
 use crate::base::decode::{ImageType, SIGNATURE_BYTES};
 use crate::base::label::Label;
 use crate::base::limits;
-use crate::formats::convert;
+use crate::formats::{convert, saved_page};
 use crate::model::advice::PartAdvice;
 use crate::model::candidate::{Candidate, Kind, Origin, SourceInfo};
 use crate::model::problem::Problem;
@@ -95,6 +95,12 @@ impl Gatherer<'_> {
         {
             let identity = Identity::Fragment(place.key(), convert::canonical_fragment(fragment));
             return Ok((identity, Origin::Convertible(place.clone(), Some(fragment.into()))));
+        }
+        if let Part::Named(fragment) = part
+            && saved_page::is_saved_page(&place.path().to_string_lossy())
+        {
+            let identity = Identity::Fragment(place.key(), fragment.clone());
+            return Ok((identity, Origin::SavedPage(place.clone(), fragment.as_str().into())));
         }
         let OpenedAgain { reader, size, index } = self.known_files.open(self.jail, place)?;
         let path = place.path().to_string_lossy();

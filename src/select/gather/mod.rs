@@ -96,7 +96,7 @@ struct Gatherer<'a> {
 impl Gatherer<'_> {
     fn add(
         &mut self,
-        Interpretations { globs, mut otherwise, rereadings }: Interpretations,
+        Interpretations { globs, mut otherwise, rereadings, marked }: Interpretations,
     ) -> Result<(), RuleError> {
         // What the likeliest sweep skipped may be why nothing matched.
         let mut fruitless = None;
@@ -120,6 +120,11 @@ impl Gatherer<'_> {
                     }
                 }
             }
+        }
+        if let Some(marked) = marked
+            && !self.lacks_part(&marked.meaning)?
+        {
+            otherwise = marked;
         }
         if !rereadings.is_empty() && self.lacks_part(&otherwise.meaning)? {
             for rereading in rereadings {

@@ -9,7 +9,7 @@ use crate::access::sweep::Entry;
 use crate::base::label::Label;
 use crate::base::{limits, parallel, progress};
 use crate::code::definitions::{Case, Definitions, Language, Name, ParseError};
-use crate::formats::sections;
+use crate::formats::sections::Markup;
 use crate::model::advice::PartAdvice;
 use crate::model::candidate::{Candidate, Origin, SourceInfo};
 use crate::model::problem::{NoSuchPart, Problem};
@@ -35,7 +35,10 @@ impl Gatherer<'_> {
         let (files, others): (Vec<_>, _) =
             entries.into_iter().partition(|entry| entry.is_open(EntryKind::File));
         let missing = match part {
-            SweptPart::Definition(name) => self.add_definitions(start, files, name).err(),
+            SweptPart::Definition { name, mark } => {
+                let marked = mark.and_then(|mark| self.take_mark(&files, name, mark));
+                self.add_definitions(start, files, marked.as_ref().unwrap_or(name)).err()
+            }
             SweptPart::Outline => self.add_outlines(start, &files).err(),
         };
         if let Some(missing) = missing {
@@ -49,6 +52,19 @@ impl Gatherer<'_> {
             self.refuse(info, Problem::NoSuchPart(NoSuchPart { missing, example }.into()));
         }
         self.add_derived(start, others);
+    }
+
+    /// `name` with `mark` at its end, if one of `files` defines that. The reference then takes the
+    /// mark from the sentence.
+    fn take_mark(&mut self, files: &[Entry], name: &Name, mark: char) -> Option<Name> {
+        let marked = Name::parse(&format!("{name}{mark}"))?;
+        let search = Search { jail: self.jail, encoding: self.options.encoding, name: &marked };
+        let mut likely = files.iter().filter(|it| part::may_have_marked_names(it.label.as_str()));
+        likely.find(|file| is_hit(&search.in_code(file, Case::Exact)))?;
+        let reference = self.references.last_mut()?;
+        reference.text.push(mark);
+        reference.span.end += mark.len_utf8();
+        Some(marked)
     }
 
     fn add_outlines(&mut self, start: &Hit, files: &[Entry]) -> Result<(), MissingPart> {
@@ -81,7 +97,8 @@ impl Gatherer<'_> {
         let is_found = findings.iter().any(is_hit);
         for (file, finding) in files.iter().zip(findings) {
             let Some(found) = finding.transpose() else { continue };
-            let info = self.part_of(start, file, &SweptPart::Definition(name.clone()));
+            let part = SweptPart::Definition { name: name.clone(), mark: None };
+            let info = self.part_of(start, file, &part);
             let identity = Identity::of_extents(&file.place, found.as_deref().unwrap_or_default());
             let origin = found.map(|extents| Origin::Part(file.place.clone(), extents.into()));
             self.candidates.add(identity, Candidate { info, origin });
@@ -111,7 +128,7 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// Code in the exact case comes first, then code in any, and then the headings of Markdown.
+    /// Code in the exact case comes first, then code in any, and then headings.
     fn in_all(self, files: &[Entry]) -> Vec<Finding> {
         let mut findings = Vec::new();
         for case in [Case::Exact, Case::Any] {
@@ -121,7 +138,7 @@ impl Search<'_> {
             }
         }
         for (file, finding) in files.iter().zip(&mut findings) {
-            if sections::is_markdown(file.label.as_str()) {
+            if Markup::of(file.label.as_str()).is_some() {
                 let mut source = self.open(file).ok();
                 let section = source
                     .as_mut()

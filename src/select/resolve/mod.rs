@@ -9,7 +9,7 @@ mod search;
 use std::collections::HashSet;
 
 pub use near_misses::NearMisses;
-pub use search::Hit;
+pub use search::{Hit, has_extension};
 
 use self::lenient::Lenient;
 use self::search::{Rejected, Search};
@@ -32,11 +32,13 @@ pub struct Interpretations {
     /// Only the file can tell where a name ends, as in `#valid?`. If `otherwise` is a name that it
     /// lacks, these are tried in turn.
     pub rereadings: Vec<Interpretation<Meaning>>,
+    /// `#save!`, where `otherwise` is `#save`. It wins if the file defines it.
+    pub marked: Option<Interpretation<Meaning>>,
 }
 
 impl Interpretations {
     fn new(globs: Vec<Interpretation<Wildcard>>, otherwise: Interpretation<Meaning>) -> Self {
-        Self { globs, otherwise, rereadings: Vec::new() }
+        Self { globs, otherwise, rereadings: Vec::new(), marked: None }
     }
 }
 
@@ -126,13 +128,18 @@ impl Resolver<'_> {
         if first.typed.is_url() {
             return Ok(Interpretations::new(globs, first.interpretation(at, Meaning::Url)));
         }
-        if let Some(meaning) = self.search.file_or_part(&first.typed.text)? {
+        let mark = target.mark();
+        if let Some(mut meaning) = self.search.file_or_part(&first.typed.text)? {
+            if let Meaning::PartOfEach(_, part) = &mut meaning {
+                part.set_mark(mark);
+            }
+            let marked = mark.and_then(|mark| marked(at, &first.typed, mark, &meaning));
             let rereadings = match meaning {
                 Meaning::Part(_, Part::Named(_)) => self.rereadings(at, target),
                 _ => Vec::new(),
             };
             let otherwise = first.interpretation(at, meaning);
-            return Ok(Interpretations { globs, otherwise, rereadings });
+            return Ok(Interpretations { globs, otherwise, rereadings, marked });
         }
         let miss = match self.add_globs(at, &first, &mut globs)? {
             Some(problem) => Meaning::Unusable(problem),
@@ -141,6 +148,9 @@ impl Resolver<'_> {
             }
             None => Meaning::Unusable(Problem::Mention),
         };
+        for part in globs.iter_mut().filter_map(|glob| glob.meaning.part.as_mut()) {
+            part.set_mark(mark);
+        }
         for attempt in second_guesses(target) {
             match self.guess(at, &attempt, &mut globs) {
                 Ok(Some(meaning)) => {
@@ -229,6 +239,22 @@ impl Resolver<'_> {
         }
         rereadings
     }
+}
+
+/// The reading in which `mark` ends the name that `meaning` asks for, if the language has such names.
+fn marked(
+    at: usize,
+    typed: &Spelling,
+    mark: char,
+    meaning: &Meaning,
+) -> Option<Interpretation<Meaning>> {
+    let Meaning::Part(hit, Part::Named(name)) = meaning else { return None };
+    if !part::may_have_marked_names(&hit.found.place.path().to_string_lossy()) {
+        return None;
+    }
+    let typed = Spelling { text: format!("{}{mark}", typed.text), length: typed.length + 1 };
+    let meaning = Meaning::Part(hit.clone(), Part::Named(format!("{name}{mark}")));
+    Some(Attempt::plain(typed).interpretation(at, meaning))
 }
 
 /// The spellings to try when the likeliest names nothing.

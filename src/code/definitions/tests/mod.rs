@@ -1,5 +1,9 @@
+mod components;
 mod hostile;
+mod keys;
 mod lookup;
+mod members;
+mod recovery;
 mod scripts;
 mod systems;
 mod typed;
