@@ -9,6 +9,8 @@ use crate::base::words::is_among;
 
 /// The part that is all of a page's text.
 pub const TEXT: &str = "text";
+/// A page's tree takes several times its size in memory.
+pub const MAX_PAGE_BYTES: u64 = 16 << 20;
 
 pub fn is_saved_page(path: &str) -> bool {
     is_among(&extension(path).to_ascii_lowercase(), "html htm xhtml")

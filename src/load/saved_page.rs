@@ -5,7 +5,6 @@ use percent_encoding::percent_decode_str;
 use super::text::RawText;
 use super::{Loader, Read};
 use crate::access::jail::JailedPath;
-use crate::base::limits;
 use crate::formats::convert::{Divisions, Format};
 use crate::formats::html::{self, Scope};
 use crate::formats::{saved_page, sections};
@@ -25,10 +24,10 @@ impl Loader<'_> {
     ) -> Result<Read, Problem> {
         let missing = |missing| Problem::no_such_part(missing, advice);
         let mut window = self.window(path)?;
-        if window.size > limits::MARKDOWN_BYTES {
-            return Err(missing(MissingPart::MarkdownTooLarge));
+        if window.size > saved_page::MAX_PAGE_BYTES {
+            return Err(missing(MissingPart::PageTooLarge));
         }
-        let source = saved_page::decode(window.first(limits::MARKDOWN_BYTES)?, window.encoding)
+        let source = saved_page::decode(window.first(saved_page::MAX_PAGE_BYTES)?, window.encoding)
             .map_err(|kind| Problem::Binary { size: window.size, kind })?;
         let fragment = percent_decode_str(fragment).decode_utf8_lossy();
         let fragment = Some(&*fragment).filter(|&fragment| fragment != saved_page::TEXT);

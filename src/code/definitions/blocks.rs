@@ -9,7 +9,35 @@ use super::name::leading_word;
 /// Words that carry on the block above them.
 const CONTINUATIONS: &str = "end fi done esac do then else elif elsif except finally catch rescue \
     ensure where";
-const ACCESS_LABELS: &str = "public: protected: private:";
+
+/// Where a text mixes tabs with spaces, this is nearly always what it means.
+const TAB_WIDTH: usize = 8;
+
+pub(super) struct Line<'a> {
+    pub text: &'a str,
+    /// False for a blank line, a comment, a label and a directive, which say nothing about blocks.
+    pub is_code: bool,
+    /// Whether it is blank, and not within a comment.
+    pub is_gap: bool,
+}
+
+/// A language `is_like_c` if it has block comments and may have labels.
+pub(super) fn lines(text: &str, is_like_c: bool) -> Vec<Line<'_>> {
+    let (mut lines, mut in_comment, mut in_directive) = (Vec::new(), false, false);
+    for text in text.split_inclusive('\n') {
+        let code = text.trim();
+        let is_gap = code.is_empty() && !in_comment;
+        in_comment |= is_like_c && code.starts_with("/*");
+        in_directive |= code.starts_with('#') && !code.starts_with("#[");
+        let is_comment = in_comment || code.starts_with("//");
+        let is_label = is_like_c && code.strip_suffix(':') == Some(leading_word(code));
+        let is_code = !(is_gap || is_comment || in_directive || is_label);
+        lines.push(Line { text, is_code, is_gap });
+        in_comment &= !code.contains("*/");
+        in_directive &= code.ends_with('\\');
+    }
+    lines
+}
 
 /// Lines are counted from 0.
 pub(super) struct Block {
@@ -21,23 +49,24 @@ pub(super) struct Block {
 }
 
 /// Divides the lines `within` a text into blocks.
-pub(super) fn split(lines: &[&str], within: Range<usize>) -> Vec<Block> {
-    let mut code = within.clone().filter(|&at| is_code(lines[at])).peekable();
+pub(super) fn split(lines: &[Line], within: Range<usize>) -> Vec<Block> {
+    let mut code = within.clone().filter(|&at| lines[at].is_code).peekable();
     let Some(&first) = code.peek() else { return Vec::new() };
-    let mut margin = indent(lines[first]);
+    let mut margin = indent(lines[first].text);
     // The first line and the opener of each block.
     let mut starts = vec![(within.start, first)];
     let mut previous = first;
     for at in code.skip(1) {
-        let is_outer = indent(lines[at]) <= margin && !continues(lines[at]);
+        let is_outer = indent(lines[at].text) <= margin && !continues(lines[at].text);
         if is_outer && let Some((_, opener)) = starts.last_mut() {
-            margin = indent(lines[at]);
-            if is_attribute(lines[*opener]) || (*opener + 1 == at && is_unfinished(lines[*opener]))
+            margin = indent(lines[at].text);
+            if is_attribute(lines[*opener].text)
+                || (*opener + 1 == at && is_unfinished(lines[*opener].text))
             {
                 *opener = at;
             } else {
                 let above = (previous + 1..at).rev();
-                let comments = above.take_while(|&line| !lines[line].trim().is_empty()).count();
+                let comments = above.take_while(|&line| !lines[line].is_gap).count();
                 starts.push((at - comments, at));
             }
         }
@@ -52,32 +81,35 @@ pub(super) fn split(lines: &[&str], within: Range<usize>) -> Vec<Block> {
     blocks.collect()
 }
 
-fn body(lines: &[&str], opener: usize, end: usize) -> Range<usize> {
-    let code = (opener..end).filter(|&at| is_code(lines[at]));
-    let is_outer = |&at: &usize| indent(lines[at]) <= indent(lines[opener]);
+fn body(lines: &[Line], opener: usize, end: usize) -> Range<usize> {
+    let code = (opener..end).filter(|&at| lines[at].is_code);
+    let is_outer = |&at: &usize| indent(lines[at].text) <= indent(lines[opener].text);
     let Some(last_inner) = code.clone().rfind(|at| !is_outer(at)) else { return end..end };
     let closer = code.clone().find(|&at| at > last_inner).unwrap_or(end);
     let mut head = code.take_while(|&at| at < last_inner);
-    let head_end = if closer < end && lines[closer].trim_start().starts_with('}') {
-        head.find(|&at| lines[at].trim_end().ends_with('{'))
+    let head_end = if closer < end && lines[closer].text.trim_start().starts_with('}') {
+        head.find(|&at| lines[at].text.trim_end().ends_with('{'))
     } else {
         head.filter(is_outer).last()
     };
-    head_end.unwrap_or(opener) + 1..closer
+    let head_end = head_end.unwrap_or(opener);
+    let last_of_head = lines[head_end].text.trim();
+    let opens_body = if closer < end {
+        lines[closer].text.trim() != "{"
+    } else {
+        last_of_head.ends_with(':') || last_of_head.contains(": ") || last_of_head.starts_with("- ")
+    };
+    // Otherwise the indented lines only carry on a long one.
+    if opens_body { head_end + 1..closer } else { end..end }
 }
 
 /// YAML lets a list stand as far left as its key, so a dash counts as indentation.
 fn indent(line: &str) -> usize {
     let code = line.trim_start();
-    line.len() - code.len() + usize::from(code.starts_with("- "))
-}
-
-/// False for a blank line, a comment and a preprocessor's line, which say nothing about blocks.
-pub(super) fn is_code(line: &str) -> bool {
-    let code = line.trim();
-    let is_comment = ["//", "/*", "* ", "*/"].iter().any(|start| code.starts_with(start))
-        || (code.starts_with('#') && !code.starts_with("#["));
-    !(code.is_empty() || code == "*" || is_comment || has(ACCESS_LABELS, code))
+    let margin = line[..line.len() - code.len()].chars();
+    let width = margin
+        .fold(0, |at, c| if c == '\t' { at / TAB_WIDTH * TAB_WIDTH + TAB_WIDTH } else { at + 1 });
+    width + usize::from(code.starts_with("- "))
 }
 
 fn continues(line: &str) -> bool {

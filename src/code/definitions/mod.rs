@@ -108,6 +108,13 @@ impl Definition {
         Lines::one(if names_itself { self.name_line } else { self.signature.first })
     }
 
+    /// What it adds to one reading of a broken text, against another. Values add nothing, since
+    /// the variables of a broken function can pass for them.
+    fn worth(&self, has_parent: bool) -> usize {
+        let counts = !self.is_local && !matches!(self.kind, Kind::Value | Kind::Field);
+        if counts { 1 + usize::from(has_parent) } else { 0 }
+    }
+
     fn stands_alone(&self) -> bool {
         match self.kind {
             Kind::Function | Kind::Type => true,
@@ -282,11 +289,8 @@ fn read(language: Language, text: &str) -> Result<Vec<Definition>, ParseError> {
     Ok(best)
 }
 
-/// Values do not count, since the variables of a broken function can pass for them.
 fn worth(definitions: &[Definition]) -> usize {
-    let counts = |it: &&Definition| !it.is_local && !matches!(it.kind, Kind::Value | Kind::Field);
-    let counted = definitions.iter().filter(counts);
-    counted.map(|definition| 1 + usize::from(definition.parent.is_some())).sum()
+    definitions.iter().map(|definition| definition.worth(definition.parent.is_some())).sum()
 }
 
 fn value_count(definitions: &[Definition]) -> usize {

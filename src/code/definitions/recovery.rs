@@ -2,12 +2,12 @@
 //! a grammar may lose the rest of the text. So each block that an error touched is parsed again by
 //! itself, between the heads and the closers of the blocks around it, and so on inwards.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use tree_sitter::Tree;
 
-use super::blocks::{self, Block};
+use super::blocks::{self, Block, Line};
 use super::language::Syntax;
 use super::{Definition, Kind, by_line, macros, node, parser, walk};
 use crate::base::lines::{Lines, Runs};
@@ -24,6 +24,8 @@ const MAX_BROKEN_PIECES: usize = 1000;
 
 /// A definition's line and name, which are the same whichever piece it is found in.
 type Identity = (u64, String);
+/// A definition and its parent.
+type Unlinked = (Definition, Option<Identity>);
 
 /// The lines of the outermost nodes that have errors in them.
 pub(super) fn damage(tree: &Tree) -> Runs {
@@ -42,7 +44,7 @@ pub(super) fn definitions(
     found: &[Definition],
     damaged: &Runs,
 ) -> Option<Vec<Definition>> {
-    let lines = Vec::from_iter(source.split_inclusive('\n'));
+    let lines = blocks::lines(source, syntax.dialect.has_block_comments);
     let spare_bytes = FREE_BYTES + source.len() * MAX_PASSES;
     let mut recovery = Recovery {
         syntax,
@@ -52,22 +54,43 @@ pub(super) fn definitions(
         spare_errors: MAX_BROKEN_PIECES,
         found: Vec::new(),
     };
-    let mut is_reread = vec![false; lines.len()];
+    let mut earlier = Vec::from_iter(found);
+    earlier.sort_by_key(|definition| definition.name_line);
+    let (mut earlier, mut all) = (&earlier[..], Vec::new());
     for block in blocks::split(&lines, 0..lines.len()) {
+        let count = earlier.partition_point(|it| it.name_line <= block.lines.end as u64);
+        let own = earlier.split_off(..count)?.iter();
+        let mut best =
+            Vec::from_iter(own.map(|&it| (it.clone(), it.parent.map(|at| identity(&found[at])))));
         let code = numbered(&(block.opener..recovery.code_end(&block)));
         let touching = &damaged.as_slice()[damaged.touching(code)];
         if touching.iter().any(|run| run.first <= code.last && code.first <= run.last) {
             recovery.read(&block, &Surroundings::default())?;
-            is_reread[block.lines].fill(true);
+            let mut again = std::mem::take(&mut recovery.found);
+            // Where both know the same names, a body's indentation is the better guide to its end.
+            let (old, new) = (worth(&best), worth(&again));
+            if new > old || (new == old && !block.body.is_empty()) {
+                let mut kept = not_among(best, &again);
+                again.append(&mut kept);
+                best = again;
+            }
         }
+        all.append(&mut best);
     }
-    for definition in found {
-        if is_reread.get(definition.name_line as usize - 1) == Some(&false) {
-            let parent = definition.parent.map(|parent| identity(&found[parent]));
-            recovery.found.push((definition.clone(), parent));
-        }
-    }
-    Some(linked(recovery.found))
+    Some(linked(all))
+}
+
+/// Indentation can mislead too, so the functions and types that only the first reading has are kept.
+fn not_among(mut earlier: Vec<Unlinked>, again: &[Unlinked]) -> Vec<Unlinked> {
+    let counted = again.iter().filter(|(definition, _)| definition.worth(false) > 0);
+    let lines: HashSet<u64> = counted.map(|(definition, _)| definition.name_line).collect();
+    earlier.retain(|(it, _)| it.worth(false) > 0 && !lines.contains(&it.name_line));
+    earlier
+}
+
+fn worth(found: &[Unlinked]) -> (usize, usize) {
+    let worth = found.iter().map(|(definition, parent)| definition.worth(parent.is_some())).sum();
+    (worth, found.iter().filter(|(definition, _)| definition.kind == Kind::Value).count())
 }
 
 /// What the blocks around a block lend to it.
@@ -83,18 +106,17 @@ struct Surroundings {
 
 /// What some lines define, when they are parsed in their surroundings.
 struct Piece {
-    found: Vec<(Definition, Option<Identity>)>,
+    found: Vec<Unlinked>,
     has_error: bool,
 }
 
 struct Recovery<'a> {
     syntax: &'static Syntax,
     grammar: &'a tree_sitter::Language,
-    lines: &'a [&'a str],
+    lines: &'a [Line<'a>],
     spare_bytes: usize,
     spare_errors: usize,
-    /// Each with its parent.
-    found: Vec<(Definition, Option<Identity>)>,
+    found: Vec<Unlinked>,
 }
 
 impl Recovery<'_> {
@@ -137,7 +159,7 @@ impl Recovery<'_> {
         let heads = around.frames.iter().map(|(head, _)| head);
         let closers = around.frames.iter().rev().map(|(_, closer)| closer);
         let taken = Vec::from_iter(heads.chain(own).chain(closers).cloned().flatten());
-        let text = String::from_iter(taken.iter().map(|&at| self.lines[at]));
+        let text = String::from_iter(taken.iter().map(|&at| self.lines[at].text));
         self.spare_bytes = self.spare_bytes.checked_sub(text.len() + BYTES_PER_PARSE)?;
         let text = (self.syntax.prepare)(&text).ok()?;
         let tree = parser::parse(self.grammar, &text).ok()?;
@@ -174,7 +196,7 @@ impl Recovery<'_> {
         if !piece.has_error || !piece.found.is_empty() || around.is_local || self.syntax.is_data() {
             return;
         }
-        let opener = self.lines[block.opener];
+        let opener = self.lines[block.opener].text;
         let Some(defined) = by_line::defined_by(opener.as_bytes(), self.syntax.style) else {
             return;
         };
@@ -183,14 +205,14 @@ impl Recovery<'_> {
         };
         let kind = if defined.has_members { Kind::Type } else { Kind::Function };
         let mut definition = Definition::on_line(name, kind, block.opener as u64 + 1);
-        let first = block.lines.clone().find(|&at| !self.lines[at].trim().is_empty());
+        let first = block.lines.clone().find(|&at| !self.lines[at].is_gap);
         definition.lines = numbered(&(first.unwrap_or(block.opener)..self.code_end(block)));
         piece.found.push((definition, around.parent.clone()));
     }
 
     /// Where a block ends, without the blank lines and comments that follow its code.
     fn code_end(&self, block: &Block) -> usize {
-        let last = block.lines.clone().rfind(|&at| blocks::is_code(self.lines[at]));
+        let last = block.lines.clone().rfind(|&at| self.lines[at].is_code);
         last.unwrap_or(block.opener) + 1
     }
 }
@@ -212,7 +234,7 @@ fn renumber(definition: &mut Definition, number: impl Fn(u64) -> usize) {
 }
 
 /// Puts the definitions in the order of the text, and points each at its parent.
-fn linked(mut found: Vec<(Definition, Option<Identity>)>) -> Vec<Definition> {
+fn linked(mut found: Vec<Unlinked>) -> Vec<Definition> {
     found.sort_by_key(|(definition, _)| definition.lines.first);
     let mut places = HashMap::new();
     let mut all = Vec::new();

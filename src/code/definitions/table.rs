@@ -408,6 +408,7 @@ const JSON: Syntax = Syntax {
 const YAML: Syntax = Syntax {
     name: "YAML",
     extensions: "yaml yml",
+    dialect: &Dialect::SHELL,
     grammar: |_| tree_sitter_yaml::LANGUAGE.into(),
     max_lines: data::MAX_YAML_LINES,
     key_names: Some(data::plain_key),

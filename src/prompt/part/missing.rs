@@ -26,6 +26,7 @@ pub enum MissingPart {
     Fragment(Vec<String>),
     /// A saved page has next to no text.
     NoPageText,
+    PageTooLarge,
     InConverted(convert::NoSuchPart),
     EmptyOutline,
     Malformed,
@@ -85,6 +86,11 @@ impl fmt::Display for MissingPart {
             Self::UnknownLanguage => {
                 f.write_str("this type of file has no named parts, so give line numbers")
             }
+            Self::PageTooLarge => write!(
+                f,
+                "over {} MiB is too large to read as a page, so give line numbers",
+                saved_page::MAX_PAGE_BYTES >> 20
+            ),
             Self::InConverted(missing) => missing.fmt(f),
             Self::Unparsed(error) => error.fmt(f),
             Self::MarkdownTooLarge => write!(

@@ -39,3 +39,13 @@ fn a_shell_function_does_not_swallow_the_next() {
     let shell = parse("a.sh", "a() {\n  b=${ c; }\n  d=${| e; }\n}\n\nnext() {\n  f\n}\n");
     assert_eq!(show(&shell.find(&name("next"), Case::Exact)), "6-8");
 }
+
+#[test]
+fn comments_do_not_divide_a_block() {
+    let text = "/**\n *\tOne.\n\nTwo.\n */\nfun a() {\n    val [b] = c\n}\nfun d() {\n}\n";
+    let definitions = parse("a.kt", text);
+    assert_eq!(
+        ["a", "d"].map(|it| show(&definitions.find(&name(it), Case::Exact))),
+        ["1-8", "9-10"]
+    );
+}
