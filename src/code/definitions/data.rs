@@ -84,11 +84,10 @@ pub(super) fn is_only_tags(line: &str) -> bool {
         && !code.contains("}}: ")
 }
 
-/// A line of nothing but tags becomes a comment, and a tag within a line becomes a plain word.
+/// A line of nothing but tags becomes blank, and a tag within a line becomes a plain word.
 fn push_without_tags(line: &str, plain: &mut String) {
     if is_only_tags(line) {
-        let (indent, rest) = line.split_at(line.len() - line.trim_start().len());
-        plain.extend([indent, "#", &rest[line.trim().len()..]]);
+        plain.push_str(&line[line.trim_end().len()..]);
         return;
     }
     let mut rest = line;
