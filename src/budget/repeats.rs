@@ -3,7 +3,7 @@
 
 use super::shown::ShownLines;
 use super::{Plan, Planner, shrink};
-use crate::base::lines::{Lines, Runs};
+use crate::base::lines::Runs;
 use crate::load::Document;
 use crate::model::candidate::{Candidate, Origin};
 use crate::model::outcome::{Outcome, Shows};
@@ -27,8 +27,7 @@ pub fn remove(planner: Planner<'_>, plan: &mut Plan) {
     }
     for index in followed {
         let candidate = &planner.candidates[index];
-        if plan.outcomes[index].is_omission() && is_repeat(candidate, &lines_in(&shown, candidate))
-        {
+        if plan.outcomes[index].is_omission() && is_repeat(candidate, &shown.of_file(candidate)) {
             plan.outcomes[index] = Outcome::Skipped(Problem::AlreadyShown);
         }
     }
@@ -39,7 +38,7 @@ pub fn remove(planner: Planner<'_>, plan: &mut Plan) {
             plan.blocks.push(block);
             continue;
         };
-        match trimmed(planner, index, block, &lines_in(&shown, &planner.candidates[index])) {
+        match trimmed(planner, index, block, &shown.of_file(&planner.candidates[index])) {
             Ok(block) => planner.admit(plan, index, block),
             Err(outcome) => plan.outcomes[index] = outcome,
         }
@@ -91,9 +90,4 @@ pub fn has_file_lines(candidate: &Candidate, shows: Shows) -> bool {
 
 pub fn places(candidate: &Candidate) -> Option<&FollowedLines> {
     if let Ok(Origin::Followed(_, places)) = &candidate.origin { Some(places) } else { None }
-}
-
-fn lines_in(shown: &ShownLines<'_>, candidate: &Candidate) -> Runs {
-    let all = Runs::from(Lines::ALL);
-    all.without(&shown.remove_from(candidate, &all))
 }

@@ -28,7 +28,10 @@ impl<'a> ShownLines<'a> {
 
     pub fn add(&mut self, candidate: &'a Candidate, block: &Block) {
         // The lines of a converted text are not those of its file, unless it is all there.
-        let is_comparable = !matches!(candidate.origin, Ok(Origin::Convertible(_, Some(_))));
+        let is_comparable = !matches!(
+            candidate.origin,
+            Ok(Origin::Convertible(_, Some(_)) | Origin::SavedPage(..))
+        );
         if let Some(path) = candidate.path().filter(|_| is_comparable) {
             let known = self.0.entry(path.path()).or_default();
             for lines in lines_of(block).iter() {
@@ -37,12 +40,14 @@ impl<'a> ShownLines<'a> {
         }
     }
 
+    /// The lines that are shown of the file of `candidate`.
+    pub fn of_file(&self, candidate: &Candidate) -> Runs {
+        candidate.path().and_then(|path| self.0.get(path.path())).cloned().unwrap_or_default()
+    }
+
     /// Those of `lines` of the file of `candidate` that are not shown.
     pub fn remove_from(&self, candidate: &Candidate, lines: &Runs) -> Runs {
-        match candidate.path().and_then(|path| self.0.get(path.path())) {
-            Some(shown) => lines.without(shown),
-            None => lines.clone(),
-        }
+        lines.without(&self.of_file(candidate))
     }
 }
 

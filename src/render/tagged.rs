@@ -97,6 +97,9 @@ pub fn marked_block(
         }
         (Body::Text(text), _) => writer.push(&text.runs()),
     }
+    if matches!(detail, Detail::Ends { .. } | Detail::Shortened(..)) && document.lines.is_empty() {
+        notes.extend(document.advice.page_text().map(LedgerNote::PageText));
+    }
     writer.end_line();
     let _ = writeln!(writer.text, "</{tag}>\n");
     let mut block = renderer.block(writer.text);

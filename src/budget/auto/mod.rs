@@ -43,7 +43,9 @@ pub fn plan(planner: Planner<'_>, fills: bool) -> Plan {
     let order = derived.order();
     let room = fit::room_beside_note(planner, &plan, &order, named.size() + derived.size());
     let kept = derived.size().min(shares::derived_quarter(planner.budget));
-    named.admit(planner, &mut plan, &ranks::query(planner, true), room.saturating_sub(kept));
+    let is_short = named.size() + derived.size() > room;
+    let query = ranks::query(planner, true);
+    named.admit(planner, &mut plan, &query, room.saturating_sub(kept), is_short);
     let mut left = room - plan.used;
     if selection.is_tour {
         left = if fills { left } else { left.min(planner.budget / TOUR_OF_BUDGET) };

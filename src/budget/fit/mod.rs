@@ -6,6 +6,8 @@ mod portion;
 pub mod requested;
 pub mod swept;
 
+use std::collections::HashSet;
+
 use self::requested::Requested;
 use super::ranks::{self, Ranked};
 use super::{Plan, Planner, shares};
@@ -13,7 +15,6 @@ use crate::access::jail::JailedPath;
 use crate::model::candidate::{Origin, SourceInfo, Tier, Why};
 use crate::model::outcome::Status;
 use crate::render::{Block, MAX_NAMES, tagged};
-use std::collections::HashSet;
 
 /// A followed file is dropped rather than shortened to less than one part in this many of the budget.
 const FOLLOWED_FLOOR: u64 = 16;
@@ -38,9 +39,11 @@ pub fn plan(planner: Planner<'_>) -> Plan {
     let derived_size = whole.as_ref().map_or(budget + 1, |whole| whole.size + followed.size());
     let room = room_beside_note(planner, &plan, &order, named.size() + derived_size);
 
-    named.admit(planner, &mut plan, &query, room.saturating_sub(derived_size.min(quarter)));
+    let is_short = named.size() + derived_size > room;
+    let for_named = room.saturating_sub(derived_size.min(quarter));
+    named.admit(planner, &mut plan, &query, for_named, is_short);
     let left = room - plan.used;
-    followed.admit(planner, &mut plan, &query, left);
+    followed.admit(planner, &mut plan, &query, left, is_short);
     let left = room - plan.used;
     match whole.filter(|whole| whole.size <= left) {
         Some(whole) => whole.admit(planner, &mut plan),

@@ -140,13 +140,7 @@ impl Portion {
     /// Whether any of `lines` that says something has not been granted.
     pub fn lacks_any_of(&self, lines: &Runs) -> bool {
         let Body::Text(text) = &self.document.body else { return false };
-        let mut missing = lines
-            .without(&self.granted)
-            .iter()
-            .map(|run| text.index().bytes(run))
-            .collect::<Vec<_>>()
-            .into_iter();
-        missing.any(|bytes| text.as_str()[bytes].contains(char::is_alphanumeric))
+        !says_nothing(text, &lines.without(&self.granted))
     }
 
     /// Takes back the latest `count` grants.

@@ -1,12 +1,18 @@
 //! Sources that were asked for, by name or through `--follow`. Each goes in whole if it can, and
 //! the largest are shortened to an equal share.
 
+use std::cmp::Reverse;
+
 use super::grants::Grants;
 use super::portion::{Portion, cannot_fit, frame_size};
+use crate::base::lines::{Lines, Runs};
 use crate::budget::shares::{self, Allotment, Demand};
-use crate::budget::{Plan, Planner, ranks, shrink};
+use crate::budget::shown::ShownLines;
+use crate::budget::{Plan, Planner, ranks, repeats, shrink};
 use crate::load::{Body, Document, Run};
-use crate::model::candidate::Kind;
+use crate::model::candidate::{Candidate, Kind};
+use crate::model::outcome::{Outcome, Shows};
+use crate::model::problem::Problem;
 use crate::rank::Query;
 use crate::rank::shorten::{self, ContentKind, Room, Shortening};
 use crate::render::tagged::{self, Detail, Marks};
@@ -57,21 +63,64 @@ impl Requested {
         sizes.sum::<u64>() + if self.is_overfull { u64::from(u32::MAX) } else { 0 }
     }
 
-    /// Admits the sources within `room`.
-    pub fn admit(self, planner: Planner<'_>, plan: &mut Plan, query: &Query, room: u64) {
+    /// Admits the sources within `room`. Where room `is_short`, no line of a file goes in twice.
+    pub fn admit(
+        mut self,
+        planner: Planner<'_>,
+        plan: &mut Plan,
+        query: &Query,
+        room: u64,
+        is_short: bool,
+    ) {
         let demands = Vec::from_iter(self.sources.iter().map(|source| source.demand));
         let Allotment { kept, share } = shares::allot(room, &demands, &[], |_, _| 0);
-        for Source { index, demand, document } in self.sources.into_iter().take(kept.named) {
-            let block = document
-                .map_or_else(|| planner.load(index), Ok)
-                .map(|document| within(planner, index, document, query, demand.size.min(share)));
+        self.sources.truncate(kept.named);
+        // The largest of those that stay whole go first, since they can hold most of the others.
+        self.sources.sort_by_key(|it| (it.demand.size > share, Reverse(it.demand.size)));
+        let (mut shown, mut blocks) = (ShownLines::default(), Vec::new());
+        for Source { index, demand, document } in self.sources {
+            let candidate = &planner.candidates[index];
+            let block = document.map_or_else(|| planner.load(index), Ok).and_then(|document| {
+                let repeated = repeated_lines(&shown, candidate, &document)?;
+                Ok(within(planner, index, document, query, demand.size.min(share), &repeated))
+            });
             match block {
-                Ok(Some(block)) => planner.admit_and_charge(plan, index, block),
+                Ok(Some(block)) => {
+                    if is_short && repeats::has_file_lines(candidate, block.shown.shows) {
+                        shown.add(candidate, &block);
+                    }
+                    blocks.push((index, block));
+                }
                 Ok(None) => {}
                 Err(outcome) => plan.outcomes[index] = outcome,
             }
         }
+        blocks.sort_by_key(|(index, _)| *index);
+        for (index, block) in blocks {
+            planner.admit_and_charge(plan, index, block);
+        }
     }
+}
+
+/// The lines of `document` that are `shown` of its file, counted within the document's own text.
+fn repeated_lines(
+    shown: &ShownLines<'_>,
+    candidate: &Candidate,
+    document: &Document,
+) -> Result<Runs, Outcome> {
+    let in_file = shown.of_file(candidate);
+    let Body::Text(text) = &document.body else { return Ok(Runs::default()) };
+    if in_file.is_empty() || !repeats::has_file_lines(candidate, Shows::Excerpts) {
+        return Ok(Runs::default());
+    }
+    let all = 1..=text.index().line_count();
+    let repeated = Runs::from_iter(
+        all.filter(|&line| in_file.contains(text.line_number(line))).map(Lines::one),
+    );
+    if repeated.line_count() == text.index().line_count() {
+        return Err(Outcome::Skipped(Problem::AlreadyShown));
+    }
+    Ok(repeated)
 }
 
 /// The size of the document's whole block, or some size over the budget if it is far over.
@@ -86,15 +135,21 @@ fn whole_size(planner: Planner<'_>, document: &Document) -> u64 {
     }
 }
 
-/// The best block of at most `limit` for `document`, which is the candidate at `index`.
+/// The best block of at most `limit` for `document`, which is the candidate at `index`, without the
+/// `repeated` lines.
 fn within(
     planner: Planner<'_>,
     index: usize,
     document: Document,
     query: &Query,
     limit: u64,
+    repeated: &Runs,
 ) -> Option<Block> {
     let renderer = planner.renderer;
+    if !repeated.is_empty() {
+        return shortened(renderer, document, query, limit, repeated);
+    }
+
     if !matches!(document.body, Body::Text(_)) || whole_size(planner, &document) <= limit {
         return shrink::within(renderer, &document, limit);
     }
@@ -103,8 +158,10 @@ fn within(
     }
     let block = match document.kind {
         // The words of piped material would match every line of it.
-        Kind::Stdin => shortened(renderer, document, &ranks::query(planner, false), limit),
-        _ => shortened(renderer, document, query, limit),
+        Kind::Stdin => {
+            shortened(renderer, document, &ranks::query(planner, false), limit, repeated)
+        }
+        _ => shortened(renderer, document, query, limit, repeated),
     };
     // Where not one line has room, the two ends of the text may.
     block.or_else(|| shrink::within(renderer, &planner.load(index).ok()?, limit))
@@ -115,6 +172,7 @@ fn shortened(
     mut document: Document,
     query: &Query,
     limit: u64,
+    repeated: &Runs,
 ) -> Option<Block> {
     let Body::Text(text) = &document.body else { return None };
     let last_number = Run { first: text.line_number(text.index().line_count()), text: "\n" };
@@ -134,7 +192,7 @@ fn shortened(
     let mut grants = Grants::new(renderer, limit);
     grants.add_portion(0, Portion::with_marks(renderer, document, marks));
     for (lines, purpose) in excerpts {
-        grants.grant(0, &lines, purpose);
+        grants.grant(0, &lines.without(repeated), purpose);
     }
     grants.trim_to_fit().remove(&0)
 }

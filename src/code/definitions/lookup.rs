@@ -12,18 +12,7 @@ impl Definition {
         name_line: u64,
         parent: Option<usize>,
     ) -> Self {
-        let (name, owners, signature) = (name.to_owned(), Vec::new(), Lines::one(name_line));
-        Self {
-            name,
-            kind,
-            lines,
-            is_local: false,
-            owners,
-            signature,
-            name_line,
-            summary: None,
-            parent,
-        }
+        Self { lines, parent, ..Self::on_line(name, kind, name_line) }
     }
 
     /// From the first word after the attributes up to the body.

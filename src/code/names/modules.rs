@@ -58,7 +58,8 @@ impl<'a> Modules<'a> {
     /// For each import at the top of `text`, the files that it may mean.
     pub fn imported_by(&self, path: &str, text: &str) -> Vec<Vec<usize>> {
         let Some(language) = Language::of(path, text) else { return Vec::new() };
-        let head = &text[..text.floor_char_boundary(MAX_HEAD_BYTES)];
+        let code = language.code(text);
+        let head = &code[..code.floor_char_boundary(MAX_HEAD_BYTES)];
         let (imports, _) = imports::imports(head, &tokens::tokens(head, language.dialect()));
         let mut imported =
             Vec::from_iter(imports.iter().map(|import| self.resolve(path, import).files));

@@ -52,7 +52,7 @@ impl Source {
         let language = Language::of(file.path, &text)?;
         let definitions = definitions.or_else(|| Definitions::parse(language, &text).ok())?;
         let dialect = language.dialect();
-        let tokens = tokens::tokens(&text, dialect);
+        let tokens = tokens::tokens(&language.code(&text), dialect);
         let (imports, import_lines) = imports::imports(&text, &tokens);
         let mut occurrences = HashMap::<_, Vec<_>>::new();
         for (at, token) in (0..).zip(&tokens).filter(|(_, token)| token.is_word()) {

@@ -3,6 +3,7 @@
 use super::Gatherer;
 use crate::access::filter::RuleError;
 use crate::access::jail::{EntryKind, Lookup};
+use crate::base::label::Label;
 use crate::model::candidate::{Candidate, Origin, SourceInfo, Why};
 use crate::select::resolve::Hit;
 
@@ -38,7 +39,7 @@ impl Gatherer<'_> {
                 && self.filter.judge_link(self.jail.root(), &found)?.is_none()
             {
                 let base = &self.jail.bases()[info.base.map_or(0, |base| base.index())].path;
-                let label = crate::base::label::Label::of_relative(base, path.key());
+                let label = Label::of_relative(base, path.key());
                 let info =
                     SourceInfo { label, why: Why::Searched, reference: None, ..info.clone() };
                 rest.push((path.key(), Candidate { info, origin: Ok(Origin::File(path.clone())) }));
