@@ -19,12 +19,12 @@ const ID_REACH: usize = 300;
 
 /// The secret key that a `run` of base64 is, if it is one.
 pub fn secret_key(text: &str, run: Range<usize>) -> Option<Credential> {
-    // A diff's sign, or the end of an escape or a colour, may stick to its front.
-    const MAX_STUCK: usize = 4;
+    // A diff's sign, or the end of an escape or a colour, may stick to the key's front.
+    const MAX_STUCK_BYTES: usize = 4;
     let range = run.end.checked_sub(SECRET_LENGTH)?..run.end;
     let bytes = text.as_bytes();
     let (before, key, after) = (&bytes[..range.start], &bytes[range.clone()], &bytes[range.end..]);
-    if run.len() > SECRET_LENGTH + MAX_STUCK
+    if run.len() > SECRET_LENGTH + MAX_STUCK_BYTES
         || words::continues_a_name(before)
         || matches!(after.first(), Some(b'_' | b'=' | b'('))
         || key.starts_with(JSON_OPENING)
@@ -42,8 +42,8 @@ pub fn secret_key(text: &str, run: Range<usize>) -> Option<Credential> {
 
 /// The session token that a `run` of base64 is, if it has the name of one before it.
 pub fn session_token(text: &str, run: Range<usize>) -> Option<Credential> {
-    const SHORTEST: usize = 100;
-    if run.len() < SHORTEST {
+    const MIN_TOKEN_BYTES: usize = 100;
+    if run.len() < MIN_TOKEN_BYTES {
         return None;
     }
     let name = letters(last(&text.as_bytes()[..run.start], NAME_REACH));
@@ -80,8 +80,8 @@ fn holds_an_id(bytes: &[u8]) -> bool {
     })
 }
 
-/// A hash has one case, and a name or a path is mostly lower case. About one random key in 20,000
-/// has more than 28 lower-case letters.
+/// Whether `key` may be random. A hash has one case, and a name or a path is mostly lower case.
+/// About one random key in 20,000 has more than 28 lower-case letters.
 fn looks_random(key: &[u8]) -> bool {
     let lower = key.iter().filter(|byte| byte.is_ascii_lowercase()).count();
     (1..=28).contains(&lower) && key.iter().any(u8::is_ascii_uppercase)

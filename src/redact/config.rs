@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::names::Role;
-use super::settings::{Key, Line, Value, first_name, is_blank, literal_within};
+use super::settings::{ConfigLine, Key, Value, first_name, is_blank, literal_within};
 use super::{Credential, values};
 
 const LITERAL_EXTENSIONS: [&str; 16] = [
@@ -37,7 +37,7 @@ const COPY_EXTENSIONS: [&str; 11] =
 pub enum Syntax {
     /// A value without quotes is text.
     Literal,
-    /// The same, and a space is enough between a name and its value.
+    /// As `Literal`, and a space is enough between a name and its value.
     Spaced,
     /// A value without quotes is an expression.
     Terraform,
@@ -62,15 +62,15 @@ impl Syntax {
 
 /// Adds the credentials in some `lines` of `text`.
 pub fn find(text: &str, lines: Range<usize>, syntax: Syntax, found: &mut Vec<Credential>) {
-    let mut reader = Reader { syntax, announced: None, parent: None, open: None, found };
+    let mut scanner = SettingScanner { syntax, announced: None, parent: None, open: None, found };
     let mut offset = lines.start;
     for line in text[lines].split_inclusive('\n') {
-        reader.read(&Line::new(line, offset));
+        scanner.read(&ConfigLine::new(line, offset));
         offset += line.len();
     }
 }
 
-struct Reader<'f> {
+struct SettingScanner<'f> {
     syntax: Syntax,
     /// The role of the latest `name: X` or `variable "X"`, which a `value` or `default` takes on.
     announced: Option<Role>,
@@ -90,18 +90,18 @@ struct Open {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Form {
-    /// Text, as far as it is indented.
+    /// The value is the lines that are indented below the key.
     Block,
-    /// Text, up to these quotes.
+    /// The value runs up to these quotes.
     Quoted(&'static str),
-    /// One value, or one on each line.
+    /// One value follows, or one on each line.
     Items,
-    /// Values up to a closing bracket.
+    /// Values follow up to a closing bracket.
     List,
 }
 
-impl Reader<'_> {
-    fn read(&mut self, line: &Line) {
+impl SettingScanner<'_> {
+    fn read(&mut self, line: &ConfigLine) {
         let mut at = 0;
         // What a hunk leaves open may have ended before the next.
         if let Some(open) = self.open.take().filter(|_| !line.text.starts_with("@@ ")) {
@@ -122,7 +122,7 @@ impl Reader<'_> {
     }
 
     /// Reads what `line` adds to an `open` value, and returns where to go on from.
-    fn read_on(&mut self, line: &Line, open: Open) -> usize {
+    fn read_on(&mut self, line: &ConfigLine, open: Open) -> usize {
         let (end, goes_on) = match open.form {
             Form::Items | Form::List => return self.read_items(line, 0, open),
             Form::Block if line.indent <= open.indent => return 0,
@@ -137,10 +137,10 @@ impl Reader<'_> {
     }
 
     /// Reads values from `at` for as long as there is nothing else, and returns where they end.
-    fn read_items(&mut self, line: &Line, mut at: usize, mut open: Open) -> usize {
+    fn read_items(&mut self, line: &ConfigLine, mut at: usize, mut open: Open) -> usize {
         let mut rest = line.text[at..].trim_start();
         if let (Form::Items, Some(inner)) = (open.form, rest.strip_prefix('[')) {
-            // At the margin it heads a section.
+            // A bracket at the margin heads an INI section.
             if at == 0 && line.indent <= open.indent && !is_blank(inner) && !inner.starts_with('"')
             {
                 return at;
@@ -169,7 +169,7 @@ impl Reader<'_> {
     }
 
     /// Reads the setting around `separator`, if there is one, and returns where to go on from.
-    fn read_setting(&mut self, line: &Line, separator: usize) -> usize {
+    fn read_setting(&mut self, line: &ConfigLine, separator: usize) -> usize {
         let start = separator + 1;
         let Some(key) = Key::before(line.text, separator) else { return start };
         let Some(role) = self.role(&key, &line.text[start..]) else { return start };
@@ -215,7 +215,7 @@ impl Reader<'_> {
         }
     }
 
-    fn judge(&mut self, line: &Line, value: Range<usize>, role: Role) {
+    fn judge(&mut self, line: &ConfigLine, value: Range<usize>, role: Role) {
         let literal = literal_within(line.text, value);
         if values::is_credential(&line.text[literal.clone()], role) {
             let range = line.offset + literal.start..line.offset + literal.end;

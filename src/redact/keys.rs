@@ -11,11 +11,11 @@ use memchr::memmem;
 use super::{Credential, words};
 
 pub const KIND: &str = "private-key";
-/// Every private-key marker holds this.
+/// The words that every private-key marker holds.
 pub const SIGN: &str = "PRIVATE KEY";
 const DASHES: &str = "-----";
 /// Room for a key's headers, or for a hunk header in the middle of one.
-const MAX_GAP: usize = 512;
+const MAX_GAP_BYTES: usize = 512;
 /// Keys are wrapped at 64, 70 or 76 columns.
 pub const FULL_LINE: usize = 60;
 /// From this length on, a run's mix of characters tells a key from an identifier.
@@ -44,8 +44,8 @@ pub fn find(text: &str, found: &mut Vec<Credential>) {
         let has_signs = text[..marker.range.start - DASHES.len()].ends_with(|c| c != '\n');
         for chain in chains(text, between.clone(), has_signs) {
             let (Some(first), Some(last)) = (chain.first(), chain.last()) else { continue };
-            let follows_begin = begin.is_some() && first.start - between.start <= MAX_GAP;
-            if follows_begin || (end.is_some() && between.end - last.end <= MAX_GAP) {
+            let follows_begin = begin.is_some() && first.start - between.start <= MAX_GAP_BYTES;
+            if follows_begin || (end.is_some() && between.end - last.end <= MAX_GAP_BYTES) {
                 found.extend(chain.into_iter().map(|range| Credential { range, kind: KIND }));
             }
         }
@@ -74,8 +74,9 @@ fn markers(text: &str) -> Vec<Marker> {
 #[derive(Clone)]
 pub struct Run {
     pub range: Range<usize>,
-    /// Counted among the lines that have runs, and among the runs of its line.
+    /// The index of the run's line, among the lines that have runs.
     pub line: usize,
+    /// The run's position among the runs of its line.
     column: usize,
 }
 
@@ -99,7 +100,8 @@ fn chains(text: &str, between: Range<usize>, has_signs: bool) -> Vec<Vec<Range<u
             looks_random(body) || ((follows_key || is_aligned) && body.len() >= FULL_LINE);
         follows_key = (is_full_line || is_last_line) && !after.starts_with('(');
         if follows_key {
-            let is_near = last_key.is_some_and(|key| run.range.start - key.range.end <= MAX_GAP);
+            let is_near =
+                last_key.is_some_and(|key| run.range.start - key.range.end <= MAX_GAP_BYTES);
             match chains.last_mut().filter(|_| is_near) {
                 Some(chain) => chain.push(run.range.clone()),
                 None => chains.push(vec![run.range.clone()]),
@@ -155,7 +157,7 @@ pub fn runs(text: &str, between: Range<usize>, has_signs: bool) -> impl Iterator
     })
 }
 
-/// Some JSON encoders write `/` as `\/`.
+/// The length of the base64 that `bytes` start with. Some JSON encoders write `/` as `\/`.
 fn run_length(bytes: &[u8]) -> usize {
     let is_base64 = |&(at, byte): &(usize, &u8)| {
         byte.is_ascii_alphanumeric() || b"+/=".contains(byte) || bytes[at..].starts_with(b"\\/")
@@ -163,6 +165,8 @@ fn run_length(bytes: &[u8]) -> usize {
     bytes.iter().enumerate().take_while(is_base64).count()
 }
 
+/// Whether `run` looks like key material.
+///
 /// In base64 of random bytes, about six in ten neighbours differ in class (upper case, lower case
 /// or other). In an identifier or a path, words keep that far lower, and hex has only one case.
 fn looks_random(run: &str) -> bool {

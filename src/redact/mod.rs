@@ -24,9 +24,9 @@ use self::config::Syntax;
 use crate::tool_output::diff;
 
 /// How much text before a part [`find`] must see to know every credential that touches the part.
-/// It is more than the longest private key.
+/// The longest private key is shorter.
 pub const LEAD_BYTES: u64 = 64 << 10;
-/// The same for the text after a part. It is more than servers allow a token in a header.
+/// How much text after a part [`find`] must see. No server allows so long a token in a header.
 pub const TRAIL_BYTES: u64 = 16 << 10;
 
 #[derive(Debug, PartialEq, Eq)]
@@ -68,7 +68,8 @@ pub fn harmless(mut names: Vec<String>) -> Vec<String> {
 
 fn find_in_long_words(text: &str, found: &mut Vec<Credential>) {
     let mut wrapped_until = 0;
-    for word in words::runs::<{ shapes::SHORTEST }>(text, 0..text.len(), words::is_in_token) {
+    for word in words::runs::<{ shapes::MIN_TOKEN_BYTES }>(text, 0..text.len(), words::is_in_token)
+    {
         shapes::find(text, word.clone(), found);
         for run in words::runs::<{ aws::SECRET_LENGTH }>(text, word, words::is_base64) {
             found.extend(aws::secret_key(text, run.clone()));

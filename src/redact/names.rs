@@ -1,5 +1,7 @@
 //! What the name of a setting says about its value.
 
+use crate::base::words;
+
 /// How firmly a name says that its value is a credential.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -24,7 +26,7 @@ const PASSWORD_ENDINGS: &[&str] = &[
     "keypass",
     "storepass",
 ];
-/// Those of a secret are here too where, in Kubernetes and Helm, they often hold the name of one.
+/// Some endings in `secret` are here, since in Kubernetes and Helm their value often names a Secret.
 const TOKEN_ENDINGS: &[&str] = &[
     "token",
     "apikey",
@@ -51,7 +53,7 @@ const HINTS: &[&str] = &[
     "authorization",
     "credential",
 ];
-/// These tokens number a page or a request, or identify a .NET assembly.
+/// A token with one of these endings numbers a page or a request, or identifies a .NET assembly.
 const HARMLESS_ENDINGS: &[&str] =
     &["nexttoken", "pagetoken", "continuationtoken", "requesttoken", "publickeytoken"];
 /// `forgotPassword` is a route, or a label to translate.
@@ -73,7 +75,8 @@ impl Role {
             .filter(char::is_ascii_alphabetic)
             .map(|c| c.to_ascii_lowercase())
             .collect();
-        let last_word = last_word(name).to_ascii_lowercase();
+        let last_word = words::split(name.trim_end_matches(|c: char| !c.is_ascii_alphabetic()));
+        let last_word = last_word.last().map(|word| word.to_ascii_lowercase()).unwrap_or_default();
         let letters = if ENVIRONMENTS.contains(&last_word.as_str()) {
             letters.strip_suffix(&last_word).unwrap_or(&letters)
         } else {
@@ -111,23 +114,11 @@ impl Role {
     }
 }
 
-/// Whether a name has part of any word above. This spares nearly every key the closer look.
+/// Whether a name has part of any word above. Nearly every key fails this cheap test.
 fn has_a_stem(name: &str) -> bool {
     let mut last_three = [0; 3];
     name.bytes().any(|byte| {
         last_three = [last_three[1], last_three[2], byte.to_ascii_lowercase()];
         matches!(&last_three, b"pas" | b"sec" | b"tok" | b"key" | b"aut" | b"cre" | [_, b'p', b'w'])
     })
-}
-
-/// The last word of a name in snake, kebab or camel case.
-fn last_word(name: &str) -> &str {
-    let name = name.trim_end_matches(|c: char| !c.is_ascii_alphabetic());
-    let before = if name.ends_with(|c: char| c.is_ascii_uppercase()) {
-        name.trim_end_matches(|c: char| c.is_ascii_uppercase())
-    } else {
-        let before = name.trim_end_matches(|c: char| c.is_ascii_lowercase());
-        before.strip_suffix(|c: char| c.is_ascii_uppercase()).unwrap_or(before)
-    };
-    &name[before.len()..]
 }

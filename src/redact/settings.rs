@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use super::{values, words};
 
-const LONGEST_NAME: usize = 128;
-/// The longer come first. An escaped one belongs to JSON inside a string.
+const MAX_NAME_BYTES: usize = 128;
+/// The longer quotes come first. An escaped quote belongs to JSON inside a string.
 const QUOTES: [&str; 5] = ["\"\"\"", "'''", "\\\"", "\"", "'"];
 
 /// A line less its margin, and less the colour and spaces at its end.
-pub struct Line<'t> {
+pub struct ConfigLine<'t> {
     pub text: &'t str,
     /// Where `text` starts in the whole text.
     pub offset: usize,
@@ -17,7 +17,7 @@ pub struct Line<'t> {
     pub indent: usize,
 }
 
-impl<'t> Line<'t> {
+impl<'t> ConfigLine<'t> {
     pub fn new(line: &'t str, offset: usize) -> Self {
         let (mut start, mut indent) = (0, 0);
         while let Some(byte) = line.as_bytes().get(start) {
@@ -46,7 +46,7 @@ impl<'t> Key<'t> {
     pub fn before(line: &'t str, separator: usize) -> Option<Self> {
         let spaced = line[..separator].trim_end();
         let end = without_last_quote(spaced).unwrap_or(spaced);
-        let length = end.bytes().rev().take(LONGEST_NAME).take_while(|&b| is_in_name(b)).count();
+        let length = end.bytes().rev().take(MAX_NAME_BYTES).take_while(|&b| is_in_name(b)).count();
         let (lead, name) = end.split_at(end.len() - length);
         let is_quoted = end.len() < spaced.len();
         let lead = if is_quoted { without_last_quote(lead)? } else { lead };
@@ -71,11 +71,11 @@ fn is_in_name(byte: u8) -> bool {
 /// The name that a `value` starts with.
 pub fn first_name(value: &str) -> &str {
     let rest = value.trim_start().trim_start_matches(['"', '\'']);
-    &rest[..rest.bytes().take(LONGEST_NAME).take_while(|&byte| is_in_name(byte)).count()]
+    &rest[..rest.bytes().take(MAX_NAME_BYTES).take_while(|&byte| is_in_name(byte)).count()]
 }
 
 pub struct Value {
-    /// Without its quotes.
+    /// Where the value stands in its line, without its quotes.
     pub range: Range<usize>,
     pub quote: Option<&'static str>,
 }
@@ -98,7 +98,7 @@ impl Value {
         if is_whole && (item.quote.is_some() || !is_structure) { Some((item, rest)) } else { None }
     }
 
-    /// The name and the value in `name value`. With a `;` after it, it is a directive of nginx.
+    /// The name and the value in `name value`. A line that ends in `;` is a directive of nginx.
     pub fn after_space(line: &str) -> Option<(&str, Self)> {
         let (name, rest) = line.split_once([' ', '\t'])?;
         if !name.bytes().all(is_in_name) || rest.trim_start().starts_with([':', '=']) {
@@ -172,7 +172,8 @@ fn inner_length(rest: &str) -> usize {
 }
 
 fn starts_a_setting(text: &str) -> bool {
-    let name = text.bytes().take(LONGEST_NAME).take_while(|&b| is_in_name(b) || b == b' ').count();
+    let name =
+        text.bytes().take(MAX_NAME_BYTES).take_while(|&b| is_in_name(b) || b == b' ').count();
     name > 0 && text[name..].starts_with(['=', ':'])
 }
 

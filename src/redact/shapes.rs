@@ -11,29 +11,29 @@ use regex::bytes::{Regex, RegexBuilder};
 use super::{Credential, words};
 
 /// No token has fewer characters.
-pub const SHORTEST: usize = 20;
+pub const MIN_TOKEN_BYTES: usize = 20;
 pub const AWS_ID_SIGNS: &[&str] = &["AKIA", "ASIA", "ABIA", "ACCA"];
 
 struct Shape {
     kind: &'static str,
-    /// Every match holds one of these.
+    /// The literals of the prefilter: every match holds one.
     signs: &'static [&'static str],
     /// No match is shorter. Checking this first means that `npm_config_registry_url` compiles no
     /// pattern.
-    least: usize,
-    /// Searched for within a word. The first group, if there is one, is the secret part. An
-    /// alternative that can read far and then fail needs a shape of its own, or each match of the
-    /// next would read that far again.
+    min_bytes: usize,
+    /// The regex, which is searched for within a word. Its first group, if it has one, is the secret
+    /// part. An alternative that can read far and then fail needs a shape of its own, or each match
+    /// of the next would read that far again.
     pattern: &'static str,
 }
 
 const fn shape(
     kind: &'static str,
     signs: &'static [&'static str],
-    least: usize,
+    min_bytes: usize,
     pattern: &'static str,
 ) -> Shape {
-    Shape { kind, signs, least, pattern }
+    Shape { kind, signs, min_bytes, pattern }
 }
 
 #[rustfmt::skip]
@@ -142,7 +142,7 @@ pub fn find(text: &str, word: Range<usize>, found: &mut Vec<Credential>) {
 
 fn find_shape(index: usize, text: &str, word: Range<usize>, found: &mut Vec<Credential>) {
     let (shape, letters) = (&SHAPES[index], &text[word.clone()]);
-    if letters.len() < shape.least || !shape.signs.iter().any(|sign| letters.contains(sign)) {
+    if letters.len() < shape.min_bytes || !shape.signs.iter().any(|sign| letters.contains(sign)) {
         return;
     }
     let Some(regex) = regex(index) else { return };
@@ -163,7 +163,7 @@ fn regex(index: usize) -> Option<&'static Regex> {
         .as_ref()
 }
 
-/// `REGION_ASIAPACIFICNORTHEAST` ends in the shape of an AWS key.
+/// Whether `token` ends a constant's name: `REGION_ASIAPACIFICNORTHEAST` ends like an AWS key.
 fn is_constant(before: &[u8], token: &[u8]) -> bool {
     before.ends_with(b"_") && token.iter().all(u8::is_ascii_uppercase)
 }
@@ -175,7 +175,11 @@ mod tests {
     #[test]
     fn every_pattern_compiles_and_fits_the_search_for_words() {
         for (index, shape) in SHAPES.iter().enumerate() {
-            assert!(regex(index).is_some() && shape.least >= SHORTEST, "{}", shape.pattern);
+            assert!(
+                regex(index).is_some() && shape.min_bytes >= MIN_TOKEN_BYTES,
+                "{}",
+                shape.pattern
+            );
         }
     }
 }

@@ -8,10 +8,10 @@ use memchr::memmem;
 use super::names::Role;
 use super::{Credential, values, words};
 
-/// JSON may escape its slashes.
+/// What follows a URL's scheme. JSON may escape the slashes.
 const SIGNS: [&str; 2] = ["://", r":\/\/"];
 const NETWORKS: [&str; 5] = ["cloudsql(", "tcp(", "tcp4(", "tcp6(", "unix("];
-const SHORTEST_TOKEN: usize = 20;
+const MIN_TOKEN_BYTES: usize = 20;
 
 pub fn find(text: &str, found: &mut Vec<Credential>) {
     for sign in SIGNS {
@@ -66,7 +66,7 @@ fn password(url: &str) -> Option<Range<usize>> {
     let first_at = rest.find('@')?;
     let host_end = rest[first_at..].find(['/', '?', ',']).map_or(rest.len(), |end| first_at + end);
     let (password, host) = rest[..host_end].rsplit_once('@')?;
-    // In `docker://image:tag@sha256:…` it is a tag.
+    // In `docker://image:tag@sha256:…`, a tag stands where the password would.
     if host.starts_with("sha256:") || password.starts_with("//") || is_port_and_path(user, password)
     {
         return None;
@@ -77,17 +77,18 @@ fn password(url: &str) -> Option<Range<usize>> {
     Some(user.len() + 1..user.len() + 1 + password.len())
 }
 
-/// Where a token stands for the user. The key in Sentry's URLs is public.
+/// The range of a token that stands for the user in `url`. The key in Sentry's URLs is public.
 fn token(url: &str) -> Option<Range<usize>> {
     let (login, host) = url.split('/').next()?.split_once('@')?;
     let user = login.split(':').next()?;
-    let is_token = user.len() >= SHORTEST_TOKEN
+    let is_token = user.len() >= MIN_TOKEN_BYTES
         && user.bytes().all(words::is_in_token)
         && values::is_credential(user, Role::Hint);
     if is_token && !host.contains("sentry") { Some(0..user.len()) } else { None }
 }
 
-/// JDBC and libpq also take the password among the parameters, as AWS does a session token.
+/// The range of a password among the parameters, where JDBC and libpq take one, or of an AWS
+/// session token there.
 fn password_parameter(url: &str) -> Option<Range<usize>> {
     let mut start = url.find(['?', ';'])? + 1;
     for parameter in url[start..].split(['&', ';']) {

@@ -3,10 +3,10 @@
 
 use super::names::Role;
 
-const SHORTEST_PASSWORD: usize = 6;
-const LONGEST_PLAIN_WORD: usize = 12;
+const MIN_PASSWORD_BYTES: usize = 6;
+const MAX_PLAIN_WORD_BYTES: usize = 12;
 /// From this length on, a mix of letters and digits is no word with a number in it.
-const GENERATED_LENGTH: usize = 16;
+const MIN_GENERATED_BYTES: usize = 16;
 
 /// What opens and closes a substitution in a shell or a template language.
 const SUBSTITUTIONS: [(&str, char); 7] =
@@ -69,7 +69,7 @@ const VALIDATIONS: [&str; 7] =
 const FILE_ENDINGS: [&str; 8] = [".js", ".json", ".key", ".pem", ".ts", ".txt", ".yaml", ".yml"];
 
 pub fn is_credential(value: &str, role: Role) -> bool {
-    if value.len() < SHORTEST_PASSWORD
+    if value.len() < MIN_PASSWORD_BYTES
         || is_prose(value)
         || is_number_or_version(value)
         || is_variable(value)
@@ -87,17 +87,17 @@ pub fn is_credential(value: &str, role: Role) -> bool {
     }
 }
 
-/// Whether it has a long stretch of letters and digits that no person would write.
+/// Whether `value` has a long stretch of letters and digits that no person would write.
 pub fn is_generated(value: &str) -> bool {
     value.split(|c: char| !c.is_ascii_alphanumeric() && c != '+' && c != '/').any(|piece| {
         let is_mixed = piece.contains(|c: char| c.is_ascii_digit())
             && piece.contains(|c: char| c.is_ascii_alphabetic());
         let changes = piece.as_bytes().windows(2).filter(|pair| class(pair[0]) != class(pair[1]));
-        piece.len() >= GENERATED_LENGTH && is_mixed && changes.count() * 3 >= piece.len()
+        piece.len() >= MIN_GENERATED_BYTES && is_mixed && changes.count() * 3 >= piece.len()
     })
 }
 
-/// Whether it mixes digits and both cases of letters, and not as the words of a name do.
+/// Whether `value` mixes digits and both cases of letters, and not as the words of a name do.
 pub fn is_scrambled(value: &str) -> bool {
     let kinds = [u8::is_ascii_digit, u8::is_ascii_lowercase, u8::is_ascii_uppercase];
     let changes = value.as_bytes().windows(2).filter(|pair| class(pair[0]) != class(pair[1]));
@@ -110,7 +110,7 @@ fn class(byte: u8) -> (bool, bool) {
     (byte.is_ascii_uppercase(), byte.is_ascii_digit())
 }
 
-/// A sentence or a plain word, such as the label of a password field in any language.
+/// Whether `value` is a sentence or a plain word, such as the label of a password field.
 fn is_prose(value: &str) -> bool {
     if value.contains(char::is_whitespace) {
         return true;
@@ -119,7 +119,7 @@ fn is_prose(value: &str) -> bool {
         return value.contains("\\u") || !value.contains(|c: char| c.is_ascii_digit());
     }
     let word = value.trim_end_matches([':', '.', '?', '!', '*', ',']).as_bytes();
-    let is_short = word.len() <= LONGEST_PLAIN_WORD;
+    let is_short = word.len() <= MAX_PLAIN_WORD_BYTES;
     match word {
         [b'A'..=b'Z', rest @ ..] if rest.iter().all(|&b| b.is_ascii_lowercase() || b == b'_') => {
             true
@@ -156,7 +156,7 @@ fn is_variable(value: &str) -> bool {
         || is_call(after_sigil.unwrap_or(value))
 }
 
-/// `config.db_password`, `auth/login`, `settings.API_TOKEN2`.
+/// Whether `value` is like `config.db_password`, `auth/login` or `settings.API_TOKEN2`.
 fn is_qualified_name(value: &str) -> bool {
     let Some((space, last)) = value.rsplit_once(['.', '/', ':']) else { return false };
     if last.contains('_') && is_upper_case_name(last) {
@@ -206,7 +206,7 @@ fn is_placeholder(value: &str) -> bool {
         || (!is_generated(value) && words.any(|word| PLACEHOLDER_WORDS.contains(&word)))
 }
 
-/// Whether it is made of words, as `next_token`, `StringLiteral` and `color.blue.500` are.
+/// Whether `value` is made of words, as `next_token`, `StringLiteral` and `color.blue.500` are.
 fn is_name(value: &str) -> bool {
     let mut pieces = value.split(['_', '-', '.', '/', ':', '[', ']']);
     pieces.all(|piece| {
@@ -217,13 +217,13 @@ fn is_name(value: &str) -> bool {
     })
 }
 
-/// Whether it is one word, or several in camel case.
+/// Whether `piece` is one word, or several in camel case.
 fn is_words(piece: &str) -> bool {
     let capitals = piece.bytes().filter(u8::is_ascii_uppercase).count();
     if !piece.bytes().all(|byte| byte.is_ascii_alphabetic()) {
         false
     } else if capitals == 0 || capitals == piece.len() {
-        piece.len() < GENERATED_LENGTH
+        piece.len() < MIN_GENERATED_BYTES
     } else {
         capitals <= 2 || capitals * 4 <= piece.len()
     }

@@ -6,7 +6,7 @@ use std::ops::Range;
 /// How many bytes are classed at a time: one for each bit of a mask.
 const BLOCK: usize = u64::BITS as usize;
 
-/// These two are written without branches, so that a block is classed by vector instructions.
+/// Like [`is_base64`], this test has no branches, so that vector instructions class a block.
 pub fn is_in_token(byte: u8) -> bool {
     is_base64(byte)
         | (byte == b'_')
@@ -57,7 +57,7 @@ fn run_length(bytes: &[u8], is_member: impl Fn(u8) -> bool + Copy) -> usize {
     }
 }
 
-/// A bit for each of the first [`BLOCK`] bytes, set if it is a member.
+/// A bit for each of the first [`BLOCK`] bytes, set if the byte is a member.
 fn members(bytes: &[u8], is_member: impl Fn(u8) -> bool) -> u64 {
     if let Some(block) = bytes.first_chunk() {
         return members_of_block(block, is_member);

@@ -8,10 +8,10 @@ use super::{Credential, words};
 
 /// The end of a private key's marker in base64, at each of the three offsets that it can have.
 const SIGNS: [&str; 3] = ["UFJJVkFURSBLRVktLS0t", "UklWQVRFIEtFWS0tLS0t", "SVZBVEUgS0VZLS0t"];
-/// Anything shorter has room for a marker but not for a key.
-const SHORTEST: usize = 100;
+/// Shorter base64 has room for a marker but not for a key.
+const MIN_WRAPPED_BYTES: usize = 100;
 
-/// Adds each line of the base64 that starts with `run`, if it holds a key. Returns where it ends.
+/// Adds each line of the base64 that starts with `run`, if that holds a key. Returns its end.
 pub fn find(text: &str, run: Range<usize>, found: &mut Vec<Credential>) -> usize {
     if run.len() < FULL_LINE {
         return run.end;
@@ -19,7 +19,7 @@ pub fn find(text: &str, run: Range<usize>, found: &mut Vec<Credential>) -> usize
     let lines = lines(text, run.clone());
     let end = lines.last().map_or(run.end, |line| line.end);
     let joined: String = lines.iter().map(|line| &text[line.clone()]).collect();
-    if joined.len() >= SHORTEST && SIGNS.iter().any(|sign| joined.contains(sign)) {
+    if joined.len() >= MIN_WRAPPED_BYTES && SIGNS.iter().any(|sign| joined.contains(sign)) {
         found.extend(lines.into_iter().map(|range| Credential { range, kind: keys::KIND }));
     }
     end
@@ -48,8 +48,8 @@ fn lines(text: &str, first: Range<usize>) -> Vec<Range<usize>> {
 
 /// Where a run starts once a diff's sign, and the end of a colour or an escape, are left out.
 fn start_of_base64(text: &str, run: Range<usize>) -> usize {
-    const MAX_STUCK: usize = 4;
+    const MAX_STUCK_BYTES: usize = 4;
     let bytes = text.as_bytes();
     let is_start = |&at: &usize| bytes[at] != b'/' && !words::continues_a_name(&bytes[..at]);
-    (run.start..=run.start + MAX_STUCK).rev().find(is_start).unwrap_or(run.start)
+    (run.start..=run.start + MAX_STUCK_BYTES).rev().find(is_start).unwrap_or(run.start)
 }
