@@ -19,7 +19,7 @@ const ID_REACH: usize = 300;
 
 /// The secret key that a `run` of base64 is, if it is one.
 pub fn secret_key(text: &str, run: Range<usize>) -> Option<Credential> {
-    // A diff's sign, or the end of an escape or a colour, may stick to the key's front.
+    // A diff's sign, or the end of an escape, may stick to the key's front.
     const MAX_STUCK_BYTES: usize = 4;
     let range = run.end.checked_sub(SECRET_LENGTH)?..run.end;
     let bytes = text.as_bytes();

@@ -5,68 +5,38 @@
 
 use std::ops::Range;
 
-use super::names::Role;
+use super::names::{self, Role};
 use super::settings::{ConfigLine, Key, Value, first_name, is_blank, literal_within};
+use super::syntax::Syntax;
 use super::{Credential, values};
 
-const LITERAL_EXTENSIONS: [&str; 16] = [
-    "cnf",
-    "credentials",
-    "env",
-    "envrc",
-    "flaskenv",
-    "gitconfig",
-    "ini",
-    "json",
-    "json5",
-    "jsonc",
-    "npmrc",
-    "pypirc",
-    "tfstate",
-    "toml",
-    "yaml",
-    "yml",
-];
-const SPACED_EXTENSIONS: [&str; 3] = ["cfg", "conf", "properties"];
-const TERRAFORM_EXTENSIONS: [&str; 3] = ["hcl", "tf", "tfvars"];
-/// A copy or a template of a file has one of these after its own extension.
-const COPY_EXTENSIONS: [&str; 11] =
-    ["backup", "bak", "dist", "erb", "example", "j2", "local", "old", "orig", "sample", "template"];
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Syntax {
-    /// A value without quotes is text.
-    Literal,
-    /// As `Literal`, and a space is enough between a name and its value.
-    Spaced,
-    /// A value without quotes is an expression.
-    Terraform,
-}
-
-impl Syntax {
-    /// The syntax of the file at `path`, if it is a configuration file.
-    pub fn of(path: &str) -> Option<Self> {
-        let name = path.rsplit(['/', '\\']).next()?.trim_end_matches('~').to_ascii_lowercase();
-        let extension = name.rsplit('.').find(|piece| !COPY_EXTENSIONS.contains(piece))?;
-        if TERRAFORM_EXTENSIONS.contains(&extension) {
-            Some(Self::Terraform)
-        } else if SPACED_EXTENSIONS.contains(&extension) {
-            Some(Self::Spaced)
-        } else if LITERAL_EXTENSIONS.contains(&extension) || name.starts_with(".env.") {
-            Some(Self::Literal)
-        } else {
-            None
-        }
+/// Adds the credentials in some `lines` of `text`.
+pub fn find(
+    text: &str,
+    lines: impl IntoIterator<Item = Range<usize>>,
+    syntax: Syntax,
+    found: &mut Vec<Credential>,
+) {
+    let mut scanner = SettingScanner { syntax, announced: None, parent: None, open: None, found };
+    for line in lines {
+        scanner.read(&ConfigLine::new(text, line));
     }
 }
 
-/// Adds the credentials in some `lines` of `text`.
-pub fn find(text: &str, lines: Range<usize>, syntax: Syntax, found: &mut Vec<Credential>) {
+/// Adds the credentials in all of `text`. A setting matters only if a name has a telling stem, so
+/// reading skips to the next such line whenever no value is awaited.
+pub fn find_in_whole(text: &str, syntax: Syntax, found: &mut Vec<Credential>) {
     let mut scanner = SettingScanner { syntax, announced: None, parent: None, open: None, found };
-    let mut offset = lines.start;
-    for line in text[lines].split_inclusive('\n') {
-        scanner.read(&ConfigLine::new(line, offset));
-        offset += line.len();
+    let mut at = 0;
+    while let Some(stem) = names::next_stem(&text[at..]) {
+        at += text[at..at + stem].rfind('\n').map_or(0, |end| end + 1);
+        for line in super::lines(text, at..text.len()) {
+            scanner.read(&ConfigLine::new(text, line.clone()));
+            at = text.len().min(line.end + 1);
+            if scanner.open.is_none() && scanner.announced.is_none() && scanner.parent.is_none() {
+                break;
+            }
+        }
     }
 }
 
@@ -110,11 +80,15 @@ impl SettingScanner<'_> {
         if let Some(rest) = line.text.strip_prefix("variable \"") {
             self.announced = rest.split('"').next().and_then(Role::of);
         }
-        if self.syntax == Syntax::Spaced
-            && let Some((name, value)) = Value::after_space(line.text)
+        let spaced_name = match self.syntax {
+            Syntax::Spaced => Some(0),
+            Syntax::Dockerfile => after_env(line.text),
+            _ => None,
+        };
+        if let Some((name, value)) = spaced_name.and_then(|at| Value::after_space(line.text, at))
             && let Some(role) = Role::of(name)
         {
-            self.judge(line, value.range, role);
+            self.judge(line, value, role);
         }
         while let Some(next) = memchr::memchr2(b':', b'=', &line.text.as_bytes()[at..]) {
             at = self.read_setting(line, at + next);
@@ -131,7 +105,7 @@ impl SettingScanner<'_> {
                 line.text.find(quote).map_or((line.text.len(), true), |end| (end, false))
             }
         };
-        self.judge(line, 0..end, open.role);
+        self.judge(line, Value { range: 0..end, quote: None }, open.role);
         self.open = Some(open).filter(|_| goes_on);
         0
     }
@@ -160,7 +134,7 @@ impl SettingScanner<'_> {
             }
             // `[db_password]` is a placeholder.
             let may_be_name = is_bare && is_list && open.role == Role::Password;
-            self.judge(line, item.range, if may_be_name { Role::Token } else { open.role });
+            self.judge(line, item, if may_be_name { Role::Token } else { open.role });
             at = line.text.len() - after.len();
             rest = after.strip_prefix(',').unwrap_or(after);
         }
@@ -171,7 +145,8 @@ impl SettingScanner<'_> {
     /// Reads the setting around `separator`, if there is one, and returns where to go on from.
     fn read_setting(&mut self, line: &ConfigLine, separator: usize) -> usize {
         let start = separator + 1;
-        let Some(key) = Key::before(line.text, separator) else { return start };
+        let Some(mut key) = Key::before(line.text, separator) else { return start };
+        key.starts_line &= !matches!(self.syntax, Syntax::Dockerfile | Syntax::Xml);
         let Some(role) = self.role(&key, &line.text[start..]) else { return start };
         let open = |form| Open { role, indent: line.indent, form };
         let rest = line.text[start..].trim_start();
@@ -194,12 +169,12 @@ impl SettingScanner<'_> {
             }
             _ => {}
         }
-        let is_spaced = value.range.start > start;
+        let (is_spaced, end) = (value.range.start > start, value.range.end);
         if value.quote.is_some() || !is_spaced || self.syntax != Syntax::Terraform {
-            self.judge(line, value.range.clone(), role);
+            self.judge(line, value, role);
         }
         // The rest of a line may be a map, with settings of its own.
-        if key.starts_line { start } else { value.range.end }
+        if key.starts_line { start } else { end }
     }
 
     /// The role of the `value` of a `key`, by its own name or by one before it.
@@ -215,11 +190,22 @@ impl SettingScanner<'_> {
         }
     }
 
-    fn judge(&mut self, line: &ConfigLine, value: Range<usize>, role: Role) {
-        let literal = literal_within(line.text, value);
-        if values::is_credential(&line.text[literal.clone()], role) {
+    fn judge(&mut self, line: &ConfigLine, value: Value, role: Role) {
+        let literal = literal_within(line.text, value.range);
+        let is_credential = if value.quote.is_some() {
+            values::is_quoted_credential
+        } else {
+            values::is_credential
+        };
+        if is_credential(&line.text[literal.clone()], role) {
             let range = line.offset + literal.start..line.offset + literal.end;
             self.found.push(Credential { range, kind: role.kind() });
         }
     }
+}
+
+/// Where the name starts in a Dockerfile's `ENV name value`.
+fn after_env(line: &str) -> Option<usize> {
+    let (instruction, rest) = line.split_once([' ', '\t'])?;
+    instruction.eq_ignore_ascii_case("ENV").then_some(line.len() - rest.trim_start().len())
 }

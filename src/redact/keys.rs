@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-use super::{Credential, words};
+use super::Credential;
 
 pub const KIND: &str = "private-key";
 /// The words that every private-key marker holds.
@@ -123,7 +123,7 @@ pub fn is_whole_base64(run: &str, after: &str) -> bool {
     run.ends_with('=') || (!is_word && run.len() >= 4 && !after.starts_with([' ', ':', '-']))
 }
 
-/// The runs in `between`, less the letters of escapes and of colours, and a diff's `+` signs.
+/// The runs in `between`, less the letters of escapes and a diff's `+` signs.
 pub fn runs(text: &str, between: Range<usize>, has_signs: bool) -> impl Iterator<Item = Run> {
     let (bytes, mut at) = (&text.as_bytes()[..between.end], between.start);
     let (mut line, mut column, mut starts_line) = (0, 0, false);
@@ -139,10 +139,6 @@ pub fn runs(text: &str, between: Range<usize>, has_signs: bool) -> impl Iterator
                     (line, column) = (line + column.min(1), 0);
                 }
                 [b'\\', b'r' | b't', ..] => at += 2,
-                [0x1b, b'[', ..] => {
-                    at += words::colour_length(&bytes[at..]).unwrap_or(1);
-                    starts_line = may_be_sign;
-                }
                 [b'+', ..] if may_be_sign => at += 1,
                 _ => {
                     at += run_length(&bytes[at..]).max(1);

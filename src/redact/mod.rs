@@ -1,27 +1,35 @@
 //! Redaction replaces unmistakable credentials with `[REDACTED:kind]`.
 //!
 //! A credential is known by its shape (an issuer's token, a private key) or by its place (in a
-//! URL, under a telling key of a configuration file). Changing code by mistake would mislead the
-//! model, so what is in doubt stays. No credential spans a line end, so line numbers stay true.
+//! URL or a connection string, under a telling key of a configuration file). Changing code by
+//! mistake would mislead the model, so what is in doubt stays. No credential spans a line end, so
+//! line numbers stay true.
 
 mod aws;
 mod config;
 mod keys;
+mod kubernetes;
 mod names;
+mod parameters;
+mod quoted;
 mod settings;
 mod shapes;
+mod syntax;
 mod urls;
 mod values;
 mod words;
 mod wrapped;
+mod xml;
 
 use std::cmp::Reverse;
 use std::ops::Range;
 
 use memchr::memmem;
 
-use self::config::Syntax;
-use crate::tool_output::diff;
+use self::syntax::Syntax;
+use crate::code::file_type::FileType;
+use crate::tool_output::log_prefix;
+use crate::tool_output::uncoloured::Uncoloured;
 
 /// How much text before a part [`find`] must see to know every credential that touches the part.
 /// The longest private key is shorter.
@@ -35,19 +43,35 @@ pub struct Credential {
     pub kind: &'static str,
 }
 
-/// The credentials in `text`, in order and without overlaps.
-///
-/// `path` tells whether it is a configuration file. In any other text, a diff of one counts too.
+/// Where a text comes from, which tells what in it is configuration. In any text that is not, a
+/// diff of a configuration file counts.
+#[derive(Clone, Copy, Debug)]
+pub enum Source<'a> {
+    /// The file's path decides.
+    File(&'a str),
+    /// The text itself decides, and a search's hits in a configuration file count too.
+    Piped,
+    Other,
+}
+
+/// [`find_in`] for the file at `path`, or with none for a name or a heading.
 pub fn find(text: &str, path: Option<&str>) -> Vec<Credential> {
-    let mut found = Vec::new();
-    keys::find(text, &mut found);
-    find_in_long_words(text, &mut found);
-    urls::find(text, &mut found);
-    match path.and_then(Syntax::of) {
-        Some(syntax) => config::find(text, 0..text.len(), syntax, &mut found),
-        None => find_in_hunks(text, &mut found),
+    find_in(text, path.map_or(Source::Other, Source::File))
+}
+
+/// The credentials in `text`, in order and without overlaps.
+pub fn find_in(text: &str, source: Source<'_>) -> Vec<Credential> {
+    let (plain, mut found) = (Uncoloured::new(text), Vec::new());
+    find_anywhere(&plain.text, &mut found);
+    find_in_configuration(&plain.text, source, &mut found);
+    let mut found = merged(found);
+    plain.restore(found.iter_mut().map(|credential| &mut credential.range));
+    // A terminal does not show the address of a hyperlink, but the model would see it.
+    if plain.text.len() < text.len() && memmem::find(text.as_bytes(), b"\x1b]").is_some() {
+        find_anywhere(text, &mut found);
+        return merged(found);
     }
-    merged(found)
+    found
 }
 
 /// `text` with each of its `credentials`, as [`find`] gave them, replaced.
@@ -66,6 +90,14 @@ pub fn harmless(mut names: Vec<String>) -> Vec<String> {
     names
 }
 
+/// Adds the credentials that are unmistakable in any text.
+fn find_anywhere(text: &str, found: &mut Vec<Credential>) {
+    keys::find(text, found);
+    find_in_long_words(text, found);
+    urls::find(text, found);
+    parameters::find(text, found);
+}
+
 fn find_in_long_words(text: &str, found: &mut Vec<Credential>) {
     let mut wrapped_until = 0;
     for word in words::runs::<{ shapes::MIN_TOKEN_BYTES }>(text, 0..text.len(), words::is_in_token)
@@ -81,18 +113,60 @@ fn find_in_long_words(text: &str, found: &mut Vec<Credential>) {
     }
 }
 
-/// Adds the credentials in the hunks of configuration files, wherever `text` has a diff.
-fn find_in_hunks(text: &str, found: &mut Vec<Credential>) {
-    // Most texts have none, and need not be split into lines.
-    if memmem::find(text.as_bytes(), b"@@ -").is_none() {
-        return;
+fn find_in_configuration(text: &str, source: Source<'_>, found: &mut Vec<Credential>) {
+    let syntax = match source {
+        Source::File(path) => Syntax::of_path(path),
+        Source::Piped => Syntax::of_text(text),
+        Source::Other => None,
+    };
+    if let Some(syntax) = syntax {
+        find_in_whole(text, syntax, found);
     }
-    for file in diff::read(text) {
-        let syntax = file.all_paths.iter().find_map(|path| Syntax::of(path));
-        if let (Some(syntax), Some(body)) = (syntax, file.body) {
-            config::find(text, body.bytes, syntax, found);
+    match source {
+        Source::File(_) if syntax.is_some() => return,
+        Source::File(path) if FileType::of(path).is_code() => {}
+        Source::Piped if text.starts_with("#!") => {}
+        Source::Piped => {
+            quoted::find_in_hits(text, found);
+            quoted::find_in_environments(text, found);
         }
+        Source::File(_) | Source::Other => quoted::find_in_environments(text, found),
     }
+    quoted::find_in_hunks(text, found);
+}
+
+fn find_in_whole(text: &str, syntax: Syntax, found: &mut Vec<Credential>) {
+    if syntax != Syntax::Xml {
+        config::find_in_whole(text, syntax, found);
+    } else if names::next_stem(text).is_some() {
+        xml::find(text, lines(text, 0..text.len()), found);
+    }
+    if syntax == Syntax::Literal && kubernetes::may_be_in(text) {
+        kubernetes::find(text, lines(text, 0..text.len()), found);
+    }
+}
+
+/// Adds the credentials in some `lines` of `text`, which it quotes from a configuration file.
+fn find_in_lines(text: &str, lines: &[Range<usize>], syntax: Syntax, found: &mut Vec<Credential>) {
+    let lines = lines.iter().cloned();
+    if syntax == Syntax::Xml {
+        return xml::find(text, lines, found);
+    }
+    config::find(text, lines.clone(), syntax, found);
+    if syntax == Syntax::Literal {
+        kubernetes::find(text, lines, found);
+    }
+}
+
+/// The lines that lie `within` a text, each without a log's prefix and without its LF.
+fn lines(text: &str, within: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    let mut start = within.start;
+    text[within].split_inclusive('\n').map(move |written| {
+        let line = written.strip_suffix('\n').unwrap_or(written);
+        let end = start + line.len();
+        start += written.len();
+        end - log_prefix::strip(line).len()..end
+    })
 }
 
 /// Credentials that overlap become one. Of two that are the same text, the first found gives the

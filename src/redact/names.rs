@@ -1,5 +1,9 @@
 //! What the name of a setting says about its value.
 
+use std::sync::LazyLock;
+
+use aho_corasick::{AhoCorasick, MatchKind};
+
 use crate::base::words;
 
 /// How firmly a name says that its value is a credential.
@@ -67,9 +71,7 @@ const POINTERS: &[&str] = &[
 
 impl Role {
     pub fn of(name: &str) -> Option<Self> {
-        if !has_a_stem(name) {
-            return None;
-        }
+        next_stem(name)?;
         let letters: String = name
             .chars()
             .filter(char::is_ascii_alphabetic)
@@ -114,11 +116,14 @@ impl Role {
     }
 }
 
-/// Whether a name has part of any word above. Nearly every key fails this cheap test.
-fn has_a_stem(name: &str) -> bool {
-    let mut last_three = [0; 3];
-    name.bytes().any(|byte| {
-        last_three = [last_three[1], last_three[2], byte.to_ascii_lowercase()];
-        matches!(&last_three, b"pas" | b"sec" | b"tok" | b"key" | b"aut" | b"cre" | [_, b'p', b'w'])
-    })
+/// The offset of the first piece of `text` that may belong to a name with a role. Nearly every line
+/// and every key has none, and needs no closer look.
+pub fn next_stem(text: &str) -> Option<usize> {
+    // Both cases are spelled out, since only an exact search uses vector instructions.
+    const STEMS: &str = "pas Pas PAS ecret ECRET oken OKEN key Key KEY auth Auth AUTH redential \
+        REDENTIAL pw Pw PW";
+    static SEARCHER: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
+        AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(STEMS.split(' ')).ok()
+    });
+    Some(SEARCHER.as_ref()?.find(text)?.start())
 }

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::{values, words};
+use super::values;
 
 const MAX_NAME_BYTES: usize = 128;
 /// The longer quotes come first. An escaped quote belongs to JSON inside a string.
 const QUOTES: [&str; 5] = ["\"\"\"", "'''", "\\\"", "\"", "'"];
 
-/// A line less its margin, and less the colour and spaces at its end.
+/// A line less its margin, and less the spaces at its end.
 pub struct ConfigLine<'t> {
     pub text: &'t str,
     /// Where `text` starts in the whole text.
@@ -18,22 +18,10 @@ pub struct ConfigLine<'t> {
 }
 
 impl<'t> ConfigLine<'t> {
-    pub fn new(line: &'t str, offset: usize) -> Self {
-        let (mut start, mut indent) = (0, 0);
-        while let Some(byte) = line.as_bytes().get(start) {
-            if let Some(length) = words::colour_length(&line.as_bytes()[start..]) {
-                start += length;
-            } else if b" \t+-".contains(byte) {
-                (start, indent) = (start + 1, indent + 1);
-            } else {
-                break;
-            }
-        }
-        let mut text = line[start..].trim_end();
-        while let Some(rest) = words::without_last_colour(text.as_bytes()) {
-            text = text[..rest.len()].trim_end();
-        }
-        Self { text, offset: offset + start, indent }
+    pub fn new(text: &'t str, line: Range<usize>) -> Self {
+        let content = text[line.clone()].trim_start_matches([' ', '\t', '+', '-']);
+        let indent = line.len() - content.len();
+        Self { text: content.trim_end(), offset: line.start + indent, indent }
     }
 }
 
@@ -50,7 +38,7 @@ impl<'t> Key<'t> {
         let (lead, name) = end.split_at(end.len() - length);
         let is_quoted = end.len() < spaced.len();
         let lead = if is_quoted { without_last_quote(lead)? } else { lead };
-        let starts_line = matches!(lead, "" | "\u{feff}" | "export ");
+        let starts_line = matches!(lead, "" | "\u{feff}" | "export " | "declare -x ");
         // `arn:aws:secretsmanager:secret:name` is no chain of settings.
         let is_joint = line[separator..].starts_with(':') && !line[separator..].starts_with(": ");
         if name.is_empty() || (is_joint && !is_quoted && !starts_line) {
@@ -64,7 +52,7 @@ fn without_last_quote(text: &str) -> Option<&str> {
     QUOTES.iter().find_map(|quote| text.strip_suffix(quote))
 }
 
-fn is_in_name(byte: u8) -> bool {
+pub fn is_in_name(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.')
 }
 
@@ -86,6 +74,11 @@ impl Value {
         Self::at(line, separator + 1, length)
     }
 
+    /// The value at `start` that has the rest of `line` to itself.
+    pub fn whole(line: &str, start: usize) -> Self {
+        Self::at(line, start, length_to_comment)
+    }
+
     /// The item at `start`, and what follows it. A key, a map or a sentence is no item.
     pub fn item(line: &str, start: usize, is_in_brackets: bool) -> Option<(Self, &str)> {
         let is_end = |c: char| c.is_whitespace() || (is_in_brackets && ",[]{}".contains(c));
@@ -98,13 +91,13 @@ impl Value {
         if is_whole && (item.quote.is_some() || !is_structure) { Some((item, rest)) } else { None }
     }
 
-    /// The name and the value in `name value`. A line that ends in `;` is a directive of nginx.
-    pub fn after_space(line: &str) -> Option<(&str, Self)> {
-        let (name, rest) = line.split_once([' ', '\t'])?;
+    /// The name and the value in the `name value` at `start`. A `;` ends a directive of nginx.
+    pub fn after_space(line: &str, start: usize) -> Option<(&str, Self)> {
+        let (name, rest) = line[start..].split_once([' ', '\t'])?;
         if !name.bytes().all(is_in_name) || rest.trim_start().starts_with([':', '=']) {
             return None;
         }
-        let value = Self::at(line, name.len(), length_to_comment);
+        let value = Self::whole(line, start + name.len());
         if line[value.range.clone()].ends_with(';') { None } else { Some((name, value)) }
     }
 

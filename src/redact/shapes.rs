@@ -1,7 +1,7 @@
 //! A shape is the form that an issuer gives its keys and tokens.
 //!
-//! Prefixes, alphabets and lengths follow the rules of secret scanners, gitleaks' above all. Most
-//! lengths are left open above, since issuers lengthen their tokens.
+//! Prefixes, alphabets and lengths follow the rules of secret scanners, gitleaks' and TruffleHog's.
+//! Most lengths are left open above, since issuers lengthen their tokens.
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -12,7 +12,7 @@ use super::{Credential, words};
 
 /// No token has fewer characters.
 pub const MIN_TOKEN_BYTES: usize = 20;
-pub const AWS_ID_SIGNS: &[&str] = &["AKIA", "ASIA", "ABIA", "ACCA"];
+pub const AWS_ID_SIGNS: &[&str] = &["AKIA", "ASIA", "ABIA", "ACCA", "A3T"];
 
 struct Shape {
     kind: &'static str,
@@ -39,7 +39,7 @@ const fn shape(
 #[rustfmt::skip]
 const SHAPES: &[Shape] = &[
     // Clouds
-    shape("aws", AWS_ID_SIGNS, 20, r"A(?:KIA|SIA|BIA|CCA)[A-Z0-9]{16}\b"),
+    shape("aws", AWS_ID_SIGNS, 20, r"A(?:KIA|SIA|BIA|CCA|3T[A-Z0-9])[A-Z0-9]{16}\b"),
     shape("aws", &["ABSK"], 113, r"ABSK[A-Za-z0-9+/]{109,269}={0,2}\.?$"),
     shape("aws", &["bedrock-api-key-"], 56, r"bedrock-api-key-[A-Za-z0-9+/]{40,}=*"),
     // A session token is a record in base64, whose first field names where it was issued.
@@ -49,6 +49,7 @@ const SHAPES: &[Shape] = &[
     shape("azure", &["JQQJ9"], 84, r"[A-Za-z0-9]{52}JQQJ9[A-Za-z0-9]{27,}=*"),
     shape("azure", &["+ASt", "+ACD"], 88, r"[A-Za-z0-9+/]{76}\+A(?:St|CD)[A-Za-z0-9+/]{6}=="),
     shape("azure", &["Key="], 54, r"(?:Account|SharedAccess)Key=([A-Za-z0-9+/]{43,}=*)"),
+    shape("azure", &["Webhook/"], 80, r"[0-9a-f-]+/IncomingWebhook/([0-9a-f]{32}/[0-9a-f-]{36}(?:/[\w-]+)?)"),
     shape("google", &["AIza"], 39, r"(AIza[\w-]{35})(?:[.~]|$)"),
     shape("google", &["AQ."], 43, r"AQ\.[\w-]{40,}"),
     shape("google", &["ya29."], 45, r"ya29\.(?:[a-z]\.)?[\w-]{40,}"),
@@ -65,7 +66,8 @@ const SHAPES: &[Shape] = &[
         "glsoat-", "gloas-", "glagent-", "glimt-"], 25,
         r"gl(?:pat|dt|rtr?|ptt|cbt|ft|ffct|soat|oas|agent|imt)-[\w-]{20,}(?:(?:\.[0-9a-z]{2})?\.[0-9a-z]{9}\b)?"),
     shape("gitlab", &["GR1348941"], 29, r"GR1348941[\w-]{20,}"),
-    shape("atlassian", &["ATATT3"], 150, r"ATATT3[\w=-]{144,}"),
+    shape("gitlab", &["_session="], 48, r"_gitlab_session=([0-9a-z]{32})\b"),
+    shape("atlassian", &["ATATT3", "ATCTT3"], 150, r"AT[AC]TT3[\w+/=-]{144,}"),
     // Package registries
     shape("npm", &["npm_"], 40, r"npm_[A-Za-z0-9]{36}\b"),
     shape("pypi", &["pypi-AgE"], 70, r"pypi-AgE[\w-]{62,}"),
@@ -74,9 +76,12 @@ const SHAPES: &[Shape] = &[
     shape("nuget", &["oy2"], 46, r"oy2[a-z0-9]{43}\b"),
     shape("docker", &["dckr_"], 36, r"dckr_[po]at_[\w-]{27,}"),
     shape("artifactory", &["AKCp"], 73, r"AKCp[A-Za-z0-9]{69}\.?$"),
+    shape("artifactory", &["cmVmd"], 64, r"cmVmd[A-Za-z0-9]{59}\.?$"),
     // Model providers
     shape("anthropic", &["sk-ant-"], 50, r"sk-ant-[a-z]+\d\d-[\w-]{40,}"),
     shape("openai", &["sk-"], 51, r"sk-(?:proj|svcacct|admin)-[\w-]{48,}|sk-[A-Za-z0-9]{48}\b"),
+    // `T3BlbkFJ` is `OpenAI` in base64, which tells these keys from the name of a service.
+    shape("openai", &["T3BlbkFJ"], 40, r"sk-(?:None|service)-[\w-]*T3BlbkFJ[\w-]{16,}"),
     shape("openrouter", &["sk-or-"], 73, r"sk-or-v\d-[0-9a-f]{64,}"),
     shape("deepseek", &["sk-"], 35, r"sk-[0-9a-f]{32}\b"),
     shape("cerebras", &["csk-"], 52, r"csk-[a-z0-9]{48}\b"),
@@ -91,10 +96,13 @@ const SHAPES: &[Shape] = &[
     // Others
     shape("slack", &["xox", "xapp-"], 20,
         r"(?:xox[abeoprs]|xoxe\.xox[bp]|xapp)-\d+(?:-[A-Za-z0-9]+)*-[A-Za-z0-9]{8,}(?:-[A-Za-z0-9]+)*"),
+    shape("slack", &["xoxa-", "xoxr-"], 29, r"xox[ar]-[A-Za-z0-9]{24,}"),
     shape("slack", &["slack.com/"], 50,
         r"hooks\.slack\.com/(?:services|workflows|triggers)/([TE][A-Z0-9]+/(?:[A-Z0-9]+/)+[A-Za-z0-9]{23,})"),
-    shape("stripe", &["k_live_", "k_test_"], 32, r"[sr]k_(?:live|test)_[A-Za-z0-9]{24,}"),
+    shape("stripe", &["k_live_", "k_test_", "k_prod_"], 32, r"[sr]k_(?:live|test|prod)_[A-Za-z0-9]{24,}"),
     shape("stripe", &["whsec_"], 38, r"whsec_[A-Za-z0-9]{32,}"),
+    shape("supabase", &["sb_secret_"], 41, r"sb_secret_[\w-]{22}_[\w-]{8,}"),
+    shape("supabase", &["sbp_"], 44, r"sbp_[0-9a-f]{40}\b"),
     shape("sendgrid", &["SG."], 69, r"SG\.[\w-]{22}\.[\w-]{43,}"),
     shape("terraform", &[".atlasv1."], 83, r"[A-Za-z0-9]{14}\.atlasv1\.[\w=-]{60,}"),
     shape("vault", &["hvs.", "hvb.", "hvr."], 28, r"hv[sbr]\.(?:[\w-]{80,}|[A-Za-z0-9]{24}\b)"),
@@ -102,6 +110,8 @@ const SHAPES: &[Shape] = &[
     // A signed token has three segments and an encrypted one five. `eyJ` is `{"` in base64.
     shape("jwt", &["eyJ"], 30,
         r"eyJ[\w-]{12,}\.(?:[\w-]*\.[\w-]{8,}\.[\w-]+\.[\w-]{16,}|[\w-]*\.[\w-]{16,}|eyJ[\w-]{8,}(?:\.[\w-]+)?)"),
+    // A token that was put through base64 again, which starts with `{"alg":` twice encoded.
+    shape("jwt", &["ZXlKaGJHY2lPaU"], 80, r"ZXlKaGJHY2lPaU[A-Za-z0-9+/_-]{66,}=*"),
 ];
 
 static COMPILED: [OnceLock<Option<Regex>>; SHAPES.len()] =

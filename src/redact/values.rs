@@ -2,6 +2,7 @@
 //! versions, sentences and short plain words stand there too, and the model needs to see them.
 
 use super::names::Role;
+use crate::base::words::is_among;
 
 const MIN_PASSWORD_BYTES: usize = 6;
 const MAX_PLAIN_WORD_BYTES: usize = 12;
@@ -11,13 +12,14 @@ const MIN_GENERATED_BYTES: usize = 16;
 /// What opens and closes a substitution in a shell or a template language.
 const SUBSTITUTIONS: [(&str, char); 7] =
     [("${", '}'), ("$(", ')'), ("{{", '}'), ("#{", '}'), ("%{", '}'), ("%(", ')'), ("<%", '>')];
-const BRACKETS: [(&str, &str); 10] = [
+const BRACKETS: [(&str, &str); 11] = [
     ("^", "$"),
     ("<", ">"),
     ("[", "]"),
     ("{", "}"),
     ("(", ")"),
     ("%", "%"),
+    ("$", "$"),
     ("@", "@"),
     ("__", "__"),
     ("ENC[", "]"),
@@ -68,15 +70,12 @@ const VALIDATIONS: [&str; 7] =
     ["confirmed", "max", "min", "nullable", "required", "sometimes", "string"];
 const FILE_ENDINGS: [&str; 8] = [".js", ".json", ".key", ".pem", ".ts", ".txt", ".yaml", ".yml"];
 
+/// A text that has one of these words speaks of a password, and is none.
+const RULE_WORDS: &str =
+    "characters chars digits least letters max maximum min minimum must should";
+
 pub fn is_credential(value: &str, role: Role) -> bool {
-    if value.len() < MIN_PASSWORD_BYTES
-        || is_prose(value)
-        || is_number_or_version(value)
-        || is_variable(value)
-        || is_address(value)
-        || is_placeholder(value)
-        || is_validation(value)
-    {
+    if is_prose(value) || is_no_literal(value) {
         return false;
     }
     match role {
@@ -85,6 +84,58 @@ pub fn is_credential(value: &str, role: Role) -> bool {
         Role::Several => is_generated(value) || is_scrambled(value),
         Role::Hint => is_generated(value),
     }
+}
+
+/// The same for a `value` whose ends are marked, which may then be a password with spaces.
+pub fn is_quoted_credential(value: &str, role: Role) -> bool {
+    if !value.contains(' ') {
+        return is_credential(value, role);
+    }
+    let is_telling = match role {
+        Role::Password => value.contains(|c: char| c.is_ascii_digit()),
+        Role::Token => value.split(' ').any(is_scrambled),
+        Role::Several | Role::Hint => false,
+    };
+    is_telling && !is_sentence(value) && !is_no_literal(value)
+}
+
+/// Whether `value` is empty, or only marks where a value goes. Nothing else stays in a place that
+/// holds only secrets.
+pub fn stands_for_a_value(value: &str) -> bool {
+    let is_bracketed = value.starts_with('<') && value.ends_with('>');
+    !value.contains(char::is_alphanumeric)
+        || is_bracketed
+        || is_substitution(value)
+        || value.strip_prefix('$').is_some_and(is_upper_case_name)
+        || value.starts_with("ENC[")
+}
+
+fn is_no_literal(value: &str) -> bool {
+    value.len() < MIN_PASSWORD_BYTES
+        || is_number_or_version(value)
+        || is_variable(value)
+        || is_address(value)
+        || is_placeholder(value)
+        || is_validation(value)
+}
+
+/// Whether `value`, which has spaces and a digit, reads as a label or a message all the same:
+/// `Use 8 or more`, `Enter your 2FA password`, `%1$s is wrong`.
+fn is_sentence(value: &str) -> bool {
+    const MIN_PLAIN_WORDS: usize = 3;
+    let words =
+        Vec::from_iter(value.split(' ').map(|word| word.trim_matches([',', '.', '(', ')'])));
+    let is_plain = |word: &str| !word.is_empty() && word.bytes().all(|b| b.is_ascii_lowercase());
+    let is_count =
+        |word: &str| word.len() <= 5 && word.bytes().all(|b| b"0123456789-+".contains(&b));
+    let counts_something = words.windows(2).any(|pair| !pair[0].is_empty() && is_count(pair[0]));
+    let is_capitalised =
+        value.starts_with(char::is_uppercase) && words[0].chars().all(char::is_alphabetic);
+    let is_wordy = words.iter().filter(|word| is_plain(word)).count() >= MIN_PLAIN_WORDS;
+    !value.is_ascii()
+        || ["\\u", "{0}", "{1}", "%1", "%2", "</"].iter().any(|mark| value.contains(mark))
+        || words.iter().any(|word| is_among(&word.to_ascii_lowercase(), RULE_WORDS))
+        || (is_capitalised && (counts_something || is_wordy || value.ends_with(['.', '?', ':'])))
 }
 
 /// Whether `value` has a long stretch of letters and digits that no person would write.
@@ -145,15 +196,18 @@ fn is_number_or_version(value: &str) -> bool {
 fn is_variable(value: &str) -> bool {
     // `*name` is YAML's alias, and `@name` the reference of several frameworks.
     let after_sigil = value.strip_prefix(['$', '*', '@', '=']);
-    let is_substituted = |&(open, close): &(&str, char)| {
-        value.split_once(open).is_some_and(|(lead, rest)| lead.is_empty() || rest.contains(close))
-    };
-    SUBSTITUTIONS.iter().any(is_substituted)
+    is_substitution(value)
         || after_sigil.is_some_and(|name| is_name(name) || is_upper_case_name(name))
         || (value.contains('_') && is_upper_case_name(value))
         || NAMESPACES.iter().any(|space| value.starts_with(space))
         || is_qualified_name(value)
         || is_call(after_sigil.unwrap_or(value))
+}
+
+fn is_substitution(value: &str) -> bool {
+    SUBSTITUTIONS.iter().any(|&(open, close)| {
+        value.split_once(open).is_some_and(|(lead, rest)| lead.is_empty() || rest.contains(close))
+    })
 }
 
 /// Whether `value` is like `config.db_password`, `auth/login` or `settings.API_TOKEN2`.

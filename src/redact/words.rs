@@ -92,30 +92,12 @@ fn run_starts<const LEAST: usize>(mut mask: u64) -> u64 {
     mask
 }
 
-/// Whether what follows `before` is the middle of a name. The letter of an escape such as `\n`,
-/// `%3D` or a terminal's colour is no part of the next name.
+/// Whether what follows `before` is the middle of a name. The letter of an escape such as `\n` or
+/// `%3D` is no part of the next name.
 pub fn continues_a_name(before: &[u8]) -> bool {
     match before {
         [.., b'\\', b'n' | b'r' | b't'] | [.., b'%', _, _] => false,
-        [.., last] => last.is_ascii_alphanumeric() && without_last_colour(before).is_none(),
+        [.., last] => last.is_ascii_alphanumeric(),
         [] => false,
     }
-}
-
-/// `bytes` less the terminal colour that they end with, if they end with one.
-pub fn without_last_colour(bytes: &[u8]) -> Option<&[u8]> {
-    let colour = bytes.strip_suffix(b"m")?;
-    let parameters = colour.iter().rev().take_while(|&&byte| is_colour_parameter(byte)).count();
-    colour[..colour.len() - parameters].strip_suffix(b"\x1b[")
-}
-
-/// The length of the terminal colour that `bytes` start with, if they start with one.
-pub fn colour_length(bytes: &[u8]) -> Option<usize> {
-    let colour = bytes.strip_prefix(b"\x1b[")?;
-    let parameters = colour.iter().take_while(|&&byte| is_colour_parameter(byte)).count();
-    Some(2 + parameters + usize::from(colour.get(parameters) == Some(&b'm')))
-}
-
-fn is_colour_parameter(byte: u8) -> bool {
-    byte.is_ascii_digit() || byte == b';'
 }

@@ -46,7 +46,7 @@ fn lines(text: &str, first: Range<usize>) -> Vec<Range<usize>> {
     lines
 }
 
-/// Where a run starts once a diff's sign, and the end of a colour or an escape, are left out.
+/// Where a run starts once a diff's sign, and the end of an escape, are left out.
 fn start_of_base64(text: &str, run: Range<usize>) -> usize {
     const MAX_STUCK_BYTES: usize = 4;
     let bytes = text.as_bytes();

@@ -3,3 +3,5 @@
 pub mod diff;
 pub mod log_prefix;
 pub mod places;
+pub mod search_hits;
+pub mod uncoloured;

@@ -2,12 +2,8 @@
 
 use super::*;
 
-/// Checks that each `§` of `form`, and nothing else, is redacted.
 fn check(path: Option<&str>, form: &str, value: &str) {
-    let text = form.replace('§', value);
-    let redacted = apply(&text, &find(&text, path));
-    let marked = redacted.replace("[REDACTED:password]", "§").replace("[REDACTED:secret]", "§");
-    assert_eq!(marked, form, "{value}");
+    check_in(path.map_or(Source::Other, Source::File), form, value);
 }
 
 #[test]
@@ -102,7 +98,7 @@ fn the_value_of_a_telling_key() {
 #[test]
 fn what_is_no_secret_stays() {
     let values = "${{ secrets.GITHUB_TOKEN }}|${DB_PASSWORD}|$DB_PASSWORD|{{ vault_password }}|\
-        <password>|%PASSWORD%|4096|1234567|^4.0.0|1.2.3-beta.1|write|postgres|true|Password|\
+        <password>|%PASSWORD%|$next-version$|4096|1234567|^4.0.0|1.2.3-beta.1|write|postgres|true|Password|\
         Enter your password|パスワード|Contraseña|your-password-here|changeme|********|\
         /run/secrets/db|!secret db|*shared|DB_PASSWORD|os.getenv('X')|ENC[AES256_GCM,data:0a1b]|\
         Nouveau_mot_de_passe|os.environ/API_TOKEN2|settings.API_TOKEN2|var.password2|[db_password]|<b>8+</b>.";
@@ -138,4 +134,140 @@ fn a_configuration_files_hunks_in_a_diff() {
         let prose = "commit 0a1b\n\n    password: derive2Key\n";
         check(None, &[code, diff, code, diff, prose].concat(), &noise(14));
     }
+}
+
+#[test]
+fn dockerfiles_and_xml() {
+    for (path, form) in [
+        (
+            "Dockerfile",
+            "FROM a\nENV DB_PASSWORD=§\nARG NPM_TOKEN=\"§\"\nENV API_TOKEN §\nARG A_TOKEN",
+        ),
+        ("api.dockerfile", "ENV A=db-1 B_PASSWORD=§ \\\n    C_TOKEN=§ \\\n    D=db-1.internal"),
+        ("Dockerfile.prod", "RUN --mount=type=secret,id=npm_token2 npm ci\nenv DB_PASSWORD §"),
+        (
+            "settings.xml",
+            "<server><id>db-1a2b3c</id><password>§</password><a>db-1a2b3c</a></server>",
+        ),
+        ("a.xml", "<wsse:Password Type=\"text\">\r\n  §\r\n</wsse:Password>\r\ndb-1a2b3c"),
+        ("a.xml", "<password><![CDATA[§]]></password><password/>db-1a2b3c"),
+        ("a.xml", "<Resource user=\"app\"\n  password=\"§\" url=\"db-1a2b3c\"/>"),
+        ("a.xml", "<property name=\"db.password\">§</property><p name=\"host\">db-1a2b3c</p>"),
+        (
+            "a.xml",
+            "<name>db.password</name>\n<value>§</value>\n<name>a</name><value>db-1a2b3c</value>",
+        ),
+        ("Info.plist", "<key>ApiToken</key>\n<string>§</string>"),
+        ("nuget.config", "<add key=\"ClearTextPassword\" value=\"§\" /><add value=\"db-1a2b3c\"/>"),
+    ] {
+        check(Some(path), form, &noise(24));
+    }
+    let stays =
+        "<password>${env.PASSWORD}</password><string name=\"password\">Use 8 or more</string>";
+    check(Some("a.xml"), stays, "");
+    check(Some("dockerfile.go"), "password = derive2Key", "");
+}
+
+#[test]
+fn a_connection_strings_password_in_any_text() {
+    for form in [
+        "var c = \"Server=db;User Id=app;Password=§;Encrypt=true\";",
+        "\"PWD={§};Driver={ODBC Driver 18};UID=app\"",
+        "connect(\"host=db dbname=shop password=§ sslmode=require\")",
+        "Data Source=db; password='§'",
+    ] {
+        check(Some("a.cs"), form, &noise(12));
+    }
+    for text in [
+        "connect(host=host, password=password2)",
+        "connect(host=h,password=password2) a.host=e;a.password=secret2;",
+        "$\"Server={host};Password={password2};\" \"host=%s password=%s\" Server=a;Password=<password>;",
+        "\"Server=db;Password='\" + password2 + \"'\"",
+        "host=db\npassword=hunter22",
+    ] {
+        check(Some("a.py"), text, "");
+    }
+}
+
+#[test]
+fn a_storage_urls_signature() {
+    let (base64, hex) = (format!("{}%2B{}%3D", noise(20), noise(22)), "0a1b".repeat(16));
+    for (form, signature, kind) in [
+        ("https://a.blob.core.windows.net/c?sv=2024-11-04&sp=r&sig=§", &base64, "azure"),
+        ("\"?sig=§&amp;se=2026-01-01&amp;sv=2024-11-04\"", &base64, "azure"),
+        ("https://s3/a?X-Amz-Expires=60&X-Amz-Signature=§&b=c", &hex, "aws"),
+        ("https://gcs/a?X-Goog-Expires=60&X-Goog-Signature=§", &hex, "google"),
+    ] {
+        let expected = form.replace('§', &format!("[REDACTED:{kind}]"));
+        assert_eq!(redacted(&form.replace('§', signature)), expected);
+    }
+    check(None, &format!("verify(sig={hex}) ?sv=2024&sig=<signature> ?sv=2024&sig={{sig}}"), "");
+}
+
+#[test]
+fn a_quoted_password_with_spaces_goes_and_a_sentence_stays() {
+    for value in ["correct horse battery 9", "Tr0ub4dor and 3", "my s3cret phrase", "Red Fox 42"] {
+        check(Some("a.yml"), "password: \"§\"", value);
+        check(Some("a.xml"), "<password>§</password>", value);
+    }
+    for value in [
+        "correct horse battery",
+        "Must be at least 8 characters",
+        "Mindestens 8 Zeichen",
+        "Enter the 2FA code again",
+        "{{ lookup('a', 1) }}",
+        "$(cat /run/pw1)",
+        "%1$s is wrong",
+    ] {
+        check(Some("en.json"), &format!("{{\"password\": \"{value}\"}}"), "");
+    }
+}
+
+#[test]
+fn every_value_of_a_kubernetes_secret() {
+    for (path, form) in [
+        ("a.yml", "data:\n  dsn: §\n  user: \"§\" # old\nkind: Secret\nmetadata:\n  name: db\n"),
+        (
+            "a.yml",
+            "kind: Secret\nstringData:\n  a.txt: |\n    §\n---\nkind: ConfigMap\ndata:\n  a: kept",
+        ),
+        (
+            "a.yml",
+            "items:\n- data:\n    a: kept\n  kind: ConfigMap\n- data:\n    a: §\n  kind: Secret\n- data:\n    a: kept\nkind: List",
+        ),
+        (
+            "a.yml",
+            "kind: Secret\r\ndata:\r\n{{- if .a }}\r\n  a: {{ .a | b64enc }}\r\n  b: §\r\n  c: ${C}\r\n  d: \"\"",
+        ),
+        (
+            "a.yml",
+            "note: |\n  {\"data\":{\"a\":\"§\"},\"kind\":\"Secret\",\"metadata\":{\"name\":\"db\"}}",
+        ),
+        (
+            "a.json",
+            "{\n \"data\": {\n  \"a\": \"§\"\n },\n \"kind\": \"Secret\",\n \"b\": {\"c\": \"kept\"}\n}",
+        ),
+        (
+            "a.json",
+            r#"{"note": "{\"data\":{\"a\":\"§\"},\"kind\":\"Secret\"}\n", "data": {"a": "kept"}}"#,
+        ),
+        ("a.yml", "kind: ConfigMap\ndata:\n  a: kept\nref:\n  kind: Secret\n  name: db"),
+        (
+            "a.diff",
+            "--- a.yml\n+++ a.yml\n@@ -1,3 +1,3 @@\n data:\n-  a: §\n+  a: §\n type: Opaque\n",
+        ),
+    ] {
+        check(Some(path), form, "YWRtaW4=");
+        check(Some(path), form, "admin");
+    }
+}
+
+#[test]
+fn a_coloured_match_hides_nothing() {
+    check(Some("a.yml"), "db_\x1b[31mpass\x1b[mword: \x1b[1m§\x1b[m\n", &noise(12));
+    assert_eq!(
+        redacted(&format!("\x1b[31mghp\x1b[m_{}\n", noise(36))),
+        "\x1b[31m[REDACTED:github]\n"
+    );
+    check(None, "\x1b]8;;https://a:§@host\x1b\\link\x1b]8;;\x1b\\", &noise(12));
 }

@@ -44,6 +44,16 @@ fn tokens_of_each_issuer() {
         ("gitlab", "glffct-", noise(20)),
         ("vault", "hvs.", noise(95)),
         ("vault", "hvs.", noise(24)),
+        ("openai", "sk-None-", format!("{0}T3Blbk{1}{0}", noise(20), "FJ")),
+        ("openai", "sk-service-", format!("my-shop-{0}T3Blbk{1}{0}", noise(20), "FJ")),
+        ("atlassian", "ATCTT3", format!("xFfG{}=0A1B2C3D", noise(173))),
+        ("stripe", "rk_prod_", noise(99)),
+        ("supabase", "sb_secret_", format!("{}_{}", noise(22), noise(8))),
+        ("supabase", "sbp_", "0a1b".repeat(10)),
+        ("artifactory", "cmVmd", noise(59)),
+        ("aws", "A3T", noise(17).to_uppercase()),
+        ("slack", "xoxa-", noise(30)),
+        ("jwt", "ZXlKaGJH", format!("Y2lPaU{}==", noise(90))),
         ("age", "AGE-SECRET-", format!("KEY-1{}", noise(58).to_uppercase())),
     ] {
         for (before, after) in [
@@ -70,6 +80,11 @@ fn secrets_known_by_what_precedes_them() {
     }
     let text = format!("https://hooks.slack.com/services/T01234567/B01234567/{}", noise(24));
     assert_eq!(redacted(&text), "https://hooks.slack.com/services/[REDACTED:slack]");
+    let (hex, uuid) =
+        ("0a1b".repeat(8), ["0a1b0a1b", "0a1b", "0a1b", "0a1b", "0a1b0a1b0a1b"].join("-"));
+    assert_eq!(redacted(&format!("_gitlab_session={hex};")), "_gitlab_session=[REDACTED:gitlab];");
+    let hook = format!("@{uuid}/IncomingWebhook/");
+    assert_eq!(redacted(&format!("{hook}{hex}/{uuid}")), format!("{hook}[REDACTED:azure]"));
 }
 
 #[test]
@@ -80,6 +95,7 @@ fn ordinary_code_is_unchanged() {
         format!("task-{0} xAKIA{1} AKIA{1}0 {0}/AIza{0}", noise(48), "A".repeat(16)),
         format!("pem.strip_prefix(\"{begin}\").map(ParsePKCS8PrivateKeyWithPassphraseOrDie).replace(\"{end}\", \"\")"),
         format!("\"{begin}\";\nvoid shouldThrowAnErrorWhenThePemFileHasNoEndMarkerAndTheKeyIsEmpty;\nloadRsaKeyFromPemOrDerFileIfItIsSet2(x);"),
+        "sk-service-account-controller-for-the-staging-cluster sb_secret_your_key_goes_here_when_you_have_one".into(),
         "REGION_ASIAPACIFICNORTHEAST = 1".into(),
         format!("{begin}\n...\nYOUR KEY HERE\n{end}"),
         format!("{begin}\n-----BEGIN CERTIFICATE-----\n{}\n-----END CERTIFICATE-----", noise(64)),

@@ -13,6 +13,7 @@ use std::ops::Range;
 
 pub use hunk::Hunk;
 pub use locate::FileLines;
+pub use names::unquoted;
 pub use withhold::{Withheld, withhold};
 
 use crate::base::lines::Lines;

@@ -1,0 +1,58 @@
+//! Piped text has no name, so its lines tell whether it is configuration. `§` stands for a credential.
+
+use super::*;
+use crate::tool_output::log_prefix;
+
+fn check(form: &str) {
+    check_in(Source::Piped, form, &noise(14));
+}
+
+#[test]
+fn configuration_and_environments_behind_any_prefix() {
+    for form in [
+        "DB_PASSWORD=§",
+        "$ env\nHOME=/home/a\nLESSOPEN=| /usr/bin/lesspipe %s\nAPI_TOKEN=§\n_=/usr/bin/env",
+        "declare -x API_TOKEN=\"§\"\ndeclare -x HOME=\"/home/a\"",
+        "[\n  {\n    \"Env\": [\n      \"DB_PASSWORD=§\",\n      \"A=db-1a2b3c\"\n    ]\n  }\n]",
+        "WARN[0000] version is obsolete\nservices:\n  db:\n    environment:\n      DB_PASSWORD: §\n    image: a",
+        "jobs:\n  if: always()\n  run: |\n    for a in b; do\n      import c\n  a: b\n  token: §",
+        "a: 1\nb: 2\nmessage: The pod has waited\n  for a node\ntoken: §",
+        "about = \"\"\"\nfor the shop\n\"\"\"\ntoken = \"§\"",
+        "--- a/c.yml\n+++ b/c.yml\n@@ -9,2 +9,2 @@ data:\n-  a: §\n+  a: §\n kind: Secret",
+        "data:\n  dsn: §\nkind: Secret",
+        "[db]\n; rotate\npassword = §",
+        "3:  password: §\n9:  token: §",
+        "resource \"a\" \"b\" {\n  password = \"§\"\n  token = local2.value\n}",
+        "# syntax=a\nFROM a\nRUN make\nENV DB_PASSWORD §",
+        "<?xml version=\"1.0\"?>\n<password>§</password>",
+        "Run env\nCI=true\nDB_PASSWORD=§\nPATH=/bin\nHOME=/a\nRun the tests\nall of them\npassword=derive2Key",
+        "a.py:3:password = derive2Key\nc.yml:4:  password: §\nc.yml-5-  - name: A_TOKEN\nc.yml:6:    value: §",
+        "c.yml:password: §\npom.xml:7:  <password>§</password>\nDockerfile:2:ENV A_TOKEN §",
+        "a.py\n3:password = derive2Key\n\nc.yml\n4:password: §",
+        "--- a/c.yml\n+++ b/c.yml\n@@ -1 +1,2 @@\n password: |\n+  §",
+    ] {
+        check(form);
+        check(&form.replace('\n', "\r\n"));
+        for prefix in log_prefix::SAMPLES {
+            check(&String::from_iter(form.lines().map(|line| format!("{prefix}{line}\n"))));
+        }
+    }
+}
+
+#[test]
+fn code_and_messages_stay() {
+    for text in [
+        "def login(user):\n    password = derive2Key\n    token = lexer2.next\n    a = 1\n    b = 2",
+        "import os\nA = {\n  \"password\": derive2Key,\n  \"a\": 1,\n  \"b\": 2,\n  \"c\": 3,\n  \"d\": 4,\n}",
+        "this.a = a;\nthis.password = derive2Key;",
+        "a = connect(b)\npassword = derive2Key",
+        "#!/bin/sh\nPATH=/bin\nA=1\nB=2\nPASSWORD=derive2Key",
+        "<template>\n<a :password=\"derive2Key\"/>",
+        "a.rs:3:5: error: unexpected token: derive2Key\nc.yml:3:5: unexpected token: derive2Key",
+        "SyntaxError: unexpected token: derive2Key",
+        "a.py:    password = derive2Key\nsrc/a.js:    password: derive2Key,",
+        "Traceback (most recent call last):\n  File \"a.py\", line 3\n    password = derive2Key",
+    ] {
+        check(text);
+    }
+}
