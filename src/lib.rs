@@ -26,7 +26,8 @@
 //! - Only the jail opens a path, and only a `JailedPath`, which nothing else can make. Every
 //!   reference is checked against it before anything is read.
 //! - The filter is the one judge of what is excluded, secret or ignored, on every route.
-//! - A document's `Text` has one constructor, which redacts.
+//! - A document's `Text` has one constructor, which withholds and redacts. Piped material alone is
+//!   withheld from earlier, as it enters `select`, since following reads it.
 //! - Whatever shows less than a whole text shows `Runs` of its lines, through one writer.
 //! - Only `cli::settings` knows the format. It tells each stage what to do.
 //! - Names from outside reach stdout and stderr only as a `Label`.
@@ -62,7 +63,7 @@ use crate::cli::flags::Flags;
 use crate::cli::input::{self, Input};
 use crate::cli::output::{self, Delivery};
 use crate::cli::settings::Settings;
-use crate::load::{Conversions, Loader};
+use crate::load::{Conversions, Exclusions, Loader};
 use crate::model::outcome::Outcome;
 use crate::prompt::scan;
 use crate::report::{Ledger, rejection};
@@ -131,7 +132,10 @@ fn work_out(
         .and_then(|filter| select::gather(prompt, resolved, piped, jail, &filter, &settings.select))
         .map_err(Fatal::Rules)?;
 
-    let loader = &Loader { jail, conversions: &Conversions::default(), options: settings.load };
+    // The first filter is gone, and with it the memory of every directory that was swept.
+    let exclusions = &Exclusions::new(Filter::new(jail, &settings.filter).map_err(Fatal::Rules)?);
+    let conversions = &Conversions::default();
+    let loader = &Loader { jail, exclusions, conversions, options: settings.load };
     let (candidates, references) = (&gathered.candidates, &gathered.references);
     let (renderer, budget) = (settings.renderer, settings.ledger.budget.limit);
     let planner = Planner { prompt, candidates, references, loader, renderer, budget };
@@ -146,6 +150,7 @@ fn work_out(
         gathered.warnings.splice(..0, input.warnings.iter().cloned());
         gathered.warnings.extend(near_misses);
     }
+    exclusions.check().map_err(Fatal::Rules)?;
     Ok(Ok(Expansion { gathered, plan, advice, is_shortfall }))
 }
 

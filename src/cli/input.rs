@@ -74,7 +74,7 @@ fn read_piped(settings: &Settings) -> Result<Piped, Fatal> {
     }
     let piped = decode::text(bytes, settings.load.encoding).map_err(|_| Fatal::PipedBinary)?;
     Ok(match piped.text.is_empty() {
-        false => Piped::Text(piped),
+        false => Piped::Text(piped.into()),
         true if platform::is_stdin_a_pipe() => Piped::Empty,
         true => Piped::Nothing,
     })

@@ -93,13 +93,9 @@ impl Document {
     /// A file that holds `content`.
     #[cfg(test)]
     pub fn of_file(label: &str, content: &str) -> Self {
-        use super::text::{Credentials, LineEnds, RawText};
-        let text = Text::new(
-            vec![RawText::whole(content.into(), 1)],
-            None,
-            Credentials::Ignore,
-            LineEnds::Keep,
-        );
+        use super::text::{LineEnds, RawText, Screening};
+        let text =
+            Text::new(vec![RawText::whole(content.into(), 1)], Screening::OFF, LineEnds::Keep);
         Self::new(&SourceInfo::named(label, Kind::File), Body::Text(text))
     }
 }

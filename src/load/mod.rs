@@ -1,5 +1,6 @@
 //! Loading turns a candidate into a [`Document`], by one road: open, sniff, decode, take the
-//! part, redact. The budget calls for it, so that a file which cannot go in is never opened.
+//! part, withhold, redact. The budget calls for it, so that a file which cannot go in is never
+//! opened.
 
 mod converted;
 mod document;
@@ -7,14 +8,16 @@ mod file;
 mod part;
 mod text;
 mod window;
+mod withhold;
 
 use encoding_rs::Encoding;
 
 pub use converted::Conversions;
 pub use document::{Body, Capped, Document};
 pub use text::{LineEnds, Run, Text};
+pub use withhold::Exclusions;
 
-use self::text::{Credentials, RawText};
+use self::text::{Credentials, RawText, Screening};
 use crate::access::filter;
 use crate::access::jail::{Jail, JailedPath};
 use crate::access::web::Page;
@@ -28,6 +31,7 @@ use crate::model::outcome::Shows;
 use crate::model::problem::{Problem, TooLarge};
 use crate::model::warning::WarningKind;
 use crate::prompt::part::Context;
+use crate::redact::Source;
 
 /// What a budget policy needs of the disk.
 pub trait Load: Sync {
@@ -38,8 +42,8 @@ pub trait Load: Sync {
 
     fn file_cap(&self) -> FileCap;
 
-    /// The text as it is stored, which is cheaper than a document but is not redacted. It may only
-    /// decide which files are loaded. `None` if it is too large to rank.
+    /// The text as it is stored, which is cheaper than a document but has had nothing taken out.
+    /// It may only decide which files are loaded. `None` if it is too large to rank.
     fn skim(&self, candidate: &Candidate) -> Result<Option<Vec<u8>>, Problem>;
 
     /// A floor on the bytes of a candidate's text, from its size and its start alone. Past
@@ -79,6 +83,7 @@ pub enum Redaction {
 
 pub struct Loader<'a> {
     pub jail: &'a Jail,
+    pub exclusions: &'a Exclusions<'a>,
     pub conversions: &'a Conversions,
     pub options: LoadOptions,
 }
@@ -92,6 +97,7 @@ struct Read {
     shows: Shows,
     divisions: Option<Divisions>,
     lines: Runs,
+    /// The source's lines that it was followed for.
     pointed: Runs,
     notes: Vec<LedgerNote>,
     /// Set only for a converted text, whose lines no reference can ask for.
@@ -99,6 +105,8 @@ struct Read {
     capped: Option<Capped>,
     /// Set if some bytes did not decode.
     loss: Option<WarningKind>,
+    /// Set for piped text, which lost what it quotes of withheld files as it came in.
+    is_piped: bool,
 }
 
 impl Load for Loader<'_> {
@@ -125,7 +133,7 @@ impl Load for Loader<'_> {
             Origin::Piped(piped) => {
                 let raw = vec![RawText::whole(piped.text.clone(), 1)];
                 let loss = piped.loss.map(WarningKind::Undecodable);
-                Ok(self.document(info, Read { raw, loss, ..Read::default() }))
+                Ok(self.document(info, Read { raw, loss, is_piped: true, ..Read::default() }))
             }
             Origin::Listing(_, listing) => Ok(Document::new(info, Body::Listing(listing.clone()))),
             Origin::Image(path, image_type) => {
@@ -168,7 +176,11 @@ impl Loader<'_> {
     ) -> Result<Document, Problem> {
         let advice = PartAdvice::new(info, self.jail, path).under(self.options.context);
         let name = path.path().to_string_lossy().into_owned();
-        let mut document = self.document(info, Read { path: Some(name), ..read(&advice)? });
+        let mut read = Read { path: Some(name), ..read(&advice)? };
+        if !self.is_own_choice(info) {
+            self.reach_headers(path, &mut read)?;
+        }
+        let mut document = self.document(info, read);
         if !document.is_converted() {
             document.advice = advice;
         }
@@ -212,17 +224,31 @@ impl Loader<'_> {
         Ok(Read { capped: Capped::of(raw.kept_bytes(), size), raw: vec![raw], ..read })
     }
 
+    /// Whether the user named the source, which then goes in as it is.
+    fn is_own_choice(&self, info: &SourceInfo) -> bool {
+        info.tier() == Tier::Named && info.kind != Kind::Stdin && !self.exclusions.is_untrusted()
+    }
+
     /// Where every route ends.
     fn document(&self, info: &SourceInfo, read: Read) -> Document {
+        let is_own_choice = self.is_own_choice(info);
+        let quotes =
+            if is_own_choice || read.is_piped { None } else { Some(self.quote_finder(&read)) };
         let Read { raw, path, shows, divisions, lines, pointed, capped, loss, advice, .. } = read;
-        let is_own_choice = info.tier() == Tier::Named && info.kind != Kind::Stdin;
         let credentials = match self.options.redaction {
             Redaction::Off => Credentials::Ignore,
             Redaction::UnlessNamed if is_own_choice => Credentials::Report,
             Redaction::UnlessNamed | Redaction::All => Credentials::Redact,
         };
-        let text = Text::new(raw, path.as_deref(), credentials, self.options.line_ends);
+        let source = match &path {
+            Some(path) => Source::File(path),
+            None if read.is_piped => Source::Piped,
+            None => Source::Other,
+        };
+        let text =
+            Text::new(raw, Screening { source, credentials, quotes }, self.options.line_ends);
         let mut warnings = Vec::from_iter(loss);
+        warnings.extend(withhold::warnings(text.withheld()));
         if !text.as_str().contains('\n') && text.as_str().trim_end().contains('\r') {
             warnings.push(WarningKind::CarriageReturns);
         }
@@ -239,6 +265,11 @@ impl Loader<'_> {
             _ => vec![LedgerNote::Lines(lines.clone())],
         };
         notes.extend(read.notes);
+        let pointed = if pointed.is_empty() {
+            pointed
+        } else {
+            Runs::from_iter(text.runs().into_iter().map(Run::lines)).positions_of(&pointed)
+        };
         Document {
             pointed,
             shows,

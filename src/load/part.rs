@@ -2,7 +2,7 @@
 
 use super::text::RawText;
 use super::window::Window;
-use super::{Capped, Loader, Oversize, Read, Redaction};
+use super::{Capped, Loader, Oversize, Read};
 use crate::access::jail::{JailedPath, Opened};
 use crate::base::decode::Decoded;
 use crate::base::limits;
@@ -63,9 +63,7 @@ impl Loader<'_> {
             let Some((Decoded { text, loss }, length)) = self.read_window(window, room)? else {
                 break;
             };
-            if self.options.redaction != Redaction::Off {
-                raw.text += &window.lead(LEAD_BYTES.min(extent.bytes.start - read_to))?;
-            }
+            raw.text += &window.lead(LEAD_BYTES.min(extent.bytes.start - read_to))?;
             raw.keep(extent.lines.first, &text);
             (read_to, shown) = (extent.bytes.end, length);
             taken.bytes += shown;
@@ -95,11 +93,7 @@ impl Loader<'_> {
         }
         let read = self.read_part(path, &located.extents, advice)?;
         let note = Some(LedgerNote::MissedPlaces(located.missed)).filter(|_| located.missed > 0);
-        Ok(Read {
-            pointed: read.lines.positions_of(&spots.lines),
-            notes: Vec::from_iter(note),
-            ..read
-        })
+        Ok(Read { pointed: spots.lines.clone(), notes: Vec::from_iter(note), ..read })
     }
 
     pub(super) fn read_outline(

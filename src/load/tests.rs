@@ -1,4 +1,5 @@
 use super::*;
+use crate::access::filter::{Filter, FilterOptions};
 use crate::access::fixture::Fixture;
 use crate::model::candidate::Why;
 use crate::model::reason::Reason;
@@ -15,7 +16,10 @@ fn load(bytes: &[u8], why: Why, oversize: Oversize) -> Result<Document, Problem>
     };
     let info = SourceInfo { why, ..SourceInfo::named("f", Kind::File) };
     let candidate = Candidate { info, origin: Ok(Origin::File(fixture.path("f"))) };
-    Loader { jail: &fixture.jail, conversions: &Conversions::default(), options }.load(&candidate)
+    let (jail, conversions) = (&fixture.jail, &Conversions::default());
+    let rules = FilterOptions { excludes: Vec::new(), obeys_git: false, is_untrusted: false };
+    let exclusions = &Exclusions::new(Filter::new(jail, &rules).unwrap());
+    Loader { jail, exclusions, conversions, options }.load(&candidate)
 }
 
 #[test]

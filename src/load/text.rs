@@ -1,11 +1,14 @@
-//! A document's text. Its one constructor looks for credentials, so no route can forget to.
+//! A document's text. Its one constructor withholds files and looks for credentials, so no route
+//! can forget to.
 
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use super::withhold::QuoteFinder;
+use crate::access::filter::Quote;
 use crate::base::decode;
 use crate::base::lines::{LineIndex, Lines, Runs};
-use crate::redact::{self, Credential};
+use crate::redact::{self, Credential, Source};
 
 /// Text as it was read. It may be more than goes in: without the lines around a part, asking for
 /// those after a private key's BEGIN marker would get them unredacted.
@@ -51,6 +54,48 @@ pub enum Credentials {
     Redact,
 }
 
+/// What is taken out of a text on its way in.
+#[derive(Clone, Copy)]
+pub struct Screening<'a> {
+    pub source: Source<'a>,
+    pub credentials: Credentials,
+    /// `None` if what the text quotes of withheld files may stay.
+    pub quotes: Option<QuoteFinder<'a>>,
+}
+
+#[cfg(test)]
+impl Screening<'_> {
+    pub const OFF: Self =
+        Self { source: Source::Other, credentials: Credentials::Ignore, quotes: None };
+}
+
+/// What screening found in one raw text.
+struct Findings {
+    quotes: Vec<Quote>,
+    credentials: Vec<Credential>,
+    redacts: bool,
+    keeps_line_count: bool,
+}
+
+impl Findings {
+    /// `None` if none of `text` may be used.
+    fn of(text: &str, Screening { source, credentials, quotes }: Screening<'_>) -> Option<Self> {
+        Some(Self {
+            quotes: quotes.map_or(Some(Vec::new()), |finder| finder.find(text))?,
+            credentials: match credentials {
+                Credentials::Ignore => Vec::new(),
+                Credentials::Report | Credentials::Redact => redact::find_in(text, source),
+            },
+            redacts: credentials == Credentials::Redact,
+            keeps_line_count: quotes.is_some_and(|finder| finder.keeps_line_count),
+        })
+    }
+
+    fn is_empty(&self) -> bool {
+        self.quotes.is_empty() && self.credentials.is_empty()
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LineEnds {
     Keep,
@@ -64,6 +109,7 @@ pub struct Text {
     content: String,
     starts: Vec<RunStart>,
     credential_kinds: Vec<&'static str>,
+    withheld: Vec<Quote>,
     index: OnceLock<LineIndex>,
 }
 
@@ -91,35 +137,69 @@ impl Run<'_> {
 }
 
 impl Text {
-    /// `path` is that of the file, if the text is a file's.
-    pub fn new(
-        raw: Vec<RawText>,
-        path: Option<&str>,
-        credentials: Credentials,
-        line_ends: LineEnds,
-    ) -> Self {
+    pub fn new(raw: Vec<RawText>, screening: Screening<'_>, line_ends: LineEnds) -> Self {
         let mut made = Self::default();
         for RawText { mut text, kept } in raw {
-            let found = match credentials {
-                Credentials::Ignore => Vec::new(),
-                Credentials::Report | Credentials::Redact => redact::find(&text, path),
-            };
+            let Some(findings) = Findings::of(&text, screening) else { continue };
             for (number, bytes) in kept {
-                let found = clipped(&found, &bytes);
-                made.credential_kinds.extend(found.iter().map(|credential| credential.kind));
-                let run = if credentials == Credentials::Redact && !found.is_empty() {
-                    redact::apply(&text[bytes], &found)
-                } else if bytes.len() == text.len() {
-                    std::mem::take(&mut text)
+                if bytes.len() == text.len() && findings.is_empty() {
+                    // Most texts go in whole and unchanged, and need no copy.
+                    made.push(number, std::mem::take(&mut text), line_ends);
                 } else {
-                    text[bytes].to_owned()
-                };
-                made.push(number, run, line_ends);
+                    made.push_screened(number, &text, bytes, &findings, line_ends);
+                }
             }
         }
         made.credential_kinds.sort_unstable();
         made.credential_kinds.dedup();
         made
+    }
+
+    /// Adds the `bytes` of `text`, which start at line `number`. A note has the number of the first
+    /// line that it stands for, and a new run starts after it, so that later numbers stay true.
+    fn push_screened(
+        &mut self,
+        mut number: u64,
+        text: &str,
+        bytes: Range<usize>,
+        findings: &Findings,
+        line_ends: LineEnds,
+    ) {
+        let (mut run, mut at) = (String::new(), bytes.start);
+        for quote in touching(&findings.quotes, &bytes) {
+            let start = quote.bytes.start.max(at);
+            self.append_redacted(&mut run, text, at..start, findings);
+            run += &quote.note(text);
+            self.withheld.push(quote.clone());
+            at = quote.bytes.end.min(bytes.end);
+            let skipped = decode::newlines(&text[start..at]).saturating_sub(1);
+            if findings.keeps_line_count {
+                run += &"\n".repeat(skipped as usize);
+            } else if skipped > 0 && at < bytes.end {
+                let next = number + decode::newlines(&run) + skipped;
+                self.push(number, std::mem::take(&mut run), line_ends);
+                number = next;
+            }
+        }
+        self.append_redacted(&mut run, text, at..bytes.end, findings);
+        self.push(number, run, line_ends);
+    }
+
+    /// Adds the `bytes` of `text` to `run`, and notes the kinds of credential among them.
+    fn append_redacted(
+        &mut self,
+        run: &mut String,
+        text: &str,
+        bytes: Range<usize>,
+        findings: &Findings,
+    ) {
+        let found = clipped(&findings.credentials, &bytes);
+        self.credential_kinds.extend(found.iter().map(|credential| credential.kind));
+        if findings.redacts && !found.is_empty() {
+            *run += &redact::apply(&text[bytes], &found);
+        } else {
+            *run += &text[bytes];
+        }
     }
 
     fn push(&mut self, number: u64, mut run: String, line_ends: LineEnds) {
@@ -143,6 +223,11 @@ impl Text {
     /// The kinds of credential that were found in it, in order.
     pub fn credential_kinds(&self) -> &[&'static str] {
         &self.credential_kinds
+    }
+
+    /// The quotes of withheld files that were taken out of it.
+    pub fn withheld(&self) -> &[Quote] {
+        &self.withheld
     }
 
     /// The source's number for the line that comes after `skipped` others here.
@@ -183,10 +268,19 @@ impl Text {
     }
 }
 
+/// Those of `quotes` that share a byte with `bytes`.
+fn touching<'q>(quotes: &'q [Quote], bytes: &Range<usize>) -> &'q [Quote] {
+    let later = &quotes[quotes.partition_point(|quote| quote.bytes.end <= bytes.start)..];
+    &later[..later.partition_point(|quote| quote.bytes.start < bytes.end)]
+}
+
 /// What lies in `bytes` of each of `credentials`, counted from the start of `bytes`.
 fn clipped(credentials: &[Credential], bytes: &Range<usize>) -> Vec<Credential> {
     let later = &credentials[credentials.partition_point(|found| found.range.end <= bytes.start)..];
     let mut clipped = Vec::new();
+    if bytes.is_empty() {
+        return clipped;
+    }
     for Credential { range, kind } in later.iter().take_while(|found| found.range.start < bytes.end)
     {
         let range = range.start.saturating_sub(bytes.start)..range.end.min(bytes.end) - bytes.start;
@@ -203,7 +297,8 @@ mod tests {
     fn a_credential_that_a_part_splits_is_still_redacted() {
         let text = format!("a\r\nkey={}{}\n", "AKIA", "Q2".repeat(8));
         let raw = RawText { text, kept: vec![(1, 0..12)] };
-        let text = Text::new(vec![raw], None, Credentials::Redact, LineEnds::Normalise);
+        let screening = Screening { credentials: Credentials::Redact, ..Screening::OFF };
+        let text = Text::new(vec![raw], screening, LineEnds::Normalise);
         assert_eq!(
             (text.as_str(), text.credential_kinds()),
             ("a\nkey=[REDACTED:aws]", &["aws"][..])
@@ -213,7 +308,7 @@ mod tests {
     #[test]
     fn runs_keep_their_numbers() {
         let raw = RawText { text: "a\nb\nc\nd\ne\n".into(), kept: vec![(1, 0..4), (4, 6..10)] };
-        let text = Text::new(vec![raw], None, Credentials::Ignore, LineEnds::Keep);
+        let text = Text::new(vec![raw], Screening::OFF, LineEnds::Keep);
         let runs = Vec::from_iter(text.runs_in(2..8, 1).iter().map(|run| (run.first, run.text)));
         assert_eq!((runs, text.line_number(3)), (vec![(2, "b\n"), (4, "d\ne\n")], 5));
     }

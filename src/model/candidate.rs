@@ -39,7 +39,7 @@ pub enum Origin {
     Image(JailedPath, ImageType),
     Listing(JailedPath, Arc<Listing>),
     Page(Box<Page>),
-    Piped(Box<Decoded>),
+    Piped(Arc<Decoded>),
 }
 
 impl Candidate {

@@ -4,7 +4,11 @@ use std::fmt;
 
 use encoding_rs::Encoding;
 
+use crate::access::filter::{QuoteForm, Withholding};
 use crate::base::label::Label;
+use crate::base::wording::name_list;
+
+const MAX_NAMED_FILES: usize = 5;
 
 #[derive(Clone, Debug)]
 pub struct Warning {
@@ -34,22 +38,12 @@ pub enum WarningKind {
     CarriageReturns,
     /// Found only by a lenient spelling, which is given.
     Spelling(Label),
-    /// Its hunks were taken out of a piped diff.
-    Withheld(Withholding),
+    /// What piped material quotes of the file was taken out.
+    Withheld(Withholding, QuoteForm),
+    /// The hunks of these files were taken out of the source.
+    QuotesWithheld(Withholding, Vec<Label>),
     /// An `--exclude` with a comma outside braces.
     CommaList,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Withholding {
-    Secret,
-    Excluded,
-}
-
-impl fmt::Display for Withholding {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Self::Secret { "secret" } else { "excluded" })
-    }
 }
 
 impl WarningKind {
@@ -64,7 +58,7 @@ impl WarningKind {
             Self::UnclosedQuote | Self::CurlyQuote => "unclosed-quote",
             Self::MissingSpace => "missing-space",
             Self::Spelling(_) => "spelling",
-            Self::Withheld(_) => "withheld",
+            Self::Withheld(..) | Self::QuotesWithheld(..) => "withheld",
             Self::CommaList => "pattern",
         }
     }
@@ -114,8 +108,21 @@ impl fmt::Display for WarningKind {
             }
             Self::CurlyQuote => f.write_str("starts with a curly quote, which quotes nothing. Write a straight one"),
             Self::CarriageReturns => f.write_str("ends its lines with CR alone, so it counts as one line. Save it with LF or CRLF"),
-            Self::Withheld(Withholding::Secret) => f.write_str("may hold secrets, so its changes were taken out of the piped diff. --no-redact keeps them"),
-            Self::Withheld(Withholding::Excluded) => f.write_str("is excluded, so its changes were taken out of the piped diff"),
+            Self::Withheld(why, form) => {
+                let taken = match form {
+                    QuoteForm::Hunks => "its changes were taken out of the piped diff",
+                    QuoteForm::Hit => "its lines were taken out of the piped search",
+                };
+                match why {
+                    Withholding::Secret => write!(f, "may hold secrets, so {taken}. --no-redact keeps them"),
+                    Withholding::Excluded => write!(f, "is excluded, so {taken}"),
+                }
+            }
+            Self::QuotesWithheld(why, files) => {
+                let names = name_list(files.iter().take(MAX_NAMED_FILES), files.len());
+                write!(f, "had the changes to {why} files taken out ({names})")?;
+                if *why == Withholding::Secret { f.write_str(". --no-redact keeps them") } else { Ok(()) }
+            }
             Self::Spelling(found) => write!(f, "was read as {found}"),
             Self::CommaList => f.write_str("is one pattern, comma and all. Repeat --exclude for each, or write a choice in braces, as in *.{md,txt}"),
         }

@@ -29,7 +29,7 @@ pub struct SelectOptions {
     /// Whether a part's label includes the part.
     pub labels_parts: bool,
     pub attaches_images: bool,
-    /// Whether a piped diff loses the hunks of secret files, as it does those of excluded ones.
+    /// Whether piped material loses what it quotes of secret files, as it does of excluded ones.
     pub withholds_secrets: bool,
     /// Whether notebooks, PDFs and Office files go in as their text.
     pub converts: bool,

@@ -88,7 +88,9 @@ fn parts(target: &str, text: &str) {
 }
 
 fn pointers(text: &str) {
-    let _ = diff::withhold(text, |_| Some("secret"));
+    for host in [diff::Host::Output, diff::Host::Source] {
+        assert!(diff::contents(text, host).all(|(_, body)| text.get(body).is_some()));
+    }
     for mention in places::find(text).mentions {
         match mention {
             places::Mention::Place(place) => assert!(!place.paths.is_empty()),

@@ -36,3 +36,4 @@ mod sweeps;
 mod terminal;
 mod trees;
 mod urls;
+mod withholding;

@@ -8,10 +8,12 @@ mod git;
 mod linguist;
 mod names;
 mod patterns;
+mod quoted;
 mod repository;
 mod rules;
 mod secrets;
 mod syntax;
+mod withhold;
 
 use std::collections::HashMap;
 use std::ffi::OsStr;
@@ -22,9 +24,11 @@ pub use directory::{Closed, Directory, Judged, Listed};
 pub use error::{RuleError, UnreadableRules};
 pub use secrets::is_secret_path;
 pub use syntax::has_comma_outside_braces;
+pub use withhold::{Quote, QuoteForm, Withholder, Withholding};
 
 use self::git::GitRules;
 use self::linguist::AttributeRules;
+use self::quoted::KnownQuoted;
 use self::repository::Repository;
 use self::rules::{Inherited, Stack};
 use crate::access::jail::{self, EntryKind, Found, Jail, JailedPath, Unusable};
@@ -84,6 +88,7 @@ pub struct Filter<'a> {
     known_git: Inherited<Result<GitRules, Arc<UnreadableRules>>>,
     known_attributes: Inherited<AttributeRules>,
     known_directories: Mutex<HashMap<Arc<OsStr>, Listed>>,
+    known_quoted: KnownQuoted,
 }
 
 impl<'a> Filter<'a> {
@@ -100,6 +105,7 @@ impl<'a> Filter<'a> {
             known_git: Inherited::new(),
             known_attributes: Inherited::new(),
             known_directories: Mutex::default(),
+            known_quoted: KnownQuoted::default(),
         })
     }
 
@@ -143,20 +149,9 @@ impl<'a> Filter<'a> {
         Ok(is_barred.then_some(Refusal::Untrusted(SkipReason::Secret)))
     }
 
-    /// Whether a file that a diff calls `name` is excluded or secret, from any base. It need not exist.
-    pub fn judge_in_diff(&self, name: &str) -> Result<Option<SkipReason>, RuleError> {
-        let mut verdict = None;
-        for base in self.jail.bases() {
-            let path = paths::normalised(&base.path.join(name));
-            // Outside the project, no rule file may be read.
-            if self.jail.holder(&path).is_some() && self.is_excluded(&path, false)? {
-                return Ok(Some(SkipReason::Excluded));
-            }
-            if is_secret_path(self.jail.root().path(), &path) {
-                verdict = Some(SkipReason::Secret);
-            }
-        }
-        Ok(verdict)
+    /// Whether a stranger wrote the prompt, so that naming a file is not the user's choice.
+    pub fn is_untrusted(&self) -> bool {
+        self.is_untrusted
     }
 
     /// Judges what a symlink points at, met in a sweep that began at `start`.

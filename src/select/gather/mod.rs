@@ -64,7 +64,7 @@ pub fn gather(
         references: Vec::new(),
         warnings: Vec::new(),
     };
-    gatherer.add_piped(piped, resolved.is_empty())?;
+    let piped = &gatherer.add_piped(piped, resolved.is_empty())?;
     let mut resolved = resolved.into_iter().peekable();
     while let Some(interpretations) = resolved.next() {
         gatherer.candidates.expects_more = resolved.peek().is_some() || options.follow.is_some();
@@ -185,16 +185,14 @@ impl Gatherer<'_> {
     fn follow(
         &mut self,
         prompt: &str,
-        piped: &Piped,
+        piped: &str,
         options: FollowOptions,
     ) -> Result<(), RuleError> {
         // A reference says for itself how much it wants.
         let prose = reference::replaced(prompt, self.references.iter(), |_| "@");
         let mut follower = Follower::new(self.jail, self.filter, self.options, options);
         follower.read("prompt", &prose)?;
-        if let Piped::Text(piped) = piped {
-            follower.read("stdin", &piped.text)?;
-        }
+        follower.read("stdin", piped)?;
         for candidate in follower.finish(self.candidates.iter()) {
             match &candidate.origin {
                 Ok(Origin::File(path) | Origin::Convertible(path, _)) => {

@@ -14,7 +14,7 @@ use std::ops::Range;
 pub use hunk::Hunk;
 pub use locate::FileLines;
 pub use names::unquoted;
-pub use withhold::{Withheld, withhold};
+pub use withhold::{Host, contents, may_be_all_hunks};
 
 use crate::base::lines::Lines;
 use cursor::Cursor;

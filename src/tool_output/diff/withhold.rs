@@ -1,48 +1,66 @@
 //! To withhold a file from a diff is to keep its header and drop what it shows of the content.
 
-use std::borrow::Cow;
-use std::collections::HashSet;
-use std::fmt::Display;
+use std::ops::Range;
 
-#[derive(Debug, PartialEq, Eq)]
-pub struct Withheld<Why> {
-    /// As the diff gives it, which may be anything.
-    pub path: String,
-    pub why: Why,
+use memchr::memmem;
+
+use super::FileDiff;
+use crate::base::colour;
+use crate::tool_output::log_prefix;
+
+/// What kind of text holds a diff.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Host {
+    /// A patch, a log or a mail. Whatever follows a diff may be more of it.
+    Output,
+    /// Code or a document. A diff there is an example or a fixture, and the file goes on after it.
+    Source,
 }
 
-/// `text` with one line in place of the body of each file that `judge` gives a reason for, and
-/// those files, each once. The line shows the reason, which should be a word such as `secret`.
-///
-/// `judge` is asked about every path that a header may mean, before the change and after it, so a
-/// rename hides nothing. A path may be absolute, hold `..`, or name nothing.
-pub fn withhold<Why: Display>(
-    text: &str,
-    mut judge: impl FnMut(&str) -> Option<Why>,
-) -> (Cow<'_, str>, Vec<Withheld<Why>>) {
-    let (mut kept, mut copied) = (String::new(), 0);
-    let (mut withheld, mut seen) = (Vec::new(), HashSet::new());
-    for section in super::read(text) {
-        let Some(body) = section.body else { continue };
-        let mut paths = section.all_paths.into_iter();
-        let Some((why, path)) = paths.find_map(|path| Some((judge(&path)?, path))) else {
+/// For each file that a diff in `text` shows some of, every path that its header may mean, and the
+/// lines that show the content. A path may be absolute, hold `..`, or name nothing.
+pub fn contents(text: &str, host: Host) -> impl Iterator<Item = (Vec<String>, Range<usize>)> {
+    // Most texts have no header, and need not be split into lines.
+    let has = |sign: &str| memmem::find(text.as_bytes(), sign.as_bytes()).is_some();
+    let may_have_header = has("+++ ") || has("diff ") || (has("********") && has("--- "));
+    super::read(if may_have_header { text } else { "" }).filter_map(move |section| {
+        let mut body = section.body.as_ref()?.bytes.clone();
+        if host == Host::Source {
+            body.end = end_of_example(text, &section, body.clone());
+        }
+        if body.is_empty() { None } else { Some((section.all_paths, body)) }
+    })
+}
+
+/// Where the hunks that directly follow a header end, with any signed lines that they miscount.
+fn end_of_example(text: &str, section: &FileDiff<'_>, body: Range<usize>) -> usize {
+    let (mut end, mut hunks) = (body.start, section.hunks.iter().peekable());
+    let (mut at, mut is_counted) = (end, false);
+    while let Some(line) = text[at..body.end].split_inclusive('\n').next() {
+        if let Some(hunk) = hunks.next_if(|hunk| hunk.span.bytes.start == at) {
+            (at, end, is_counted) = (hunk.span.bytes.end, hunk.span.bytes.end, hunk.is_complete);
             continue;
-        };
-        let before = &text[copied..body.bytes.start];
-        let line_end = ["\r\n", "\r"].into_iter().find(|end| before.ends_with(end));
-        kept.push_str(before);
-        kept.push_str(&format!("[... the changes to this file are withheld: {why} ...]"));
-        kept.push_str(line_end.unwrap_or("\n"));
-        copied = body.bytes.end;
-        if seen.insert(path.clone()) {
-            withheld.push(Withheld { path, why });
+        }
+        at += line.len();
+        match sign(line) {
+            Some(b'+' | b'-' | b'@') => end = at,
+            Some(b' ' | b'\t' | b'>' | b'<' | b'!' | b'*' | b'0'..=b'9') if !is_counted => end = at,
+            None if !is_counted => {}
+            _ => break,
         }
     }
-    if withheld.is_empty() {
-        return (Cow::Borrowed(text), withheld);
-    }
-    kept.push_str(&text[copied..]);
-    (Cow::Owned(kept), withheld)
+    end
+}
+
+/// Whether every whole line of `text`, which is cut from a longer one, could be a hunk's.
+pub fn may_be_all_hunks(text: &str) -> bool {
+    let mut signs = text.lines().skip(1).filter_map(sign);
+    signs.clone().all(|sign| b" +-@\\".contains(&sign)) && signs.any(|sign| sign != b' ')
+}
+
+/// The first byte of a line that is not empty.
+fn sign(line: &str) -> Option<u8> {
+    log_prefix::strip(&colour::strip(line)).trim_end_matches(['\r', '\n']).bytes().next()
 }
 
 #[cfg(test)]
@@ -56,8 +74,20 @@ mod tests {
     const HEADER: &str = "diff --git a/.env b/.env\n--- a/.env\n+++ b/.env\n";
     const INNOCENT: &str = "diff --git a/a b/a\n--- a/a\n+++ b/a\n@@ -1 +1 @@\n-old\n+KEPT\n";
 
-    fn without_secrets(text: &str) -> (Cow<'_, str>, Vec<Withheld<&str>>) {
-        withhold(text, |path| (path.ends_with(".env") || path == "logo.png").then_some("secret"))
+    /// `text` with a note for the content of each wanted file, and how many notes there are.
+    fn withhold(text: &str, host: Host, is_wanted: impl Fn(&str) -> bool) -> (String, usize) {
+        let (mut kept, mut copied, mut notes) = (String::new(), 0, 0);
+        for (paths, body) in contents(text, host) {
+            if paths.iter().any(|path| is_wanted(path)) {
+                kept.extend([&text[copied..body.start], NOTE, "\n"]);
+                (copied, notes) = (body.end, notes + 1);
+            }
+        }
+        (kept + &text[copied..], notes)
+    }
+
+    fn without_secrets(text: &str) -> (String, usize) {
+        withhold(text, Host::Output, |path| path.ends_with(".env") || path == "logo.png")
     }
 
     #[test]
@@ -67,14 +97,24 @@ mod tests {
         let (kept, withheld) = without_secrets(&text);
         let note = format!("{HEADER}{NOTE}\n");
         assert_eq!(kept, format!("{note}{INNOCENT}{note}\ntest result: ok\n  1 passed\n"));
-        assert_eq!(withheld, [Withheld { path: ".env".into(), why: "secret" }]);
+        assert_eq!(withheld, 2);
     }
 
     #[test]
-    fn a_text_with_nothing_to_withhold_is_not_copied() {
+    fn a_header_alone_has_nothing_to_withhold() {
         let text =
             format!("{INNOCENT}diff --git a/.env b/.env\nold mode 100644\nnew mode 100755\nok\n");
-        assert!(matches!(without_secrets(&text), (Cow::Borrowed(_), none) if none.is_empty()));
+        assert_eq!(without_secrets(&text), (text, 0));
+    }
+
+    #[test]
+    fn code_and_documents_go_on_after_a_diff() {
+        for body in ["@@ -1 +1 @@\n-a\n+b\n+c\n", "@@ -1,9 +1,9 @@\n-a\n\n b\n", "@@\n a\n\n+b\n"] {
+            for rest in ["```\n\n- one\n- two\n", "\"\"\"\n-x\n"] {
+                let (kept, _) = withhold(&format!("{HEADER}{body}{rest}"), Host::Source, |_| true);
+                assert_eq!(kept, format!("{HEADER}{NOTE}\n{rest}"));
+            }
+        }
     }
 
     #[test]
@@ -104,7 +144,7 @@ mod tests {
                 let text = format!("{text}{INNOCENT}").replace('\n', line_end);
                 let (kept, withheld) = without_secrets(&text);
                 assert!(!kept.contains("HIDDEN") && kept.contains("KEPT"), "{kept:?}");
-                assert_eq!(withheld.len(), 1);
+                assert!(withheld > 0);
             }
         }
     }
@@ -157,7 +197,7 @@ mod tests {
             let text = format!("{HEADER}{body}{commit}{INNOCENT}");
             assert_eq!(without_secrets(&text).0, format!("{HEADER}{NOTE}\n{commit}{INNOCENT}"));
         }
-        let (kept, _) = withhold(include_str!("fixtures/log-graph.diff"), |_| Some("secret"));
+        let (kept, _) = withhold(include_str!("fixtures/log-graph.diff"), Host::Output, |_| true);
         assert!(kept.contains("Open the shop") && !kept.contains("two"), "{kept}");
     }
 

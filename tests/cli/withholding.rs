@@ -1,0 +1,226 @@
+//! What a withheld file holds stays out wherever another text quotes it under its name.
+
+use proptest::prelude::*;
+
+use crate::project::*;
+
+/// Each way to choose what goes in, as the flags that ask for it.
+const MODES: &[&[&str]] = &[
+    &[],
+    &["--fit"],
+    &["--fit", "--budget=3000"],
+    &["--follow"],
+    &["--fit", "--follow"],
+    &["--untrusted"],
+];
+const FORMATS: [&str; 3] = ["--format=text", JSON, MARKERS];
+const LEDGERS: [&str; 2] = ["--verbose", "--ledger=json"];
+const WITHHELD: [&str; 2] = ["pkg/.env", "pkg/private/plan.md"];
+const LOG_PREFIXES: [&str; 3] =
+    ["", "2026-05-01T10:00:00.1234567Z ", "test\tRun git\t2026-05-01T10:00:00.1234567Z "];
+
+fn project() -> Project {
+    let project = Project::of(&[WITHHELD[0], WITHHELD[1], "pkg/a.py", "pkg/lure.py"]);
+    project.write(".refinjectignore", "/pkg/private/\n");
+    project
+}
+
+fn diff(path: &str, lines: &[&str]) -> String {
+    let added = String::from_iter(lines.iter().map(|line| format!("+{line}\n")));
+    let header = format!("diff --git a/{path} b/{path}\n--- a/{path}\n+++ b/{path}\n");
+    format!("{header}@@ -0,0 +1,{} @@\n{added}", lines.len())
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Quoting {
+    SavedDiff,
+    PipedDiff,
+    /// What a hit and a line of context start with. `F` stands for the path and `N` for the number.
+    Hits(&'static str, &'static str),
+    HitsUnderHeading,
+}
+
+const QUOTINGS: [Quoting; 8] = [
+    Quoting::SavedDiff,
+    Quoting::PipedDiff,
+    Quoting::Hits("F:", "F-"),
+    Quoting::Hits("F:N:", "F-N-"),
+    Quoting::Hits("./F:N:7:", "./F-N-"),
+    Quoting::Hits("main:F:N:", "main:F-N-"),
+    Quoting::Hits("\x1b[35mF\x1b[m\x1b[36m:\x1b[mN\x1b[36m:\x1b[1;31m", "\x1b[35mF\x1b[m-N-"),
+    Quoting::HitsUnderHeading,
+];
+
+impl Quoting {
+    /// The last of `lines` is the hit, and the others are its context.
+    fn quote(self, path: &str, lines: &[&str]) -> String {
+        let (mut text, hit, context) = match self {
+            Self::SavedDiff | Self::PipedDiff => return diff(path, lines),
+            Self::Hits(hit, context) => (String::new(), hit, context),
+            Self::HitsUnderHeading => (format!("{path}\n"), "N:", "N-"),
+        };
+        for (number, line) in (1..).zip(lines) {
+            let lead = if number == lines.len() { hit } else { context };
+            text +=
+                &format!("{}{line}\n", lead.replace('N', &number.to_string()).replace('F', path));
+        }
+        text
+    }
+}
+
+/// A line of a withheld file. Some point at files, which following must not name or bring.
+fn hidden_line() -> impl Strategy<Value = &'static str> {
+    prop::sample::select(
+        &[
+            "A=HIDDEN",
+            "  password: HIDDEN",
+            "\tHIDDEN é",
+            "URL=HIDDEN:80:80",
+            "see src/HIDDEN.py:3 and pkg/lure.py:1",
+            "File \"HIDDEN.py\", line 3, in f",
+            "-- HIDDEN",
+        ][..],
+    )
+}
+
+proptest! {
+    #![proptest_config(seeded(12))]
+
+    #[test]
+    fn no_mode_or_format_shows_a_withheld_file(
+        lines in prop::collection::vec(hidden_line(), 1..5),
+        choices in prop::collection::vec(
+            (prop::sample::select(&QUOTINGS[..]), 0..LOG_PREFIXES.len(), any::<[bool; 3]>()),
+            MODES.len() * FORMATS.len(),
+        ),
+    ) {
+        let project = project();
+        let runs = MODES.iter().flat_map(|mode| FORMATS.map(|format| (mode, format)));
+        for ((mode, format), (quoting, prefix, [is_relative, has_returns, is_json])) in runs.zip(choices) {
+            let path = |path: &'static str| if is_relative { &path["pkg/".len()..] } else { path };
+            let quotes = WITHHELD.map(|file| quoting.quote(path(file), &lines)).concat()
+                + &quoting.quote(path("pkg/a.py"), &["KEPT"]);
+            let (prefix, end) = (LOG_PREFIXES[prefix], if has_returns { "\r\n" } else { "\n" });
+            let text = String::from_iter(quotes.lines().map(|line| format!("{prefix}{line}{end}")));
+
+            let args = [*mode, &[format, LEDGERS[usize::from(is_json)]]].concat();
+            let run = if matches!(quoting, Quoting::SavedDiff) {
+                project.write("left/ci.log", &text);
+                project.run("what is kept in left/ci.log:4 @left/*", &args)
+            } else {
+                project.run(&text, &[&args[..], &["what is kept"]].concat())
+            };
+            let streams = format!("{}{}", run.out, run.err);
+            prop_assert!(!streams.contains("HIDDEN") && !streams.contains("lure"), "{text}{args:?}{streams}");
+            // The markers format takes neither piped material nor the modes that add files.
+            let is_refused = format == MARKERS && run.code == 2;
+            prop_assert!(is_refused || run.out.contains("KEPT") && run.out.contains("withheld"), "{text}{args:?}{streams}");
+        }
+    }
+}
+
+#[test]
+fn a_saved_patch_keeps_its_line_numbers_and_a_named_one_its_text() {
+    let project = project();
+    project.write("fix.patch", diff(".env", &["HIDDEN"; 3]) + &diff("pkg/a.py", &["KEPT"]));
+    let run = project.audit("@*.patch", &["--strict"]);
+    let note = "4\t[... the changes to this file are withheld: secret ...]\n...\n8\tdiff --git";
+    assert!(run.out.contains(note) && run.out.contains("\n12\t+KEPT\n"), "{}", run.out);
+    assert_eq!(run.warnings(), ["fix.patch withheld"]);
+    assert!(project.run("@fix.patch", &[]).out.contains("HIDDEN"));
+    assert!(!project.run("@fix.patch", &["--untrusted"]).out.contains("HIDDEN"));
+}
+
+#[test]
+fn no_redact_lifts_secrets_and_not_exclusions() {
+    let project = project();
+    let text = diff(WITHHELD[0], &["KEPT"]) + &diff(WITHHELD[1], &["HIDDEN"]);
+    project.write("fix.patch", &text);
+    for (stdin, args) in [
+        ("@*.patch", &[][..]),
+        ("@fix.patch:5-", &["--untrusted"]),
+        ("@fix.patch", &["--untrusted"]),
+        (&text, &["review"]),
+        ("pkg/.env:1:KEPT\npkg/private/plan.md:1:HIDDEN\n", &["review"]),
+    ] {
+        let out = project.run(stdin, &[args, &["--no-redact"]].concat()).out;
+        assert!(out.contains("KEPT") && !out.contains("HIDDEN"), "{stdin}: {out}");
+    }
+}
+
+#[test]
+fn a_part_far_below_its_header_is_withheld() {
+    let project = project();
+    let long = diff(WITHHELD[1], &vec!["HIDDEN in a line of some length"; 5000]);
+    project.write("fix.patch", long + &diff("pkg/a.py", &["KEPT"]));
+    for (stdin, args) in [
+        ("@fix.patch:4990-", &["--untrusted"][..]),
+        ("fix.patch:4999:1: a", &["--follow", "-C20", "why"]),
+    ] {
+        let out = project.run(stdin, args).out;
+        assert!(out.contains("\n5009\t+KEPT\n") && !out.contains("HIDDEN"), "{out}");
+    }
+}
+
+#[test]
+fn withheld_text_counts_for_nothing_in_a_rank() {
+    let project = project();
+    project.write("left/fix.patch", diff(WITHHELD[1], &["the acquisition of Contoso"; 9]));
+    project.write("left/notes.md", "Nothing yet.\n");
+    let ledger = project.audit("the Contoso acquisition @left/", &["--fit"]).err;
+    assert!(ledger.contains("fix.patch") && !ledger.to_lowercase().contains("contoso"), "{ledger}");
+}
+
+#[test]
+fn a_path_from_elsewhere_counts_unless_it_names_another_file() {
+    let project = project();
+    project.write("pkg/private/README.md", "x");
+    project.write("README.md", "x");
+    project.link("notes", ".env");
+    project.write(".env", "x");
+    for (path, is_withheld) in [
+        ("plan.md", true),
+        ("private/deleted.md", true),
+        ("checkout/pkg/private/plan.md", true),
+        ("notes", true),
+        ("README.md", false),
+        ("a.py", false),
+        ("other/plan.md", false),
+    ] {
+        for text in [diff(path, &["TEXT"]), format!("{path}:1:TEXT\n")] {
+            assert_eq!(
+                project.run(&text, &["review"]).out.contains("TEXT"),
+                !is_withheld,
+                "{text}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_run_of_hits_gives_way_to_one_line_and_is_not_followed() {
+    let hits = "pkg/.env:1:A=1\npkg/.env:2:\n--\npkg/.env:9:B=2\npkg/a.py:1:x\n";
+    let run = project().audit(hits, &["--follow", "why"]);
+    let kept = "pkg/.env:1:[... the lines of this file are withheld: secret ...]\npkg/a.py:1:x\n";
+    assert!(run.out.contains(&format!("<stdin>\n{kept}</stdin>")), "{}", run.out);
+    assert_eq!(run.warnings(), ["pkg/.env withheld"]);
+    assert!(run.rows().contains(&"pkg/.env skipped secret".into()), "{:?}", run.rows());
+}
+
+#[test]
+fn what_only_looks_like_a_hit_is_unchanged() {
+    let project = project();
+    project.write(".refinjectignore", "build\n*.md\n");
+    let text = ".env: .env.example\n\tcp $< $@\npkg/.env:\nbuild:all\n.key:hover {\nsee a.md:3:here\n\
+        pkg/private/plan.md:1:1: warning\npkg/.env\na.py\n";
+    let run = project.audit(text, &["review"]);
+    assert!(run.out.contains(text) && run.warnings().is_empty(), "{}", run.out);
+}
+
+#[test]
+fn rules_that_cannot_be_read_fail_the_run_when_a_saved_patch_needs_them() {
+    let project = Project::with(&[("fix.patch", &diff("d/a", &["HIDDEN"])), ("d/a", "x")]);
+    project.write("d/.refinjectignore", "a\0");
+    let run = project.run("@*.patch", &[]);
+    assert_eq!((run.code, run.out.as_str()), (2, ""));
+}
