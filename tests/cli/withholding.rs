@@ -155,7 +155,7 @@ fn a_part_far_below_its_header_is_withheld() {
     project.write("fix.patch", long + &diff("pkg/a.py", &["KEPT"]));
     for (stdin, args) in [
         ("@fix.patch:4990-", &["--untrusted"][..]),
-        ("fix.patch:4999:1: a", &["--follow", "-C20", "why"]),
+        ("fix.patch:4999:1: a", &["--follow", "--context=20", "why"]),
     ] {
         let out = project.run(stdin, args).out;
         assert!(out.contains("\n5009\t+KEPT\n") && !out.contains("HIDDEN"), "{out}");
