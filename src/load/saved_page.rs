@@ -5,7 +5,7 @@ use percent_encoding::percent_decode_str;
 use super::text::RawText;
 use super::{Loader, Read};
 use crate::access::jail::JailedPath;
-use crate::formats::convert::{Divisions, Format};
+use crate::formats::convert::Divisions;
 use crate::formats::html::{self, Scope};
 use crate::formats::{saved_page, sections};
 use crate::model::advice::PartAdvice;
@@ -36,10 +36,9 @@ impl Loader<'_> {
         if let Scope::FragmentNotFound { nearest } = page.scope {
             return Err(missing(MissingPart::Fragment(redact::harmless(nearest))));
         }
-        // Like a Word document, a page has no divisions but its headings, which are Markdown's.
-        let headings = sections::headings(&page.text);
+
         let read = Read {
-            divisions: Some(Divisions { format: Format::Word, openings: Vec::new(), headings }),
+            divisions: Some(Divisions::of_headings(sections::headings(&page.text))),
             shows: if fragment.is_some() { Shows::Excerpts } else { Shows::Whole },
             // A stray byte in a script or a comment costs the reader nothing.
             loss: source

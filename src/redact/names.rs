@@ -1,5 +1,11 @@
 //! What the name of a setting says about its value.
 
+use std::sync::LazyLock;
+
+use aho_corasick::{AhoCorasick, MatchKind};
+
+use crate::base::words;
+
 /// How firmly a name says that its value is a credential.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -24,7 +30,7 @@ const PASSWORD_ENDINGS: &[&str] = &[
     "keypass",
     "storepass",
 ];
-/// Those of a secret are here too where, in Kubernetes and Helm, they often hold the name of one.
+/// Some endings in `secret` are here, since in Kubernetes and Helm their value often names a Secret.
 const TOKEN_ENDINGS: &[&str] = &[
     "token",
     "apikey",
@@ -51,7 +57,7 @@ const HINTS: &[&str] = &[
     "authorization",
     "credential",
 ];
-/// These tokens number a page or a request, or identify a .NET assembly.
+/// A token with one of these endings numbers a page or a request, or identifies a .NET assembly.
 const HARMLESS_ENDINGS: &[&str] =
     &["nexttoken", "pagetoken", "continuationtoken", "requesttoken", "publickeytoken"];
 /// `forgotPassword` is a route, or a label to translate.
@@ -65,15 +71,14 @@ const POINTERS: &[&str] = &[
 
 impl Role {
     pub fn of(name: &str) -> Option<Self> {
-        if !has_a_stem(name) {
-            return None;
-        }
+        next_stem(name)?;
         let letters: String = name
             .chars()
             .filter(char::is_ascii_alphabetic)
             .map(|c| c.to_ascii_lowercase())
             .collect();
-        let last_word = last_word(name).to_ascii_lowercase();
+        let last_word = words::split(name.trim_end_matches(|c: char| !c.is_ascii_alphabetic()));
+        let last_word = last_word.last().map(|word| word.to_ascii_lowercase()).unwrap_or_default();
         let letters = if ENVIRONMENTS.contains(&last_word.as_str()) {
             letters.strip_suffix(&last_word).unwrap_or(&letters)
         } else {
@@ -111,23 +116,14 @@ impl Role {
     }
 }
 
-/// Whether a name has part of any word above. This spares nearly every key the closer look.
-fn has_a_stem(name: &str) -> bool {
-    let mut last_three = [0; 3];
-    name.bytes().any(|byte| {
-        last_three = [last_three[1], last_three[2], byte.to_ascii_lowercase()];
-        matches!(&last_three, b"pas" | b"sec" | b"tok" | b"key" | b"aut" | b"cre" | [_, b'p', b'w'])
-    })
-}
-
-/// The last word of a name in snake, kebab or camel case.
-fn last_word(name: &str) -> &str {
-    let name = name.trim_end_matches(|c: char| !c.is_ascii_alphabetic());
-    let before = if name.ends_with(|c: char| c.is_ascii_uppercase()) {
-        name.trim_end_matches(|c: char| c.is_ascii_uppercase())
-    } else {
-        let before = name.trim_end_matches(|c: char| c.is_ascii_lowercase());
-        before.strip_suffix(|c: char| c.is_ascii_uppercase()).unwrap_or(before)
-    };
-    &name[before.len()..]
+/// The offset of the first piece of `text` that may belong to a name with a role. Nearly every line
+/// and every key has none, and needs no closer look.
+pub fn next_stem(text: &str) -> Option<usize> {
+    // Both cases are spelled out, since only an exact search uses vector instructions.
+    const STEMS: &str = "pas Pas PAS ecret ECRET oken OKEN key Key KEY auth Auth AUTH redential \
+        REDENTIAL pw Pw PW";
+    static SEARCHER: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
+        AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(STEMS.split(' ')).ok()
+    });
+    Some(SEARCHER.as_ref()?.find(text)?.start())
 }

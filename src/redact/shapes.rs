@@ -1,7 +1,7 @@
 //! A shape is the form that an issuer gives its keys and tokens.
 //!
-//! Prefixes, alphabets and lengths follow the rules of secret scanners, gitleaks' above all. Most
-//! lengths are left open above, since issuers lengthen their tokens.
+//! Prefixes, alphabets and lengths follow the rules of secret scanners, gitleaks' and TruffleHog's.
+//! Most lengths are left open above, since issuers lengthen their tokens.
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -11,35 +11,35 @@ use regex::bytes::{Regex, RegexBuilder};
 use super::{Credential, words};
 
 /// No token has fewer characters.
-pub const SHORTEST: usize = 20;
-pub const AWS_ID_SIGNS: &[&str] = &["AKIA", "ASIA", "ABIA", "ACCA"];
+pub const MIN_TOKEN_BYTES: usize = 20;
+pub const AWS_ID_SIGNS: &[&str] = &["AKIA", "ASIA", "ABIA", "ACCA", "A3T"];
 
 struct Shape {
     kind: &'static str,
-    /// Every match holds one of these.
+    /// The literals of the prefilter: every match holds one.
     signs: &'static [&'static str],
     /// No match is shorter. Checking this first means that `npm_config_registry_url` compiles no
     /// pattern.
-    least: usize,
-    /// Searched for within a word. The first group, if there is one, is the secret part. An
-    /// alternative that can read far and then fail needs a shape of its own, or each match of the
-    /// next would read that far again.
+    min_bytes: usize,
+    /// The regex, which is searched for within a word. Its first group, if it has one, is the secret
+    /// part. An alternative that can read far and then fail needs a shape of its own, or each match
+    /// of the next would read that far again.
     pattern: &'static str,
 }
 
 const fn shape(
     kind: &'static str,
     signs: &'static [&'static str],
-    least: usize,
+    min_bytes: usize,
     pattern: &'static str,
 ) -> Shape {
-    Shape { kind, signs, least, pattern }
+    Shape { kind, signs, min_bytes, pattern }
 }
 
 #[rustfmt::skip]
 const SHAPES: &[Shape] = &[
     // Clouds
-    shape("aws", AWS_ID_SIGNS, 20, r"A(?:KIA|SIA|BIA|CCA)[A-Z0-9]{16}\b"),
+    shape("aws", AWS_ID_SIGNS, 20, r"A(?:KIA|SIA|BIA|CCA|3T[A-Z0-9])[A-Z0-9]{16}\b"),
     shape("aws", &["ABSK"], 113, r"ABSK[A-Za-z0-9+/]{109,269}={0,2}\.?$"),
     shape("aws", &["bedrock-api-key-"], 56, r"bedrock-api-key-[A-Za-z0-9+/]{40,}=*"),
     // A session token is a record in base64, whose first field names where it was issued.
@@ -49,6 +49,7 @@ const SHAPES: &[Shape] = &[
     shape("azure", &["JQQJ9"], 84, r"[A-Za-z0-9]{52}JQQJ9[A-Za-z0-9]{27,}=*"),
     shape("azure", &["+ASt", "+ACD"], 88, r"[A-Za-z0-9+/]{76}\+A(?:St|CD)[A-Za-z0-9+/]{6}=="),
     shape("azure", &["Key="], 54, r"(?:Account|SharedAccess)Key=([A-Za-z0-9+/]{43,}=*)"),
+    shape("azure", &["Webhook/"], 80, r"[0-9a-f-]+/IncomingWebhook/([0-9a-f]{32}/[0-9a-f-]{36}(?:/[\w-]+)?)"),
     shape("google", &["AIza"], 39, r"(AIza[\w-]{35})(?:[.~]|$)"),
     shape("google", &["AQ."], 43, r"AQ\.[\w-]{40,}"),
     shape("google", &["ya29."], 45, r"ya29\.(?:[a-z]\.)?[\w-]{40,}"),
@@ -65,7 +66,8 @@ const SHAPES: &[Shape] = &[
         "glsoat-", "gloas-", "glagent-", "glimt-"], 25,
         r"gl(?:pat|dt|rtr?|ptt|cbt|ft|ffct|soat|oas|agent|imt)-[\w-]{20,}(?:(?:\.[0-9a-z]{2})?\.[0-9a-z]{9}\b)?"),
     shape("gitlab", &["GR1348941"], 29, r"GR1348941[\w-]{20,}"),
-    shape("atlassian", &["ATATT3"], 150, r"ATATT3[\w=-]{144,}"),
+    shape("gitlab", &["_session="], 48, r"_gitlab_session=([0-9a-z]{32})\b"),
+    shape("atlassian", &["ATATT3", "ATCTT3"], 150, r"AT[AC]TT3[\w+/=-]{144,}"),
     // Package registries
     shape("npm", &["npm_"], 40, r"npm_[A-Za-z0-9]{36}\b"),
     shape("pypi", &["pypi-AgE"], 70, r"pypi-AgE[\w-]{62,}"),
@@ -74,9 +76,12 @@ const SHAPES: &[Shape] = &[
     shape("nuget", &["oy2"], 46, r"oy2[a-z0-9]{43}\b"),
     shape("docker", &["dckr_"], 36, r"dckr_[po]at_[\w-]{27,}"),
     shape("artifactory", &["AKCp"], 73, r"AKCp[A-Za-z0-9]{69}\.?$"),
+    shape("artifactory", &["cmVmd"], 64, r"cmVmd[A-Za-z0-9]{59}\.?$"),
     // Model providers
     shape("anthropic", &["sk-ant-"], 50, r"sk-ant-[a-z]+\d\d-[\w-]{40,}"),
     shape("openai", &["sk-"], 51, r"sk-(?:proj|svcacct|admin)-[\w-]{48,}|sk-[A-Za-z0-9]{48}\b"),
+    // `T3BlbkFJ` is `OpenAI` in base64, which tells these keys from the name of a service.
+    shape("openai", &["T3BlbkFJ"], 40, r"sk-(?:None|service)-[\w-]*T3BlbkFJ[\w-]{16,}"),
     shape("openrouter", &["sk-or-"], 73, r"sk-or-v\d-[0-9a-f]{64,}"),
     shape("deepseek", &["sk-"], 35, r"sk-[0-9a-f]{32}\b"),
     shape("cerebras", &["csk-"], 52, r"csk-[a-z0-9]{48}\b"),
@@ -91,10 +96,13 @@ const SHAPES: &[Shape] = &[
     // Others
     shape("slack", &["xox", "xapp-"], 20,
         r"(?:xox[abeoprs]|xoxe\.xox[bp]|xapp)-\d+(?:-[A-Za-z0-9]+)*-[A-Za-z0-9]{8,}(?:-[A-Za-z0-9]+)*"),
+    shape("slack", &["xoxa-", "xoxr-"], 29, r"xox[ar]-[A-Za-z0-9]{24,}"),
     shape("slack", &["slack.com/"], 50,
         r"hooks\.slack\.com/(?:services|workflows|triggers)/([TE][A-Z0-9]+/(?:[A-Z0-9]+/)+[A-Za-z0-9]{23,})"),
-    shape("stripe", &["k_live_", "k_test_"], 32, r"[sr]k_(?:live|test)_[A-Za-z0-9]{24,}"),
+    shape("stripe", &["k_live_", "k_test_", "k_prod_"], 32, r"[sr]k_(?:live|test|prod)_[A-Za-z0-9]{24,}"),
     shape("stripe", &["whsec_"], 38, r"whsec_[A-Za-z0-9]{32,}"),
+    shape("supabase", &["sb_secret_"], 41, r"sb_secret_[\w-]{22}_[\w-]{8,}"),
+    shape("supabase", &["sbp_"], 44, r"sbp_[0-9a-f]{40}\b"),
     shape("sendgrid", &["SG."], 69, r"SG\.[\w-]{22}\.[\w-]{43,}"),
     shape("terraform", &[".atlasv1."], 83, r"[A-Za-z0-9]{14}\.atlasv1\.[\w=-]{60,}"),
     shape("vault", &["hvs.", "hvb.", "hvr."], 28, r"hv[sbr]\.(?:[\w-]{80,}|[A-Za-z0-9]{24}\b)"),
@@ -102,6 +110,8 @@ const SHAPES: &[Shape] = &[
     // A signed token has three segments and an encrypted one five. `eyJ` is `{"` in base64.
     shape("jwt", &["eyJ"], 30,
         r"eyJ[\w-]{12,}\.(?:[\w-]*\.[\w-]{8,}\.[\w-]+\.[\w-]{16,}|[\w-]*\.[\w-]{16,}|eyJ[\w-]{8,}(?:\.[\w-]+)?)"),
+    // A token that was put through base64 again, which starts with `{"alg":` twice encoded.
+    shape("jwt", &["ZXlKaGJHY2lPaU"], 80, r"ZXlKaGJHY2lPaU[A-Za-z0-9+/_-]{66,}=*"),
 ];
 
 static COMPILED: [OnceLock<Option<Regex>>; SHAPES.len()] =
@@ -142,7 +152,7 @@ pub fn find(text: &str, word: Range<usize>, found: &mut Vec<Credential>) {
 
 fn find_shape(index: usize, text: &str, word: Range<usize>, found: &mut Vec<Credential>) {
     let (shape, letters) = (&SHAPES[index], &text[word.clone()]);
-    if letters.len() < shape.least || !shape.signs.iter().any(|sign| letters.contains(sign)) {
+    if letters.len() < shape.min_bytes || !shape.signs.iter().any(|sign| letters.contains(sign)) {
         return;
     }
     let Some(regex) = regex(index) else { return };
@@ -163,7 +173,7 @@ fn regex(index: usize) -> Option<&'static Regex> {
         .as_ref()
 }
 
-/// `REGION_ASIAPACIFICNORTHEAST` ends in the shape of an AWS key.
+/// Whether `token` ends a constant's name: `REGION_ASIAPACIFICNORTHEAST` ends like an AWS key.
 fn is_constant(before: &[u8], token: &[u8]) -> bool {
     before.ends_with(b"_") && token.iter().all(u8::is_ascii_uppercase)
 }
@@ -175,7 +185,11 @@ mod tests {
     #[test]
     fn every_pattern_compiles_and_fits_the_search_for_words() {
         for (index, shape) in SHAPES.iter().enumerate() {
-            assert!(regex(index).is_some() && shape.least >= SHORTEST, "{}", shape.pattern);
+            assert!(
+                regex(index).is_some() && shape.min_bytes >= MIN_TOKEN_BYTES,
+                "{}",
+                shape.pattern
+            );
         }
     }
 }

@@ -2,22 +2,24 @@
 //! versions, sentences and short plain words stand there too, and the model needs to see them.
 
 use super::names::Role;
+use crate::base::words::is_among;
 
-const SHORTEST_PASSWORD: usize = 6;
-const LONGEST_PLAIN_WORD: usize = 12;
+const MIN_PASSWORD_BYTES: usize = 6;
+const MAX_PLAIN_WORD_BYTES: usize = 12;
 /// From this length on, a mix of letters and digits is no word with a number in it.
-const GENERATED_LENGTH: usize = 16;
+const MIN_GENERATED_BYTES: usize = 16;
 
 /// What opens and closes a substitution in a shell or a template language.
 const SUBSTITUTIONS: [(&str, char); 7] =
     [("${", '}'), ("$(", ')'), ("{{", '}'), ("#{", '}'), ("%{", '}'), ("%(", ')'), ("<%", '>')];
-const BRACKETS: [(&str, &str); 10] = [
+const BRACKETS: [(&str, &str); 11] = [
     ("^", "$"),
     ("<", ">"),
     ("[", "]"),
     ("{", "}"),
     ("(", ")"),
     ("%", "%"),
+    ("$", "$"),
     ("@", "@"),
     ("__", "__"),
     ("ENC[", "]"),
@@ -68,15 +70,12 @@ const VALIDATIONS: [&str; 7] =
     ["confirmed", "max", "min", "nullable", "required", "sometimes", "string"];
 const FILE_ENDINGS: [&str; 8] = [".js", ".json", ".key", ".pem", ".ts", ".txt", ".yaml", ".yml"];
 
+/// A text that has one of these words speaks of a password, and is none.
+const RULE_WORDS: &str =
+    "characters chars digits least letters max maximum min minimum must should";
+
 pub fn is_credential(value: &str, role: Role) -> bool {
-    if value.len() < SHORTEST_PASSWORD
-        || is_prose(value)
-        || is_number_or_version(value)
-        || is_variable(value)
-        || is_address(value)
-        || is_placeholder(value)
-        || is_validation(value)
-    {
+    if is_prose(value) || is_no_literal(value) {
         return false;
     }
     match role {
@@ -87,17 +86,69 @@ pub fn is_credential(value: &str, role: Role) -> bool {
     }
 }
 
-/// Whether it has a long stretch of letters and digits that no person would write.
+/// The same for a `value` whose ends are marked, which may then be a password with spaces.
+pub fn is_quoted_credential(value: &str, role: Role) -> bool {
+    if !value.contains(' ') {
+        return is_credential(value, role);
+    }
+    let is_telling = match role {
+        Role::Password => value.contains(|c: char| c.is_ascii_digit()),
+        Role::Token => value.split(' ').any(is_scrambled),
+        Role::Several | Role::Hint => false,
+    };
+    is_telling && !is_sentence(value) && !is_no_literal(value)
+}
+
+/// Whether `value` is empty, or only marks where a value goes. Nothing else stays in a place that
+/// holds only secrets.
+pub fn stands_for_a_value(value: &str) -> bool {
+    let is_bracketed = value.starts_with('<') && value.ends_with('>');
+    !value.contains(char::is_alphanumeric)
+        || is_bracketed
+        || is_substitution(value)
+        || value.strip_prefix('$').is_some_and(is_upper_case_name)
+        || value.starts_with("ENC[")
+}
+
+fn is_no_literal(value: &str) -> bool {
+    value.len() < MIN_PASSWORD_BYTES
+        || is_number_or_version(value)
+        || is_variable(value)
+        || is_address(value)
+        || is_placeholder(value)
+        || is_validation(value)
+}
+
+/// Whether `value`, which has spaces and a digit, reads as a label or a message all the same:
+/// `Use 8 or more`, `Enter your 2FA password`, `%1$s is wrong`.
+fn is_sentence(value: &str) -> bool {
+    const MIN_PLAIN_WORDS: usize = 3;
+    let words =
+        Vec::from_iter(value.split(' ').map(|word| word.trim_matches([',', '.', '(', ')'])));
+    let is_plain = |word: &str| !word.is_empty() && word.bytes().all(|b| b.is_ascii_lowercase());
+    let is_count =
+        |word: &str| word.len() <= 5 && word.bytes().all(|b| b"0123456789-+".contains(&b));
+    let counts_something = words.windows(2).any(|pair| !pair[0].is_empty() && is_count(pair[0]));
+    let is_capitalised =
+        value.starts_with(char::is_uppercase) && words[0].chars().all(char::is_alphabetic);
+    let is_wordy = words.iter().filter(|word| is_plain(word)).count() >= MIN_PLAIN_WORDS;
+    !value.is_ascii()
+        || ["\\u", "{0}", "{1}", "%1", "%2", "</"].iter().any(|mark| value.contains(mark))
+        || words.iter().any(|word| is_among(&word.to_ascii_lowercase(), RULE_WORDS))
+        || (is_capitalised && (counts_something || is_wordy || value.ends_with(['.', '?', ':'])))
+}
+
+/// Whether `value` has a long stretch of letters and digits that no person would write.
 pub fn is_generated(value: &str) -> bool {
     value.split(|c: char| !c.is_ascii_alphanumeric() && c != '+' && c != '/').any(|piece| {
         let is_mixed = piece.contains(|c: char| c.is_ascii_digit())
             && piece.contains(|c: char| c.is_ascii_alphabetic());
         let changes = piece.as_bytes().windows(2).filter(|pair| class(pair[0]) != class(pair[1]));
-        piece.len() >= GENERATED_LENGTH && is_mixed && changes.count() * 3 >= piece.len()
+        piece.len() >= MIN_GENERATED_BYTES && is_mixed && changes.count() * 3 >= piece.len()
     })
 }
 
-/// Whether it mixes digits and both cases of letters, and not as the words of a name do.
+/// Whether `value` mixes digits and both cases of letters, and not as the words of a name do.
 pub fn is_scrambled(value: &str) -> bool {
     let kinds = [u8::is_ascii_digit, u8::is_ascii_lowercase, u8::is_ascii_uppercase];
     let changes = value.as_bytes().windows(2).filter(|pair| class(pair[0]) != class(pair[1]));
@@ -110,7 +161,7 @@ fn class(byte: u8) -> (bool, bool) {
     (byte.is_ascii_uppercase(), byte.is_ascii_digit())
 }
 
-/// A sentence or a plain word, such as the label of a password field in any language.
+/// Whether `value` is a sentence or a plain word, such as the label of a password field.
 fn is_prose(value: &str) -> bool {
     if value.contains(char::is_whitespace) {
         return true;
@@ -119,7 +170,7 @@ fn is_prose(value: &str) -> bool {
         return value.contains("\\u") || !value.contains(|c: char| c.is_ascii_digit());
     }
     let word = value.trim_end_matches([':', '.', '?', '!', '*', ',']).as_bytes();
-    let is_short = word.len() <= LONGEST_PLAIN_WORD;
+    let is_short = word.len() <= MAX_PLAIN_WORD_BYTES;
     match word {
         [b'A'..=b'Z', rest @ ..] if rest.iter().all(|&b| b.is_ascii_lowercase() || b == b'_') => {
             true
@@ -145,10 +196,7 @@ fn is_number_or_version(value: &str) -> bool {
 fn is_variable(value: &str) -> bool {
     // `*name` is YAML's alias, and `@name` the reference of several frameworks.
     let after_sigil = value.strip_prefix(['$', '*', '@', '=']);
-    let is_substituted = |&(open, close): &(&str, char)| {
-        value.split_once(open).is_some_and(|(lead, rest)| lead.is_empty() || rest.contains(close))
-    };
-    SUBSTITUTIONS.iter().any(is_substituted)
+    is_substitution(value)
         || after_sigil.is_some_and(|name| is_name(name) || is_upper_case_name(name))
         || (value.contains('_') && is_upper_case_name(value))
         || NAMESPACES.iter().any(|space| value.starts_with(space))
@@ -156,7 +204,13 @@ fn is_variable(value: &str) -> bool {
         || is_call(after_sigil.unwrap_or(value))
 }
 
-/// `config.db_password`, `auth/login`, `settings.API_TOKEN2`.
+fn is_substitution(value: &str) -> bool {
+    SUBSTITUTIONS.iter().any(|&(open, close)| {
+        value.split_once(open).is_some_and(|(lead, rest)| lead.is_empty() || rest.contains(close))
+    })
+}
+
+/// Whether `value` is like `config.db_password`, `auth/login` or `settings.API_TOKEN2`.
 fn is_qualified_name(value: &str) -> bool {
     let Some((space, last)) = value.rsplit_once(['.', '/', ':']) else { return false };
     if last.contains('_') && is_upper_case_name(last) {
@@ -206,7 +260,7 @@ fn is_placeholder(value: &str) -> bool {
         || (!is_generated(value) && words.any(|word| PLACEHOLDER_WORDS.contains(&word)))
 }
 
-/// Whether it is made of words, as `next_token`, `StringLiteral` and `color.blue.500` are.
+/// Whether `value` is made of words, as `next_token`, `StringLiteral` and `color.blue.500` are.
 fn is_name(value: &str) -> bool {
     let mut pieces = value.split(['_', '-', '.', '/', ':', '[', ']']);
     pieces.all(|piece| {
@@ -217,13 +271,13 @@ fn is_name(value: &str) -> bool {
     })
 }
 
-/// Whether it is one word, or several in camel case.
+/// Whether `piece` is one word, or several in camel case.
 fn is_words(piece: &str) -> bool {
     let capitals = piece.bytes().filter(u8::is_ascii_uppercase).count();
     if !piece.bytes().all(|byte| byte.is_ascii_alphabetic()) {
         false
     } else if capitals == 0 || capitals == piece.len() {
-        piece.len() < GENERATED_LENGTH
+        piece.len() < MIN_GENERATED_BYTES
     } else {
         capitals <= 2 || capitals * 4 <= piece.len()
     }

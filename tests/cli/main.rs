@@ -40,3 +40,4 @@ mod sweeps;
 mod terminal;
 mod trees;
 mod urls;
+mod withholding;

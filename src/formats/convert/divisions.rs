@@ -17,6 +17,11 @@ pub struct Divisions {
 }
 
 impl Divisions {
+    /// Those of a text that, like a Word document's, has none but its headings.
+    pub fn of_headings(headings: Vec<Heading>) -> Self {
+        Self { format: Format::Word, openings: Vec::new(), headings, skipped: 0 }
+    }
+
     /// What a reference would ask for to get the `missing` lines, as in `pages 2-9`. A title comes
     /// from `text_of` its line, because that text has been redacted.
     pub fn name<'a>(&self, missing: Lines, text_of: impl Fn(u64) -> &'a str) -> String {

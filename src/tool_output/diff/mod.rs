@@ -20,7 +20,7 @@ pub use hunk::Hunk;
 pub use locate::FileLines;
 pub use names::unquoted;
 pub use pictures::{Pictures, without_pictures};
-pub use withhold::{Withheld, withhold};
+pub use withhold::{Host, contents, may_be_all_hunks};
 
 use crate::base::lines::Lines;
 use cursor::Cursor;
