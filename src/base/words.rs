@@ -35,17 +35,21 @@ pub fn is_edge(text: &[u8], at: usize) -> bool {
     }
 }
 
-/// The words of an ASCII name.
-pub fn split(name: &str) -> Vec<&str> {
-    let mut words = Vec::new();
-    let mut start = 0;
-    for end in (1..=name.len()).filter(|&end| is_edge(name.as_bytes(), end)) {
-        if name.as_bytes()[start].is_ascii_alphanumeric() {
-            words.extend(name.get(start..end));
+/// The words of a name, without allocating. Characters outside ASCII divide words.
+pub fn each(name: &str) -> impl Iterator<Item = &str> {
+    let (bytes, mut end) = (name.as_bytes(), 0);
+    std::iter::from_fn(move || {
+        let start = end + bytes[end..].iter().position(u8::is_ascii_alphanumeric)?;
+        end = start + 1;
+        while !is_edge(bytes, end) {
+            end += 1;
         }
-        start = end;
-    }
-    words
+        name.get(start..end)
+    })
+}
+
+pub fn split(name: &str) -> Vec<&str> {
+    each(name).collect()
 }
 
 #[cfg(test)]
@@ -56,6 +60,7 @@ mod tests {
     fn names_split_at_case_changes_and_marks() {
         assert_eq!(split("parseHTTPHeader2"), ["parse", "HTTP", "Header", "2"]);
         assert_eq!(split("__get_URLs__"), ["get", "URLs"]);
+        assert_eq!(split("menü-größe"), ["men", "gr", "e"]);
     }
 
     #[test]

@@ -14,7 +14,7 @@ use crate::redact;
 /// The fragment that asks for the headings alone.
 pub const OUTLINE: &str = "*";
 /// How many names a refusal offers.
-const MAX_OFFERED: usize = 40;
+const MAX_OFFERED_NAMES: usize = 40;
 /// What would end a reference, be peeled off it, or make a glob of it.
 const ESCAPED_IN_A_NAME: &AsciiSet = &CONTROLS
     .add(b' ')
@@ -56,7 +56,7 @@ pub(super) struct Heading {
     pub title: String,
 }
 
-/// A fragment names nothing. Displays as what there is to name.
+/// The error for a fragment that names nothing. It displays as the parts that there are.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NoSuchPart {
     format: Format,
@@ -76,7 +76,7 @@ impl Converted {
         lines.ok_or_else(|| self.lacks(fragment))
     }
 
-    /// The lines of its headings.
+    /// The lines of the document's headings.
     pub fn outline(&self) -> Result<Runs, NoSuchPart> {
         if self.headings.is_empty() {
             return Err(self.lacks(OUTLINE));
@@ -98,7 +98,7 @@ impl Converted {
             count: self.parts.len() + self.headings.len(),
             offered: redact::harmless(self.part_names())
                 .iter()
-                .take(MAX_OFFERED)
+                .take(MAX_OFFERED_NAMES)
                 .map(|n| Label::new(n))
                 .collect(),
         }
@@ -167,7 +167,7 @@ fn escaped(name: &str) -> String {
     fragment
 }
 
-/// So that `q1-sales` names the sheet `Q1 Sales`.
+/// A name without case or separators, so that `q1-sales` names the sheet `Q1 Sales`.
 fn loosely(name: &str) -> String {
     name.trim().to_lowercase().replace(['-', '_'], " ")
 }

@@ -8,7 +8,7 @@ use super::{MAX_BYTES, MAX_UNPACKED_BYTES};
 pub enum ConvertError {
     Encrypted,
     NoText,
-    /// Says what is wrong in our own words, since a library's may quote the file.
+    /// What is wrong, in our own words, since a library's may quote the file.
     Damaged(&'static str),
     TooLarge,
 }

@@ -8,7 +8,7 @@ use super::{Converted, Format};
 use crate::base::lines::Lines;
 use crate::base::wording::name_list;
 
-const MAX_NAMED: usize = 5;
+const MAX_NAMED_PARTS: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Gap {
@@ -52,7 +52,7 @@ impl Gaps {
 impl fmt::Display for Gaps {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let count = self.numbers.len();
-        let numbers = name_list(self.numbers.iter().take(MAX_NAMED), count);
+        let numbers = name_list(self.numbers.iter().take(MAX_NAMED_PARTS), count);
         let plural = if count == 1 { "" } else { "s" };
         let parts = format!("{}{plural} {numbers}", self.format.part_noun());
         match self.gap {

@@ -14,7 +14,7 @@ use crate::formats::html;
 
 /// The most that one output takes, with the line that marks its cut.
 pub const MAX_OUTPUT_CHARS: usize = 4000;
-/// Room for that line.
+/// The room that is kept for the line that marks a cut.
 const CUT_LINE_CHARS: usize = 50;
 /// A data URI with less base64 than this costs little, and may be what a cell is about.
 const LONG_BASE64: usize = 200;
@@ -37,7 +37,7 @@ struct Cell {
     cell_type: CellType,
     #[serde(alias = "input")]
     source: Option<Text>,
-    /// Of a heading.
+    /// The level of a heading cell, which only format 3 has.
     level: Option<usize>,
     outputs: Option<Vec<Output>>,
 }
@@ -55,7 +55,7 @@ enum CellType {
 #[derive(Deserialize)]
 struct Output {
     output_type: String,
-    /// Of a stream.
+    /// The name of a stream: `stdout` or `stderr`.
     #[serde(alias = "stream")]
     name: Option<String>,
     ename: Option<String>,
@@ -192,7 +192,8 @@ fn write_cell(writer: &mut Writer, number: usize, cell: Cell) -> Result<(), Conv
     Ok(())
 }
 
-/// Some kernels leave the message out of the traceback, and some give no traceback.
+/// An error's traceback and message. Some kernels leave the message out of the traceback, and some
+/// give no traceback.
 fn error_text(error: Output) -> String {
     let mut lines = error.traceback.unwrap_or_default();
     let message = error.evalue.unwrap_or_default();
@@ -203,7 +204,7 @@ fn error_text(error: Output) -> String {
     lines.join("\n")
 }
 
-/// A stream is saved in as many pieces as it was flushed in, and a progress bar spans them.
+/// Joins the pieces of each stream. One is saved for each flush, and a progress bar spans them.
 fn with_streams_joined(mut outputs: Vec<Output>) -> Vec<Output> {
     outputs.dedup_by(|next, kept| {
         let is_same = next.output_type == "stream" && kept.output_type == "stream";
@@ -287,7 +288,7 @@ fn skip_escape(chars: &mut std::str::Chars) {
     }
 }
 
-/// A pasted picture is thousands of tokens that say nothing.
+/// Cuts long base64 short, since a pasted picture is thousands of tokens that say nothing.
 fn without_data_uris(text: &str) -> String {
     let mut pieces = text.split(";base64,");
     let mut kept = pieces.next().unwrap_or_default().to_owned();

@@ -11,10 +11,10 @@ use super::tree::{ROOT, Tree};
 use super::view::{Holds, View};
 use crate::base::nearest::Fragment;
 
-/// A short line of text, in bytes.
-const LONGEST_LABEL: u32 = 80;
+/// The most text of a label: a link to an anchor, or a version beside a heading.
+const MAX_LABEL_BYTES: u32 = 80;
 
-/// Sites put this before the ids that their users write, and a script takes it off again.
+/// GitHub and others put this prefix before the ids that users write, and a script removes it.
 const USER_PREFIX: &str = "user-content-";
 
 /// The element that `fragment` names: exactly, or else but for a prefix, or else in any case.
@@ -41,7 +41,7 @@ fn unprefixed(id: &str) -> &str {
     id.strip_prefix(USER_PREFIX).unwrap_or(id)
 }
 
-/// A permalink is dropped, but may carry its heading's id.
+/// Whether `target` leads to visible text. A permalink is dropped, but may carry its heading's id.
 fn is_reachable(view: &View, target: usize) -> bool {
     let tree = view.tree;
     !view.is_dropped(target)
@@ -75,7 +75,7 @@ pub fn part(view: &View, target: usize) -> Option<Range<usize>> {
 fn is_marker(view: &View, block: usize) -> bool {
     let weight = view.weight(block);
     let is_link =
-        weight.unlinked() == 0 && weight.text <= LONGEST_LABEL && !weight.holds(Holds::Heading);
+        weight.unlinked() == 0 && weight.text <= MAX_LABEL_BYTES && !weight.holds(Holds::Heading);
     weight.text == 0 || (view.tree.tag(block) == Tag::Div && is_link)
 }
 
@@ -126,9 +126,9 @@ fn closing_heading(view: &View, node: usize) -> Option<(usize, u8)> {
     })
 }
 
-/// A wrapper may put a version or a source link beside its heading.
+/// Whether `wrapper` adds no more to its heading than a version or a source link.
 fn adds_only_a_label(view: &View, wrapper: usize, heading: usize) -> bool {
-    view.weight(wrapper).text <= view.weight(heading).text + LONGEST_LABEL
+    view.weight(wrapper).text <= view.weight(heading).text + MAX_LABEL_BYTES
 }
 
 /// A heading and what follows it, up to the next heading that is not of a subsection.

@@ -6,7 +6,7 @@ use super::attributes::Attributes;
 use super::names::of_names;
 use super::tag::Tag;
 
-/// In the names of the CSS properties that go with an animation.
+/// Parts of the names of the CSS properties that go with an animation.
 const MOTIONS: [&str; 7] =
     ["animation", "transition", "transform", "translate", "scale", "filter", "will-change"];
 
@@ -22,43 +22,43 @@ impl Marks {
     pub const LOCAL_LINK: Self = Self(1 << 2);
     /// Text inside `code` or `pre`.
     pub const CODE: Self = Self(1 << 3);
-    /// Has an `id`.
+    /// An element with an `id`.
     pub const ADDRESSABLE: Self = Self(1 << 4);
     pub const MAIN: Self = Self(1 << 5);
-    /// Declared by its role to lie outside the content.
+    /// An element whose role declares it to lie outside the content.
     pub const LANDMARK: Self = Self(1 << 6);
-    /// Named as site furniture, by a word that means little else.
-    pub const FURNITURE: Self = Self(1 << 7);
-    /// Named by a word that means furniture around an article, but may mean content in a manual.
+    /// The class or id says boilerplate, by a word that means little else.
+    pub const BOILERPLATE: Self = Self(1 << 7);
+    /// The class or id means boilerplate around an article, but may mean content in a manual.
     pub const SUSPECT: Self = Self(1 << 8);
-    /// Named as readers' comments.
+    /// The class or id names readers' comments.
     pub const COMMENTS: Self = Self(1 << 9);
-    /// Named as a footnote or an admonition.
+    /// The class or id names a footnote or an admonition.
     pub const NOTE: Self = Self(1 << 10);
-    /// Named as a section of a document.
+    /// The class or id names a section of a document.
     pub const SECTION: Self = Self(1 << 11);
-    /// Named as the body of an article.
+    /// The class or id names the body of an article.
     pub const BODY: Self = Self(1 << 12);
-    /// Named as a table of contents.
+    /// The class or id names a table of contents.
     pub const CONTENTS: Self = Self(1 << 13);
-    /// Meant for the eye alone or for a screen reader alone, and so no part of the sentence.
+    /// An element for the eye alone or for a screen reader alone, and so no part of the sentence.
     pub const DECORATION: Self = Self(1 << 14);
-    /// Named as a picture, or as the box around one.
+    /// The class or id names a picture, or the box around one.
     pub const PICTURE: Self = Self(1 << 15);
-    /// Named as a pointer to another page.
+    /// The class or id names a pointer to another page.
     pub const TEASER: Self = Self(1 << 16);
-    /// Named as a formula.
+    /// The class or id names a formula.
     pub const FORMULA: Self = Self(1 << 17);
-    /// Named as a part of a set of tabs.
+    /// The class or id names a part of a set of tabs.
     pub const TAB: Self = Self(1 << 18);
     pub const STRUCK: Self = Self(1 << 19);
-    /// Its text has no size, though its children may have one of their own.
+    /// An element whose font size is 0, though its children may set one of their own.
     pub const ZERO_FONT: Self = Self(1 << 20);
-    /// Sets a font size, or has a class that may.
+    /// An element that sets a font size, or has a class that may.
     pub const OWN_FONT: Self = Self(1 << 21);
     /// Text inside a table's cell.
     pub const IN_CELL: Self = Self(1 << 22);
-    /// Has no opacity, and shows no sign of being about to fade in.
+    /// An element with opacity 0, and no sign of being about to fade in.
     pub const TRANSPARENT: Self = Self(1 << 23);
 
     /// All that roles and names say: the marks from `MAIN` to `TAB`.
@@ -100,7 +100,7 @@ impl Marks {
         marks.without((Self::HIDDEN | Self::DECORATION).when(is_tab))
     }
 
-    /// Of two declarations of a property, the later one counts.
+    /// The marks of a `style` attribute. Of two declarations of a property, the later one counts.
     fn of_style(style: &str) -> Self {
         let [mut display, mut visibility, mut font, mut decoration, mut opacity] = [Self::NONE; 5];
         let mut moves = false;

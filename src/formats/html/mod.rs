@@ -14,7 +14,7 @@ mod marks;
 mod names;
 mod parse;
 mod render;
-mod shell;
+mod script_only_page;
 mod stand_ins;
 mod tag;
 #[cfg(test)]
@@ -28,14 +28,14 @@ pub use charset::declared_charset;
 use tree::Tree;
 use view::View;
 
-/// In characters. A title goes in a page's opening tag, which no budget can cut.
-const LONGEST_TITLE: usize = 300;
+/// A title is limited because it goes in a page's opening tag, which no budget can cut.
+const MAX_TITLE_CHARS: usize = 300;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Page {
-    /// On one line.
+    /// The page's `<title>`, on one line.
     pub title: Option<String>,
-    /// Has no line end after its last line.
+    /// The main text, with no line end after its last line.
     pub text: String,
     pub scope: Scope,
 }
@@ -75,14 +75,14 @@ pub fn reduce(html: &str, fragment: Option<&str>) -> Option<Page> {
 fn title(tree: &Tree) -> Option<String> {
     let words = tree.title.as_ref()?.split_whitespace();
     let spaced = words.flat_map(|word| [' '].into_iter().chain(word.chars()));
-    let title: String = spaced.skip(1).take(LONGEST_TITLE).collect();
+    let title: String = spaced.skip(1).take(MAX_TITLE_CHARS).collect();
     (!title.is_empty()).then_some(title)
 }
 
 fn whole_text(mut view: View) -> Option<String> {
     let content = content::of_page(&mut view);
     let text = render::render(&view, content);
-    (!shell::is_shell(&text, view.tree.has_script)).then_some(text)
+    (!script_only_page::is_script_only(&text, view.tree.has_script)).then_some(text)
 }
 
 fn fragment_text(tree: &Tree, fragment: &str) -> Option<String> {
@@ -91,5 +91,5 @@ fn fragment_text(tree: &Tree, fragment: &str) -> Option<String> {
     let part = fragment::part(&view, target)?;
     content::of_part(&mut view, part.start);
     let text = render::render(&view, part);
-    (!shell::is_shell(&text, false)).then_some(text)
+    (!script_only_page::is_script_only(&text, false)).then_some(text)
 }

@@ -1,27 +1,26 @@
 //! What the words in a `class` or an `id` say that an element is for.
 
 use super::marks::Marks;
+use crate::base::words;
 
 /// Words that keep their meaning in a compound such as `sitefooter`.
-const FURNITURE_STEMS: [&[u8]; 6] =
+const BOILERPLATE_STEMS: [&[u8]; 6] =
     [b"footer", b"sidebar", b"breadcrumb", b"newsletter", b"advert", b"relatedpost"];
 
-/// The same, for words that are only suspect.
+/// Words that make a compound only suspect, since they may also name content.
 const SUSPECT_STEMS: [&[u8]; 8] =
     [b"author", b"comment", b"kommentar", b"cookie", b"related", b"share", b"social", b"caption"];
 
-const LONGEST_WORD: usize = 24;
+/// A longer word is a hash, and names nothing.
+const MAX_WORD_BYTES: usize = 48;
 
-/// Reads a `class` or an `id`.
+/// The marks that the value of a `class` or an `id` gives its element.
 pub fn of_names(names: &str) -> Marks {
-    names
-        .as_bytes()
-        .split(u8::is_ascii_whitespace)
-        .fold(Marks::NONE, |marks, name| marks | of_name(name))
+    names.split_ascii_whitespace().fold(Marks::NONE, |marks, name| marks | of_name(name))
 }
 
-fn of_name(name: &[u8]) -> Marks {
-    match name {
+fn of_name(name: &str) -> Marks {
+    match name.as_bytes() {
         b"sr-only" | b"visually-hidden" | b"screen-reader-text" | b"headerlink" | b"copybutton" => {
             return Marks::DECORATION;
         }
@@ -31,13 +30,16 @@ fn of_name(name: &[u8]) -> Marks {
         | b"post_content" | b"entry__content" | b"entry_content" | b"entry-body"
         | b"story-body" => return Marks::BODY,
         // A utility class such as `lg:pl-sidebar` sets a style, and names nothing.
-        _ if name.contains(&b':') || name.contains(&b'[') => return Marks::NONE,
+        _ if name.contains([':', '[']) => return Marks::NONE,
         _ => {}
     }
     let mut marks = Marks::NONE;
-    let mut buffer = [0; LONGEST_WORD];
-    let mut rest = name;
-    while let Some(word) = next_word(&mut rest, &mut buffer) {
+    let mut buffer = [0; MAX_WORD_BYTES];
+    for word in words::each(name) {
+        let Some(lower) = buffer.get_mut(..word.len()) else { continue };
+        lower.copy_from_slice(word.as_bytes());
+        lower.make_ascii_lowercase();
+        let word = &*lower;
         // What follows describes the element and does not name it: `has-sidebar`, `tag-social`.
         if matches!(word, b"has" | b"no" | b"with" | b"tag" | b"category") {
             break;
@@ -53,7 +55,7 @@ fn of_word(word: &[u8]) -> Marks {
         | b"pagination" | b"skip" | b"share" | b"sharing" | b"sharedaddy" | b"social" | b"ad"
         | b"ads" | b"consent" | b"gdpr" | b"subscribe" | b"masthead" | b"noprint" | b"crumbs"
         | b"crumb" | b"navlist" | b"topnav" | b"mainnav" | b"subnav" | b"mainmenu" | b"submenu"
-        | b"topbar" | b"werbung" | b"publicidad" => Marks::FURNITURE,
+        | b"topbar" | b"werbung" | b"publicidad" => Marks::BOILERPLATE,
         b"editsection" => Marks::DECORATION,
         b"toc" => Marks::CONTENTS,
         b"comment" | b"widget" | b"widgets" | b"meta" | b"metadata" | b"byline" | b"author"
@@ -79,8 +81,8 @@ fn of_word(word: &[u8]) -> Marks {
         b"teaser" | b"teasers" | b"card" | b"excerpt" => Marks::TEASER,
         b"math" | b"latex" | b"tex" | b"equation" | b"formula" => Marks::FORMULA,
         b"tab" | b"tabs" | b"tabbed" | b"tabpanel" | b"tabpane" | b"tabcontent" => Marks::TAB,
-        _ if word.len() > 5 && FURNITURE_STEMS.iter().any(|stem| holds(word, stem)) => {
-            Marks::FURNITURE
+        _ if word.len() > 5 && BOILERPLATE_STEMS.iter().any(|stem| holds(word, stem)) => {
+            Marks::BOILERPLATE
         }
         _ if SUSPECT_STEMS.iter().any(|stem| holds(word, stem)) && !is_lookalike(word) => {
             Marks::SUSPECT
@@ -96,21 +98,4 @@ fn is_lookalike(word: &[u8]) -> bool {
 
 fn holds(word: &[u8], stem: &[u8]) -> bool {
     word.starts_with(stem) || word.ends_with(stem)
-}
-
-/// Takes the first word off `kebab-case`, `snake_case` or `camelCase`, and gives it in lower case.
-fn next_word<'a>(rest: &mut &[u8], buffer: &'a mut [u8; LONGEST_WORD]) -> Option<&'a [u8]> {
-    let letters = &rest[rest.iter().position(u8::is_ascii_alphabetic)?..];
-    let mut length = 0;
-    let mut after_lower = false;
-    for (&byte, slot) in letters.iter().zip(buffer.iter_mut()) {
-        if !byte.is_ascii_lowercase() && (after_lower || !byte.is_ascii_uppercase()) {
-            break;
-        }
-        after_lower = byte.is_ascii_lowercase();
-        *slot = byte.to_ascii_lowercase();
-        length += 1;
-    }
-    *rest = &letters[length..];
-    Some(&buffer[..length])
 }

@@ -6,9 +6,9 @@ use super::tree::ROOT;
 use super::view::View;
 
 /// With more text than this, in bytes, a cell speaks for itself and its pictures are ornaments.
-const LONGEST_REMARK: u32 = 40;
+const MAX_REMARK_BYTES: u32 = 40;
 
-/// The stand-ins that say nothing.
+/// The stand-ins (alternative texts, labels and ticks) that add nothing to the text.
 pub fn idle(view: &View) -> Vec<usize> {
     let tree = view.tree;
     let mut idle = Vec::new();
@@ -53,7 +53,7 @@ impl Cell {
         for label in self.labels {
             // On anything but an image, a label is a tooltip, unless it is all that there is.
             let is_of_image = tree.tag(tree.parent(label)) == Tag::Image;
-            let is_content = own_text == 0 || (is_of_image && own_text <= LONGEST_REMARK);
+            let is_content = own_text == 0 || (is_of_image && own_text <= MAX_REMARK_BYTES);
             if !is_content || is_said_twice(view, label, self.node) {
                 idle.push(label);
             }

@@ -13,6 +13,8 @@ use crate::formats::numerals::Numerals;
 /// The node that holds all others. It is its own parent.
 pub const ROOT: usize = 0;
 
+/// An element or a run of text.
+///
 /// Indices are 32 bits wide because a hostile page has a node for every two of its bytes.
 pub struct Node {
     pub tag: Tag,
@@ -29,13 +31,13 @@ pub struct Node {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Detail {
     None,
-    /// Of an ordered list.
+    /// The first number of an ordered list, and how it is written.
     CountsUpFrom(i32, Numerals),
     CountsDownFrom(i32, Numerals),
     CountsDownToOne(Numerals),
-    /// Of an item in one.
+    /// The number of an item in an ordered list.
     Number(i32, Numerals),
-    /// Of a cell.
+    /// How many rows and columns a cell takes.
     Span {
         columns: u16,
         rows: u16,

@@ -8,10 +8,10 @@ use super::tag::Tag;
 use super::tree::{Node, ROOT, Tree};
 
 /// A block with this much unlinked text of its own is prose, and not a label.
-const SHORTEST_PROSE: u32 = 60;
+const MIN_PROSE_BYTES: u32 = 60;
 
-/// Amounts of text are in bytes other than whitespace, which weighs a CJK character as about the
-/// part of a word that it is.
+/// How much text a subtree has, in bytes other than whitespace. Counting bytes weighs a CJK
+/// character as about the part of a word that it is.
 #[derive(Clone, Copy, Default)]
 pub struct Weight {
     pub text: u32,
@@ -36,7 +36,7 @@ pub enum Holds {
     Image = 128,
     /// A link to another page.
     OutwardLink = 256,
-    /// A heading that is all such a link.
+    /// A heading whose whole text is a link to another page.
     Headline = 512,
 }
 
@@ -78,7 +78,7 @@ impl Weight {
     /// Adds what the element itself contributes, once its children are in.
     fn finish(&mut self, tag: Tag, marks: Marks) {
         if tag.is_block() {
-            if self.loose >= SHORTEST_PROSE || tag == Tag::Pre {
+            if self.loose >= MIN_PROSE_BYTES || tag == Tag::Pre {
                 self.prose += self.loose;
             }
             self.loose = 0;
@@ -201,13 +201,14 @@ fn is_unread(view: &View, node: usize) -> bool {
         }
 }
 
-/// A script often fades in a whole section, or the whole page, with no more ado.
+/// Whether a transparent `node` may be a section, or the whole page, that a script fades in.
 fn may_fade_in(tree: &Tree, node: usize) -> bool {
     let is_structure = |node| tree.tag(node).is_block();
     tree.has_script && (tree.tag(node).is_heading() || tree.children(node).any(is_structure))
 }
 
-/// As in "click Save to end". Beside a heading, a label or code, a button is only a control.
+/// Whether `button` is a word of a sentence, as in "click Save to end". Beside a heading, a label
+/// or code, a button is only a control.
 fn is_in_sentence(view: &View, button: usize) -> bool {
     let tree = view.tree;
     let has_words = |text| view.weight(text).text > 0 && !tree.has(text, Marks::CODE);
@@ -218,7 +219,7 @@ fn is_in_sentence(view: &View, button: usize) -> bool {
     }
 }
 
-/// An accordion makes a button of each heading's text.
+/// Whether `node` holds all of a heading's text, as the buttons of an accordion do.
 fn is_whole_heading(view: &View, node: usize) -> bool {
     let tree = view.tree;
     let parent = tree.parent(node);

@@ -8,7 +8,7 @@ use crate::formats::convert::ConvertError;
 use crate::formats::convert::writer::one_line;
 
 /// The most empty cells that are written to keep the values of a series in their columns.
-const MAX_GAPS: usize = 64;
+const MAX_EMPTY_POINTS: usize = 64;
 
 /// The lines of the chart or diagram that a `graphicData` element refers to.
 pub fn referred_lines(
@@ -58,7 +58,7 @@ fn series_row(name: String, points: Option<Element>) -> Option<String> {
     let mut cells = vec![name];
     for (count, point) in points.descendants_named("pt").enumerate() {
         let index = point.attribute("idx").and_then(|index| index.parse().ok()).unwrap_or(0_usize);
-        cells.resize(cells.len().max(1 + index.min(count + MAX_GAPS)), String::new());
+        cells.resize(cells.len().max(1 + index.min(count + MAX_EMPTY_POINTS)), String::new());
         cells.push(point.child("v").map_or("", Element::text).into());
     }
     table_row(&cells)

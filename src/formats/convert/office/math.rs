@@ -3,7 +3,7 @@
 
 use super::xml::Element;
 
-/// An `oMath` element.
+/// An `oMath` element as TeX between dollar signs.
 pub fn formula(math: Element) -> String {
     format!("${}$", contents(math).trim())
 }

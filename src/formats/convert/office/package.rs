@@ -15,7 +15,7 @@ const COST_OF_OPENING: u64 = 2 << 10;
 
 pub struct Package<'a> {
     archive: ZipArchive<Cursor<&'a [u8]>>,
-    /// By their names in lower case, as letter case does not count in a package.
+    /// The index of each entry by its name in lower case, as a package ignores case.
     indices: BTreeMap<String, usize>,
     allowance: Allowance,
 }
@@ -78,7 +78,7 @@ impl<'a> Package<'a> {
         Tree::parse(&encoding_rs::UTF_8.decode(&bytes).0)
     }
 
-    /// Those of the entry `name`, or for the empty name, of the package. A relationship to
+    /// The relationships of the entry `name`, or for the empty name, of the package. One to
     /// anything outside the package is left out.
     pub fn relationships(&mut self, name: &str) -> Result<Relationships, ConvertError> {
         let (folder, file) = name.rsplit_once('/').unwrap_or(("", name));

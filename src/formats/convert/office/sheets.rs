@@ -17,7 +17,7 @@ use crate::formats::convert::{Allowance, ConvertError, MAX_BYTES};
 /// More empty rows than this in a run become one line that says so.
 const MAX_EMPTY_ROWS: u32 = 5;
 /// Rows are filled out to the sheet's width, unless a stray cell has made it wider than this.
-const WIDEST_FILLED: u32 = 256;
+const MAX_PADDED_COLUMNS: u32 = 256;
 /// The serial number of the day after 9999-12-31.
 const END_OF_DATES: f64 = 2_958_466.0;
 const BROKEN: ConvertError = ConvertError::Damaged("a sheet or the list of sheets is broken");
@@ -97,7 +97,7 @@ fn read_rows(
 /// Rows and columns keep their places, so that a question about B7 can be answered.
 fn write_rows(writer: &mut Writer, rows: &[Row]) -> Result<(), ConvertError> {
     let last_columns = rows.iter().map(|row| row.last_column);
-    let last_column = last_columns.filter(|&column| column < WIDEST_FILLED).max().unwrap_or(0);
+    let last_column = last_columns.filter(|&column| column < MAX_PADDED_COLUMNS).max().unwrap_or(0);
     let mut next = 0;
     for row in rows {
         match row.index.saturating_sub(next) {

@@ -39,11 +39,12 @@ fn write_slide(writer: &mut Writer, package: &mut Package, name: &str) -> Result
     if matches!(slide.root().attribute("show"), Some("0" | "false")) {
         writer.note(Note::Hidden);
     }
-    let reader = Reader { package, relationships: &relationships, has_bullets: true };
+    let reader = SlideReader { package, relationships: &relationships, has_bullets: true };
     writer.lines(&reader.read(slide.root())?)?;
 
     let notes = package.optional_xml(relationships.of_kind("notesSlide"))?;
-    let reader = Reader { package, relationships: &Relationships::default(), has_bullets: false };
+    let reader =
+        SlideReader { package, relationships: &Relationships::default(), has_bullets: false };
     let notes = reader.read(notes.root())?;
     if !notes.is_empty() {
         writer.note(Note::SpeakerNotes);
@@ -52,14 +53,14 @@ fn write_slide(writer: &mut Writer, package: &mut Package, name: &str) -> Result
     Ok(())
 }
 
-struct Reader<'a, 'p> {
+struct SlideReader<'a, 'p> {
     package: &'a mut Package<'p>,
     relationships: &'a Relationships,
     /// Whether the paragraphs of a body placeholder have bullets unless they say otherwise.
     has_bullets: bool,
 }
 
-impl Reader<'_, '_> {
+impl SlideReader<'_, '_> {
     /// The title, then the other shapes from back to front, as a screen reader takes them.
     fn read(mut self, slide: Element) -> Result<String, ConvertError> {
         let mut shapes = Vec::new();
@@ -118,7 +119,7 @@ fn placeholder(shape: Element<'_>) -> Option<&str> {
     Some(shape.children().next()?.path(&["nvPr", "ph"])?.attribute("type").unwrap_or("obj"))
 }
 
-/// Each column has a cell, also where one is merged into its neighbour.
+/// A row of a table on one line. Each column has a cell, even one that is merged away.
 fn row(row: Element) -> Option<String> {
     let mut cells = Vec::new();
     for cell in row.children_named("tc") {

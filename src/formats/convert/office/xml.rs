@@ -8,16 +8,16 @@ use quick_xml::events::{BytesRef, BytesStart, Event};
 
 use crate::formats::convert::ConvertError;
 
-/// Readers of a tree recurse, and this bounds them. Each nested table takes three levels.
-const DEEPEST: usize = 128;
-/// Elements and attributes together, at 24 bytes or less each. An element can be four bytes of
-/// XML, so the limit on unpacking does not do.
+/// The code that reads a tree recurses, and this bounds it. Each nested table takes three levels.
+const MAX_DEPTH: usize = 128;
+/// The most elements and attributes of a tree, at 24 bytes or less each. An element can be four
+/// bytes of XML, so the limit on unpacking does not bound the memory.
 const MAX_ITEMS: usize = 12_000_000;
 const MALFORMED: ConvertError = ConvertError::Damaged("its XML is broken");
 
-/// Is never without a root.
+/// A parsed entry, which always has a root.
 pub struct Tree {
-    /// In document order, so that an element's descendants follow it.
+    /// The elements in document order, so that an element's descendants follow it.
     nodes: Vec<Node>,
     attributes: Vec<(Span, Span)>,
     strings: String,
@@ -41,7 +41,7 @@ pub struct Element<'a> {
 }
 
 impl Tree {
-    /// Knows only the five entities of XML itself, so a document type can bring nothing in.
+    /// Only the five entities of XML itself are known, so a document type can bring nothing in.
     pub fn parse(xml: &str) -> Result<Self, ConvertError> {
         let mut tree = Self { nodes: Vec::new(), attributes: Vec::new(), strings: String::new() };
         let mut reader = quick_xml::Reader::from_str(xml);
@@ -50,7 +50,7 @@ impl Tree {
         loop {
             let is_in_leaf = open.last().is_some_and(|&index| index + 1 == tree.nodes.len());
             match reader.read_event().or(Err(MALFORMED))? {
-                Event::Start(_) if open.len() == DEEPEST => {
+                Event::Start(_) if open.len() == MAX_DEPTH => {
                     return Err(ConvertError::Damaged("its XML is nested too deeply"));
                 }
                 Event::Start(start) => {
@@ -196,7 +196,7 @@ impl<'a> Element<'a> {
         })
     }
 
-    /// The first form that has text, else the first.
+    /// The first form of an `AlternateContent` that has text, else its first.
     fn chosen_form(self) -> Option<Self> {
         let with_text =
             self.all_children().find(|form| form.descendants_named("t").next().is_some());

@@ -21,13 +21,13 @@ const SPACE_GAP: f64 = 0.13;
 const COLUMN_GAP: f64 = 1.5;
 /// Text drawn again this close to itself is there to look bold or shadowed.
 const OVERPRINT_SHIFT: f64 = 0.1;
-/// No real page has as much text, in bytes, while a font can map one glyph to any amount.
-const MAX_TEXT: usize = 4 << 20;
+/// No real page has as much text, while a font can map one glyph to any amount.
+const MAX_PAGE_TEXT_BYTES: usize = 4 << 20;
 
 /// Glyphs on one baseline. Its coordinates are turned with it: x runs along it, y across and down.
-pub struct Line {
+pub struct TextLine {
     pub text: String,
-    /// A unit vector on the page.
+    /// The direction of writing, as a unit vector on the page.
     pub direction: Vec2,
     pub left: f64,
     pub right: f64,
@@ -65,7 +65,7 @@ impl Place {
         Self { origin, direction: along / scale, width, em }
     }
 
-    /// Its origin in the coordinates of a line that runs in `direction`.
+    /// The glyph's origin in the coordinates of a line that runs in `direction`.
     fn turned(self, direction: Vec2) -> Point {
         Point::new(direction.dot(self.origin.to_vec2()), direction.cross(self.origin.to_vec2()))
     }
@@ -74,12 +74,12 @@ impl Place {
 /// A stretch of content that gives its text itself, as for a ligature or an emoji.
 struct ActualText {
     depth: usize,
-    /// Goes to the first glyph.
+    /// The text, all of which goes to the stretch's first glyph.
     text: String,
 }
 
 pub enum Drawn {
-    Line(Line),
+    Line(TextLine),
     /// A call to draw the form or the picture of this name.
     Call {
         name: Vec<u8>,
@@ -124,7 +124,7 @@ impl Collector {
 
     /// Whether the page has more text than can be real, and the rest was dropped.
     pub fn is_flooded(&self) -> bool {
-        self.text_bytes > MAX_TEXT
+        self.text_bytes > MAX_PAGE_TEXT_BYTES
     }
 
     fn is_overprint(&mut self, first: Place, glyphs: &[PositionedGlyph]) -> bool {
@@ -150,13 +150,13 @@ impl Collector {
         let Place { direction, width, em, .. } = place;
         let Point { x: left, y: baseline } = place.turned(direction);
         let mut line =
-            Line { text: String::new(), direction, left, right: left + width, baseline, em };
+            TextLine { text: String::new(), direction, left, right: left + width, baseline, em };
         spelling::push_glyph(&mut line.text, text);
         self.drawn.push(Drawn::Line(line));
     }
 }
 
-impl Line {
+impl TextLine {
     /// Adds a glyph that was drawn after `last`, unless it belongs to another line.
     fn continue_with(&mut self, last: Place, place: Place, text: &str) -> bool {
         let (from, to) = (last.turned(self.direction), place.turned(self.direction));
@@ -193,8 +193,8 @@ impl Line {
     }
 }
 
-/// A font that does not name its characters most often has them where ASCII does, unless it is
-/// an embedded TrueType or composite font, whose codes are arbitrary.
+/// The character of a glyph that its font does not name. It is most often where ASCII has it,
+/// except in an embedded TrueType or composite font, whose codes are arbitrary.
 fn guess(glyph: &Glyph) -> char {
     let is_arbitrary = matches!(glyph, Glyph::Outline(outline) if outline.font_data().is_some());
     match u8::try_from(glyph.char_code()) {

@@ -4,25 +4,25 @@
 //! after row, which no geometry tells apart as well. So the order of drawing stands, except that
 //! nothing comes before what lies above it: a footer is often drawn first, and a title last.
 
-use super::glyphs::Line;
+use super::glyphs::TextLine;
 use super::spelling;
 
 /// A baseline more ems than this below the last starts a new block.
 const BLOCK_SHIFT: f64 = 1.6;
 /// Ordering compares every two blocks. A page with more is a map or a plot, with no order to find.
-const MAX_ORDERED: usize = 300;
+const MAX_ORDERED_BLOCKS: usize = 300;
 
-/// Lines that were drawn one under the other, such as a paragraph. Has at least one.
+/// Lines that were drawn one under the other, such as a paragraph. A block is never empty.
 struct Block<'a> {
-    lines: &'a [Line],
-    first: &'a Line,
+    lines: &'a [TextLine],
+    first: &'a TextLine,
     left: f64,
     right: f64,
     last_baseline: f64,
 }
 
 impl<'a> Block<'a> {
-    fn new(lines: &'a [Line]) -> Option<Self> {
+    fn new(lines: &'a [TextLine]) -> Option<Self> {
         Some(Self {
             lines,
             first: lines.first()?,
@@ -41,7 +41,7 @@ impl<'a> Block<'a> {
 }
 
 /// The text of a page, with a blank line between its blocks.
-pub fn text(mut lines: Vec<Line>) -> String {
+pub fn text(mut lines: Vec<TextLine>) -> String {
     for line in &mut lines {
         line.text = spelling::in_reading_order(line.text.trim());
         spelling::shorten_leader(&mut line.text);
@@ -63,11 +63,11 @@ pub fn text(mut lines: Vec<Line>) -> String {
     text
 }
 
-fn is_parallel(one: &Line, other: &Line) -> bool {
+fn is_parallel(one: &TextLine, other: &TextLine) -> bool {
     one.direction.dot(other.direction) > 0.999
 }
 
-fn is_next_line(line: &Line, next: &Line) -> bool {
+fn is_next_line(line: &TextLine, next: &TextLine) -> bool {
     let shift = (next.baseline - line.baseline) / line.em.min(next.em);
     is_parallel(line, next) && (-0.5..BLOCK_SHIFT).contains(&shift)
 }
@@ -75,7 +75,7 @@ fn is_next_line(line: &Line, next: &Line) -> bool {
 /// Takes, again and again, the first block drawn that has none left above it.
 fn reading_order(blocks: &[Block]) -> Vec<usize> {
     let mut left: Vec<usize> = (0..blocks.len()).collect();
-    if blocks.len() > MAX_ORDERED {
+    if blocks.len() > MAX_ORDERED_BLOCKS {
         return left;
     }
     let mut counts_above: Vec<usize> = Vec::new();

@@ -20,15 +20,15 @@ const COST_OF_A_WIDTH: u64 = 16;
 /// The most that a sample in a stream's row takes: four colours of 16 bits.
 const COST_OF_A_COLUMN: u64 = 8;
 /// LZW and run lengths cannot be counted as they unpack, and LZW can multiply this by 2,700.
-const LONGEST_UNCOUNTED: usize = 256 << 10;
+const MAX_UNCOUNTED_BYTES: usize = 256 << 10;
 /// A stream of objects can keep its own length in another, and that in a third. The library
 /// follows such a chain by recursion.
-pub const MAX_CHAINED: usize = 2000;
+pub const MAX_CHAINED_STREAMS: usize = 2000;
 
 /// What one file has left to spend.
 pub struct Limits<'a> {
     allowance: Allowance,
-    /// By the text of their dictionaries, as the interpreter's cache knows them.
+    /// The fonts paid for, by the text of their dictionaries, as the interpreter knows them.
     fonts: BTreeSet<&'a [u8]>,
     font_files: BTreeSet<ObjectIdentifier>,
 }
@@ -49,7 +49,7 @@ impl<'a> Limits<'a> {
                 .any(|(key, value)| matches!(value, MaybeRef::Ref(_)) && key.as_str() != "Extends");
             chained += usize::from(refers);
         }
-        if chained > MAX_CHAINED {
+        if chained > MAX_CHAINED_STREAMS {
             return Err(ConvertError::Damaged("its objects are nested too deeply"));
         }
         Ok(Self { allowance, fonts: BTreeSet::new(), font_files: BTreeSet::new() })
@@ -140,7 +140,7 @@ fn unpacked_size(stream: &Stream) -> Result<u64, ConvertError> {
         [Filter::FlateDecode, Filter::FlateDecode] => {
             inflated_size(|| &*data) + inflated_size(|| ZlibDecoder::new(&*data))
         }
-        [_] if data.len() <= LONGEST_UNCOUNTED => {
+        [_] if data.len() <= MAX_UNCOUNTED_BYTES => {
             stream.decoded_data().map_or(0, |unpacked| unpacked.len() as u64)
         }
         _ => return Err(ConvertError::TooLarge),

@@ -19,7 +19,7 @@ use self::page::{PageReader, Reading};
 use super::writer::{Note, Writer};
 use super::{ConvertError, Converted, Format, check_size, panics};
 
-/// Holds the deepest recursion that [`Limits`] lets through. Only what is used takes memory.
+/// A stack for the deepest recursion that [`Limits`] lets through. Only what is used takes memory.
 const STACK_BYTES: usize = 32 << 20;
 
 pub fn convert(bytes: &[u8]) -> Result<Converted, ConvertError> {

@@ -10,13 +10,13 @@ use hayro_interpret::hayro_syntax::page::{Page, Resources};
 use hayro_interpret::kurbo::{Affine, Rect};
 use hayro_interpret::{Context, InterpreterCache, InterpreterSettings, TransformExt, interpret};
 
-use super::glyphs::{Collector, Drawn, Line};
+use super::glyphs::{Collector, Drawn, TextLine};
 use super::limits::Limits;
 use super::program::Program;
 use crate::formats::convert::ConvertError;
 
-/// Ends a form that calls itself.
-const DEEPEST_FORM: usize = 32;
+/// This limit ends a form that calls itself.
+const MAX_FORM_DEPTH: usize = 32;
 /// What starting a program costs, in bytes. Thirty forms that each call the next one twice are a
 /// small file, and would take hours.
 const COST_OF_A_RUN: usize = 256;
@@ -25,7 +25,7 @@ const HIDDEN: u32 = 1 << 1 | 1 << 5;
 
 #[derive(Default)]
 pub struct Reading {
-    pub lines: Vec<Line>,
+    pub lines: Vec<TextLine>,
     pub has_picture: bool,
     /// Whether some of the page was lost.
     pub is_damaged: bool,
@@ -34,7 +34,7 @@ pub struct Reading {
 struct Form<'a> {
     program: Program,
     matrix: Affine,
-    /// Without any, it has those of its caller.
+    /// A form without resources of its own has those of its caller.
     resources: Option<Resources<'a>>,
 }
 
@@ -42,7 +42,7 @@ struct Form<'a> {
 pub struct PageReader<'a> {
     limits: Limits<'a>,
     fonts: InterpreterCache<'a>,
-    /// `None` for a picture.
+    /// The forms that have been read, with `None` for a picture.
     forms: BTreeMap<ObjectIdentifier, Option<Rc<Form<'a>>>>,
 }
 
@@ -92,7 +92,7 @@ impl<'a> PageReader<'a> {
     ) -> Result<(), ConvertError> {
         canvas.reading.has_picture |= program.has_picture;
         canvas.reading.is_damaged |= program.is_damaged;
-        if !program.may_show_text || depth > DEEPEST_FORM {
+        if !program.may_show_text || depth > MAX_FORM_DEPTH {
             return Ok(());
         }
         self.limits.spend(COST_OF_A_RUN + program.instructions.len())?;
@@ -160,7 +160,7 @@ impl<'a> PageReader<'a> {
         Ok(form)
     }
 
-    /// An instruction may start in one of `streams` and end in the next.
+    /// Joins `streams` into one program, since an instruction may start in one and end in the next.
     fn program(&mut self, streams: Vec<Option<Stream<'a>>>) -> Result<Program, ConvertError> {
         let (mut source, mut has_gap) = (Vec::new(), false);
         for stream in streams {

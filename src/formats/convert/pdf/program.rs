@@ -10,23 +10,24 @@ use hayro_interpret::hayro_syntax::object::Object;
 use hayro_interpret::hayro_syntax::reader::{Reader, ReaderExt};
 use memchr::memmem;
 
-/// Replaces `Do`. It has the interpreter report the operand and the coordinates in force, and
-/// leave the drawing to us. No other path is left in a program.
+/// The instructions that replace `Do`. They have the interpreter report the operand and the
+/// coordinates in force, and leave the drawing to us.
+/// No other path is left in a program.
 const REPORT_CALL: &[u8] = b"BMC 0 0 1 1 re f EMC";
 /// A string takes about a hundred times its length in memory while it is drawn.
-const LONGEST_OPERAND: usize = 256 << 10;
-/// In bytes. No real page has as much left.
-const LONGEST_PROGRAM: usize = 32 << 20;
+const MAX_OPERAND_BYTES: usize = 256 << 10;
+/// No real page has as many instructions that bear on text.
+const MAX_PROGRAM_BYTES: usize = 32 << 20;
 
 #[derive(Default)]
 pub struct Program {
     pub instructions: Vec<u8>,
-    /// The names of the fonts that it selects, as they are written after the slash.
+    /// The names of the fonts that the program selects, as they are written after the slash.
     pub fonts: BTreeSet<Vec<u8>>,
-    /// Whether it shows text, or calls what may.
+    /// Whether the program shows text, or calls what may.
     pub may_show_text: bool,
     pub has_picture: bool,
-    /// Whether its end was lost.
+    /// Whether some of the program was lost.
     pub is_damaged: bool,
 }
 
@@ -38,7 +39,7 @@ impl Program {
         let mut kept = 0;
         while let Some(token) = next_token(&mut reader) {
             match token {
-                Token::Operand(operand) if program.instructions.len() <= LONGEST_PROGRAM => {
+                Token::Operand(operand) if program.instructions.len() <= MAX_PROGRAM_BYTES => {
                     program.push(operand);
                 }
                 Token::Operator(operator) => {
@@ -99,7 +100,7 @@ fn next_token<'a>(reader: &mut Reader<'a>) -> Option<Token<'a>> {
     let (start, first) = (reader.offset(), reader.peek_byte()?);
     if matches!(first, b'(' | b'[' | b'<') {
         return Some(match reader.skip::<Object>(true) {
-            Some(operand) if operand.len() <= LONGEST_OPERAND => Token::Operand(operand),
+            Some(operand) if operand.len() <= MAX_OPERAND_BYTES => Token::Operand(operand),
             _ => Token::Broken,
         });
     }
@@ -124,7 +125,7 @@ fn is_regular(byte: u8) -> bool {
         && !matches!(byte, 0 | b'(' | b')' | b'<' | b'>' | b'[' | b']' | b'{' | b'}' | b'/' | b'%')
 }
 
-/// Its data has no stated length. It ends at the first `EI` that text follows.
+/// An inline picture's data has no stated length. It ends at the first `EI` that text follows.
 fn skip_inline_picture(reader: &mut Reader) -> Option<()> {
     let rest = reader.tail()?;
     let is_text = |byte: &u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();

@@ -8,9 +8,9 @@ use unicode_normalization::char::{compose, decompose_compatible, is_combining_ma
 
 const SOFT_HYPHEN: char = '\u{AD}';
 /// Japanese is justified by spreading its characters, up to about this many ems apart.
-const WIDEST_SPREAD: f64 = 0.5;
-/// In bytes. Fewer spaced dots are an ellipsis.
-const SHORTEST_LEADER: usize = 12;
+const MAX_SPREAD_EMS: f64 = 0.5;
+/// A shorter row of spaced dots is an ellipsis, and no leader.
+const MIN_LEADER_BYTES: usize = 12;
 
 /// Adds the text of one glyph to a line that is still in the order of drawing.
 pub fn push_glyph(line: &mut String, text: &str) {
@@ -38,7 +38,7 @@ pub fn push_glyph(line: &mut String, text: &str) {
 
 /// Whether a gap of `ems` lies within text that is written without spaces.
 pub fn needs_no_space(line: &str, next: &str, ems: f64) -> bool {
-    ems < WIDEST_SPREAD && line.ends_with(is_unspaced) && next.starts_with(is_unspaced)
+    ems < MAX_SPREAD_EMS && line.ends_with(is_unspaced) && next.starts_with(is_unspaced)
 }
 
 fn is_unspaced(c: char) -> bool {
@@ -124,7 +124,7 @@ fn reverse_runs(chars: &mut [char], belongs: fn(char) -> bool, ends_run: fn(char
 pub fn shorten_leader(line: &mut String) {
     let Some(end) = line.rfind(". . .").map(|start| start + ". . .".len()) else { return };
     let (title, number) = (line[..end].trim_end_matches(['.', ' ']), line[end..].trim_start());
-    if end - title.len() >= SHORTEST_LEADER && !title.is_empty() && !number.is_empty() {
+    if end - title.len() >= MIN_LEADER_BYTES && !title.is_empty() && !number.is_empty() {
         *line = format!("{title} ... {number}");
     }
 }

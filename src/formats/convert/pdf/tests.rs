@@ -252,8 +252,11 @@ fn chained_lengths(count: usize) -> Vec<u8> {
 
 #[test]
 fn the_longest_chain_that_is_let_through_fits_the_stack() {
-    assert_eq!(text(&chained_lengths(limits::MAX_CHAINED)), "[page 1]\nkept\n");
-    assert!(matches!(refusal(&chained_lengths(limits::MAX_CHAINED + 1)), ConvertError::Damaged(_)));
+    assert_eq!(text(&chained_lengths(limits::MAX_CHAINED_STREAMS)), "[page 1]\nkept\n");
+    assert!(matches!(
+        refusal(&chained_lengths(limits::MAX_CHAINED_STREAMS + 1)),
+        ConvertError::Damaged(_)
+    ));
 }
 
 #[test]

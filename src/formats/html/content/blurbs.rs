@@ -1,15 +1,15 @@
 //! A blurb is a few lines about an article that are no part of it: a byline, a caption, a credit.
 
-use super::{SUBSTANTIAL, is_in_line, may_be_content, unless_they_are_the_page};
+use super::{MIN_ARTICLE_BYTES, is_in_line, may_be_content, unless_they_are_the_page};
 use crate::formats::html::marks::Marks;
 use crate::formats::html::tag::Tag;
 use crate::formats::html::view::{Holds, View};
 
-/// More prose than a caption, a byline or a notice has.
-const LONGEST_BLURB: u32 = 300;
+/// The most prose that a caption, a byline or a notice has.
+const MAX_BLURB_BYTES: u32 = 300;
 
-/// More text than a credit has, or a caption that is not marked as one.
-const LONGEST_LINE: u32 = 160;
+/// The most text of a picture's credit, or of a caption that is not marked as one.
+const MAX_CREDIT_BYTES: u32 = 160;
 
 /// How the line that credits a picture starts, in lower case.
 const CREDITS: [&str; 11] = [
@@ -30,7 +30,7 @@ const CREDITS: [&str; 11] = [
 const ADVERTISEMENTS: [&str; 5] =
     ["advertisement", "anzeige", "publicité", "publicidad", "pubblicità"];
 
-/// What is probably furniture: forms, and blocks with names such as `byline`.
+/// The nodes that are probably boilerplate: forms, and blocks with names such as `byline`.
 pub fn suspects(view: &View, main: usize) -> Vec<usize> {
     let (tree, whole) = (view.tree, view.weight(main));
     let found = view.outermost(tree.descendants(main), |node| {
@@ -54,8 +54,8 @@ pub fn captions(view: &View, main: usize) -> Vec<usize> {
             && weight.holds(Holds::Image)
             && !weight.holds(Holds::Heading)
             && !weight.holds(Holds::Table)
-            && weight.text <= LONGEST_LINE
-            && whole.prose >= SUBSTANTIAL;
+            && weight.text <= MAX_CREDIT_BYTES
+            && whole.prose >= MIN_ARTICLE_BYTES;
         (tree.tag(node) == Tag::Caption || is_picture_box) && is_blurb(view, node, main)
     });
     if found.iter().map(|&node| view.weight(node).prose).sum::<u32>() > whole.prose / 2 {
@@ -70,8 +70,8 @@ pub fn credits(view: &View, main: usize) -> Vec<usize> {
     view.outermost(tree.descendants(main), |node| {
         let text = tree.text_of(node);
         let is_line = !matches!(tree.tag(node), Tag::Text | Tag::Heading(_))
-            && (1..=LONGEST_LINE).contains(&view.weight(node).text)
-            && text.len() <= 2 * LONGEST_LINE as usize;
+            && (1..=MAX_CREDIT_BYTES).contains(&view.weight(node).text)
+            && text.len() <= 2 * MAX_CREDIT_BYTES as usize;
         is_line && is_credit(text) && is_one_block(view, node) && is_blurb(view, node, main)
     })
 }
@@ -88,7 +88,7 @@ fn is_one_block(view: &View, node: usize) -> bool {
 
 fn is_blurb(view: &View, node: usize, main: usize) -> bool {
     let weight = view.weight(node);
-    (weight.linked > 0 || weight.prose <= LONGEST_BLURB)
+    (weight.linked > 0 || weight.prose <= MAX_BLURB_BYTES)
         && !weight.holds(Holds::TopHeading)
         && !may_be_content(weight, view.weight(main))
         && !is_in_line(view, node)

@@ -1,12 +1,12 @@
 //! Blocks that are there to lead to other pages.
 
-use super::{SUBSTANTIAL, is_written_section, may_be_content, title};
+use super::{MIN_ARTICLE_BYTES, is_written_section, may_be_content, title};
 use crate::formats::html::marks::Marks;
 use crate::formats::html::tag::Tag;
 use crate::formats::html::view::{Holds, View, Weight};
 
-/// More text than a headline and its summary have.
-const LONGEST_TEASER: u32 = 500;
+/// The most text that a headline and its summary have.
+const MAX_TEASER_BYTES: u32 = 500;
 
 pub fn link_blocks(view: &View, main: usize) -> Vec<usize> {
     let whole = view.weight(main);
@@ -25,7 +25,7 @@ fn is_link_block(view: &View, node: usize, whole: Weight) -> bool {
     (tag.is_container() || matches!(tag, Tag::List | Tag::Paragraph | Tag::Header) || (tag == Tag::Anchor && weight.holds(Holds::Heading)))
         && weight.linked > weight.unlinked() + weight.unlinked() / 2
         // Without an article, the links are what the page is for.
-        && whole.prose >= SUBSTANTIAL
+        && whole.prose >= MIN_ARTICLE_BYTES
         && !may_be_content(weight, whole)
         && !weight.holds(Holds::TopHeading)
         && !weight.holds(Holds::Table)
@@ -44,7 +44,7 @@ pub fn teasers(view: &View, main: usize) -> Vec<usize> {
     let teasers = pieces.iter().filter(|&&node| is_teaser(view, node));
     let theirs: u32 = teasers.map(|&node| view.weight(node).prose).sum();
     let own = whole.prose - theirs;
-    if own < SUBSTANTIAL || theirs > own {
+    if own < MIN_ARTICLE_BYTES || theirs > own {
         return Vec::new();
     }
     let mut found = Vec::new();
@@ -68,6 +68,6 @@ fn is_teaser(view: &View, node: usize) -> bool {
     let is_named = tree.tag(node) == Tag::Article || tree.has(node, Marks::TEASER);
     (tree.tag(node).is_container() || tree.tag(node) == Tag::Item)
         && (weight.holds(Holds::Headline) || (is_named && weight.holds(Holds::OutwardLink)))
-        && weight.text <= LONGEST_TEASER
+        && weight.text <= MAX_TEASER_BYTES
         && !weight.holds(Holds::Table)
 }

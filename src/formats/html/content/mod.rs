@@ -4,24 +4,24 @@
 //! and a manual, where a short linked line may be a signature, is spared the rules that guess.
 
 mod blurbs;
+mod header_footer;
 mod links;
-mod outskirts;
 
 use std::ops::Range;
 
-use super::LONGEST_TITLE;
+use super::MAX_TITLE_CHARS;
 use super::marks::Marks;
 use super::tag::Tag;
 use super::tree::ROOT;
 use super::view::{Holds, View, Weight};
 
-/// Prose enough to be the point of a page: a paragraph or two.
-const SUBSTANTIAL: u32 = 400;
+/// The least prose that counts as an article: a paragraph or two.
+const MIN_ARTICLE_BYTES: u32 = 400;
 
 /// A cell with this much linked text is a column of the page's layout, and not data.
 const LINKS_OF_A_MENU: u32 = 100;
 
-/// More nodes than an icon and its label take.
+/// The most nodes that an icon and its label take in a table's cell.
 const NODES_OF_A_TICK: usize = 16;
 
 /// A rule picks the subtrees to drop from under a node.
@@ -31,16 +31,16 @@ const ARTICLE_RULES: &[Rule] = &[
     blurbs::suspects,
     blurbs::captions,
     blurbs::credits,
-    outskirts::around_core,
-    outskirts::before_title,
+    header_footer::around_core,
+    header_footer::before_title,
     links::teasers,
     links::link_blocks,
-    outskirts::emptied_headings,
+    header_footer::emptied_headings,
 ];
 
-/// Drops the site from `view`, and gives the nodes that hold what is left.
+/// Drops the boilerplate from `view`, and gives the nodes that hold what is left.
 pub fn of_page(view: &mut View) -> Range<usize> {
-    view.drop(&furniture(view, ROOT));
+    view.drop(&boilerplate(view, ROOT));
     view.drop(&comments(view));
     let main = declared_main(view);
     if !is_manual(view.weight(main)) {
@@ -62,9 +62,9 @@ pub fn of_page(view: &mut View) -> Range<usize> {
     view.tree.descendants(main)
 }
 
-/// Drops the site from under a fragment's `target`, which may be as wide as `#content`.
+/// Drops the boilerplate from under a fragment's `target`, which may be as wide as `#content`.
 pub fn of_part(view: &mut View, target: usize) {
-    view.drop(&furniture(view, target));
+    view.drop(&boilerplate(view, target));
 }
 
 fn is_manual(weight: Weight) -> bool {
@@ -92,8 +92,8 @@ fn is_in_line(view: &View, node: usize) -> bool {
     }
 }
 
-/// What its tag, role or name declares to be no part of the content.
-fn furniture(view: &View, within: usize) -> Vec<usize> {
+/// The subtrees under `within` that a tag, a role or a class declares to be boilerplate.
+fn boilerplate(view: &View, within: usize) -> Vec<usize> {
     let (tree, whole) = (view.tree, view.weight(within));
     view.outermost(tree.descendants(within), |node| {
         let is_landmark = match tree.tag(node) {
@@ -102,30 +102,31 @@ fn furniture(view: &View, within: usize) -> Vec<usize> {
             _ => tree.has(node, Marks::LANDMARK),
         };
         if !is_landmark {
-            return is_named_furniture(view, node, whole);
+            return is_named_boilerplate(view, node, whole);
         }
         // A landmark that is never closed holds the rest of the page.
         let weight = view.weight(node);
-        let holds_page = may_be_content(weight, whole) && weight.prose >= SUBSTANTIAL;
+        let holds_page = may_be_content(weight, whole) && weight.prose >= MIN_ARTICLE_BYTES;
         !holds_page && !weight.holds(Holds::Main)
     })
 }
 
-fn is_named_furniture(view: &View, node: usize, whole: Weight) -> bool {
+fn is_named_boilerplate(view: &View, node: usize, whole: Weight) -> bool {
     let is = |marks| view.tree.has(node, marks);
-    if !is(Marks::DECORATION | Marks::FURNITURE | Marks::CONTENTS) {
+    if !is(Marks::DECORATION | Marks::BOILERPLATE | Marks::CONTENTS) {
         return false;
     }
     let weight = view.weight(node);
     let is_index_page =
-        is(Marks::CONTENTS) && whole.prose < SUBSTANTIAL && weight.text > whole.text / 2;
+        is(Marks::CONTENTS) && whole.prose < MIN_ARTICLE_BYTES && weight.text > whole.text / 2;
     !is_index_page
         && !is_cells_only_text(view, node)
         && !may_be_content(weight, whole)
         && (is(Marks::DECORATION) || !(is_digression(view, node, whole) || is_in_line(view, node)))
 }
 
-/// A tick in a table is often an icon for the eye, or a word for a screen reader.
+/// Whether `node` is decoration in a cell that has nothing else. A tick in a table is often an icon
+/// for the eye, or a word for a screen reader.
 fn is_cells_only_text(view: &View, node: usize) -> bool {
     let tree = view.tree;
     let mut around =
@@ -159,11 +160,11 @@ fn comments(view: &View) -> Vec<usize> {
     unless_they_are_the_page(view, found, whole)
 }
 
-/// In a forum or a gallery, no one post or caption is most of the page, but together they are.
+/// The `nodes` to drop, unless together they are most of the page, as the posts of a forum are.
 fn unless_they_are_the_page(view: &View, mut nodes: Vec<usize>, whole: Weight) -> Vec<usize> {
     let theirs: u32 = nodes.iter().map(|&node| view.weight(node).prose).sum();
     let rest = whole.prose - theirs;
-    if rest < SUBSTANTIAL && theirs > rest {
+    if rest < MIN_ARTICLE_BYTES && theirs > rest {
         nodes.retain(|&node| view.weight(node).prose == 0);
     }
     nodes
@@ -186,7 +187,7 @@ fn is_fair_main(main: Weight, outer: Weight) -> bool {
     let share_of = |amount: fn(&Weight) -> u32| amount(&main) >= amount(&outer) / 4;
     main.text > 0
         && (share_of(|weight| weight.prose)
-            || (outer.prose < SUBSTANTIAL && share_of(Weight::unlinked)))
+            || (outer.prose < MIN_ARTICLE_BYTES && share_of(Weight::unlinked)))
 }
 
 fn is_sole_article(article: Weight, outer: Weight) -> bool {
@@ -202,7 +203,7 @@ fn declared_body(view: &View, main: usize) -> Option<usize> {
     let prose = |node: &usize| view.weight(*node).prose;
     let body = bodies.iter().copied().max_by_key(prose)?;
     let others = bodies.iter().map(prose).sum::<u32>() - prose(&body);
-    let least = SUBSTANTIAL.max(view.weight(main).prose / 2).max(others * 4);
+    let least = MIN_ARTICLE_BYTES.max(view.weight(main).prose / 2).max(others * 4);
     (prose(&body) >= least).then_some(body)
 }
 
@@ -210,7 +211,7 @@ fn declared_body(view: &View, main: usize) -> Option<usize> {
 fn title(view: &View, main: usize) -> Option<usize> {
     let tree = view.tree;
     let letters = |text: &str| -> String {
-        text.chars().take(LONGEST_TITLE).filter(|c| c.is_alphanumeric()).collect()
+        text.chars().take(MAX_TITLE_CHARS).filter(|c| c.is_alphanumeric()).collect()
     };
     // The shorter parts are the names of the site and of its section.
     let parts = tree.title.as_deref().unwrap_or_default().split(['|', '·', '–', '—']);

@@ -10,7 +10,7 @@ use crate::formats::html::tree::Detail;
 use crate::formats::numerals::Numerals;
 
 /// The standard's limit on `colspan`.
-const WIDEST_SPAN: i32 = 1000;
+const MAX_SPAN_COLUMNS: i32 = 1000;
 
 pub fn add(draft: &mut Draft, name: &QualName, attributes: Attributes) -> Id {
     let is_html = name.ns == ns!(html);
@@ -105,9 +105,9 @@ fn detail(name: &str, attributes: Attributes) -> Detail {
             .number("value")
             .map_or(Detail::None, |value| Detail::Number(value, Numerals::Digits)),
         "td" | "th" => Detail::Span {
-            columns: attributes.number("colspan").unwrap_or(1).clamp(1, WIDEST_SPAN) as u16,
+            columns: attributes.number("colspan").unwrap_or(1).clamp(1, MAX_SPAN_COLUMNS) as u16,
             rows: match attributes.number("rowspan").unwrap_or(1) {
-                // To the end of the group of rows.
+                // `rowspan=0` reaches to the end of the group of rows.
                 0 => u16::MAX,
                 rows => rows.clamp(1, u16::MAX.into()) as u16,
             },

@@ -41,7 +41,7 @@ enum Step {
 #[derive(Clone, Copy, Default)]
 struct Context {
     parent: usize,
-    /// Of links, code and cells.
+    /// The marks that say that the content is in a link, in code or in a cell.
     marks: Marks,
     has_zero_font: bool,
     /// How many lists are open.
@@ -58,7 +58,7 @@ struct Flattener<'a> {
     steps: Vec<Step>,
     context: Context,
     outer: Vec<Context>,
-    /// One for each open list, `None` where it has bullets.
+    /// The counter of each open list, or `None` for a list with bullets.
     counters: Vec<Option<Counter>>,
     /// The streamed parts that have no place yet, by their numbers.
     holders: HashMap<(&'a str, &'a str), Id>,

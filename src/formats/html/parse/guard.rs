@@ -12,11 +12,11 @@ use html5ever::{LocalName, local_name};
 use super::draft::Draft;
 use super::sink::{Handle, Sink, formatting_cost, is_formatting};
 
-/// A stray tag costs a search this long. At this depth the inner half of the open elements is closed.
-const DEEPEST: usize = 256;
+/// A stray tag costs a search of all the open elements, so at this depth the inner half is closed.
+const MAX_DEPTH: usize = 256;
 
 /// Past this many formatting elements at once, only links are opened.
-const MAX_FORMATTING: usize = 16;
+const MAX_FORMATTING_ELEMENTS: usize = 16;
 
 /// What the copies of formatting elements may cost, before they are no longer carried on.
 const COPYING_ALLOWANCE: usize = 1 << 20;
@@ -25,7 +25,7 @@ const COPYING_ALLOWANCE: usize = 1 << 20;
 /// good. After this many of them, the list is no longer used.
 const MAX_MARKERS: usize = 4096;
 
-/// All that is read of a formatting element.
+/// The only attributes that are read of a formatting element.
 const FORMATTING_ATTRIBUTES: [&str; 10] = [
     "href",
     "id",
@@ -65,8 +65,8 @@ impl Guard {
     }
 
     fn start_tag(&self, mut tag: Tag) -> TokenSinkResult<Handle> {
-        if self.builder.sink.held() > DEEPEST {
-            self.close_all(&self.held()[DEEPEST / 2..]);
+        if self.builder.sink.held() > MAX_DEPTH {
+            self.close_all(&self.held()[MAX_DEPTH / 2..]);
         }
         self.stop_excess_copying();
         if is_formatting(&tag.name) && !self.admit_formatting(&mut tag) {
@@ -90,7 +90,7 @@ impl Guard {
     }
 
     fn admit_formatting(&self, tag: &mut Tag) -> bool {
-        let is_crowded = self.builder.sink.held_formatting() >= MAX_FORMATTING;
+        let is_crowded = self.builder.sink.held_formatting() >= MAX_FORMATTING_ELEMENTS;
         if self.markers.get() > MAX_MARKERS || (is_crowded && tag.name != local_name!("a")) {
             return false;
         }

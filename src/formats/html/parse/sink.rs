@@ -15,14 +15,15 @@ use crate::formats::html::tag::Tag;
 
 pub type Handle = Rc<Held>;
 
-/// A node for as long as the builder holds it. Only then does it need its full name.
+/// A node while html5ever's tree builder holds it. Only then does a node need its full name.
 pub struct Held {
-    /// `None` for a comment that means nothing.
+    /// The node in the draft, or `None` for a comment that means nothing.
     node: Option<Id>,
     pub name: QualName,
-    /// Whether it is MathML that holds HTML.
+    /// Whether the element is MathML that holds HTML.
     holds_html: bool,
-    /// The builder does not report every element that it lets go, so they are counted by this.
+    /// The builder does not report every element that it lets go, so the clones of this `Rc`
+    /// count those that it still holds.
     _ticket: Rc<()>,
 }
 

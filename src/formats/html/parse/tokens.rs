@@ -11,14 +11,14 @@ use html5ever::tokenizer::{
     BufferQueue, Token, TokenSink, TokenSinkResult, Tokenizer, TokenizerOpts,
 };
 
-/// Keeps every index of the tree within 32 bits.
-const LONGEST_PAGE: usize = 1 << 29;
+/// Reading no more of a page than this keeps every index of the tree within 32 bits.
+const MAX_PAGE_BYTES: usize = 1 << 29;
 
 const PIECE: usize = 2048;
 
 const MAX_ATTRIBUTES: u32 = 512;
 
-/// Ends a tag from any state, in either kind of quotes or none.
+/// Text that ends a tag from any state, in either kind of quotes or none.
 const TAG_END: &str = ">\">'>";
 
 /// Gives `sink` every token of `html` but the parse errors, and gives it back.
@@ -33,7 +33,7 @@ pub fn tokenize<S: TokenSink>(html: &str, sink: S) -> S {
     };
     let mut open_tags = OpenTags::default();
     let (mut fed, mut counted) = (0, 0);
-    while fed < html.len().min(LONGEST_PAGE) {
+    while fed < html.len().min(MAX_PAGE_BYTES) {
         let end = (fed + PIECE..html.len()).find(|&end| html.is_char_boundary(end));
         let end = end.unwrap_or(html.len());
         feed(&html[fed..end]);
@@ -134,7 +134,7 @@ impl State {
         Self::DoubleQuoted,
     ];
 
-    /// `None` if the tag ends, or was none.
+    /// The state after `byte`, or `None` if the tag ends or was no tag.
     fn after(self, byte: u8) -> Option<Self> {
         let byte = if byte.is_ascii_whitespace() { b' ' } else { byte };
         Some(match (self, byte) {

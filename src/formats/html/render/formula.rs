@@ -3,7 +3,7 @@
 use crate::formats::html::tag::{Notation, Tag};
 use crate::formats::html::view::View;
 
-/// Between dollar signs, or empty if there is nothing to show.
+/// The formula as TeX between dollar signs, or empty if there is nothing to show.
 pub fn tex(view: &View, formula: usize) -> String {
     let tree = view.tree;
     let source = tree.descendants(formula).find(|&node| tree.tag(node) == Tag::Tex);

@@ -17,10 +17,10 @@ use super::view::{Holds, View};
 use crate::formats::superscript::Script;
 
 /// A row with more text than this is a page laid out as a table, and keeps its line breaks.
-const LONGEST_DATA_ROW: u32 = 4000;
+const MAX_DATA_ROW_BYTES: u32 = 4000;
 
-/// The same, for the prose of a row that holds a heading.
-const LONGEST_HEADED_ROW: u32 = 400;
+/// A row that holds a heading is layout too, if it has more prose than this.
+const MAX_HEADED_ROW_BYTES: u32 = 400;
 
 /// What merged and missing cells may add to a page, in cells and bytes.
 const GRID_ALLOWANCE: usize = 1 << 20;
@@ -28,7 +28,7 @@ const GRID_ALLOWANCE: usize = 1 << 20;
 /// Stands in a cell for a code block, which comes after the row.
 const CODE_BELOW: &str = "(code below)";
 
-/// `range` is a run of whole subtrees.
+/// The text of `range`, which is a run of whole subtrees.
 pub fn render(view: &View, range: Range<usize>) -> String {
     let mut renderer = Renderer {
         view,
@@ -43,9 +43,9 @@ pub fn render(view: &View, range: Range<usize>) -> String {
     renderer.writer.finish()
 }
 
-/// What is being kept on one line.
+/// An element whose content stays on one line, whatever blocks it holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Line {
+enum UnbrokenLine {
     Heading(usize),
     Row { has_bars: bool },
 }
@@ -53,8 +53,8 @@ enum Line {
 struct Renderer<'a> {
     view: &'a View<'a>,
     writer: Writer,
-    line: Option<Line>,
-    /// By table. `None` for one that is too sparse to fill in.
+    line: Option<UnbrokenLine>,
+    /// The grid of each table, by its node. `None` for a table that is too sparse to fill in.
     grids: HashMap<usize, Option<Grid>>,
     grid_allowance: usize,
     /// The code blocks of the current row.
@@ -127,7 +127,7 @@ impl Renderer<'_> {
         match (tag, self.view.tree.detail(node)) {
             (Tag::Heading(level), _) => {
                 self.writer.heading(level);
-                self.line = Some(Line::Heading(node));
+                self.line = Some(UnbrokenLine::Heading(node));
             }
             (Tag::Item, Detail::Number(number, numerals)) => {
                 self.writer.open_item(Marker::Number(number, numerals))
@@ -148,7 +148,7 @@ impl Renderer<'_> {
         if !tag.is_block() {
             return;
         }
-        if self.line.is_some_and(|line| line != Line::Heading(node)) {
+        if self.line.is_some_and(|line| line != UnbrokenLine::Heading(node)) {
             return self.writer.gap(Gap::Space);
         }
         self.line = None;
@@ -171,7 +171,7 @@ impl Renderer<'_> {
     }
 
     fn words(&mut self, text: &str) {
-        if self.line == Some(Line::Row { has_bars: true }) && text.contains('|') {
+        if self.line == Some(UnbrokenLine::Row { has_bars: true }) && text.contains('|') {
             self.writer.words(&text.replace('|', r"\|"));
         } else {
             self.writer.words(text);
@@ -200,8 +200,8 @@ impl Renderer<'_> {
         let weight = self.view.weight(row);
         let is_layout = weight.holds(Holds::Table)
             || weight.holds(Holds::TopHeading)
-            || (weight.holds(Holds::Heading) && weight.prose > LONGEST_HEADED_ROW);
-        !is_layout && weight.text <= LONGEST_DATA_ROW && !self.is_listing(row)
+            || (weight.holds(Holds::Heading) && weight.prose > MAX_HEADED_ROW_BYTES);
+        !is_layout && weight.text <= MAX_DATA_ROW_BYTES && !self.is_listing(row)
     }
 
     /// Whether a row is only a frame around code, perhaps with its line numbers beside it.
@@ -216,14 +216,14 @@ impl Renderer<'_> {
                 || blocks.iter().any(is_long))
     }
 
-    /// One line, with a bar between each two columns. A row in a cell is not one of these, so
-    /// this goes only one level deep.
+    /// Writes a row on one line, with a bar between each two columns. A row nested in a cell does
+    /// not come here, so the recursion is only one level deep.
     fn row(&mut self, row: usize) {
         let tree = self.view.tree;
         let (cells, width) = self.columns(row);
         let is_struck = tree.has(row, Marks::STRUCK);
         self.writer.gap(Gap::Line);
-        self.line = Some(Line::Row { has_bars: width > 1 });
+        self.line = Some(UnbrokenLine::Row { has_bars: width > 1 });
         if is_struck {
             self.writer.open_strike();
         }
@@ -269,7 +269,7 @@ impl Renderer<'_> {
             return;
         }
         let code = code::preformatted(self.view, pre);
-        if !matches!(self.line, Some(Line::Row { .. })) {
+        if !matches!(self.line, Some(UnbrokenLine::Row { .. })) {
             return self.fenced(&code);
         }
         self.writer.gap(Gap::Space);

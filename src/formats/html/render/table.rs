@@ -6,7 +6,7 @@ use crate::formats::html::tree::Detail;
 use crate::formats::html::view::View;
 
 /// A cell that is merged down is repeated in each of its rows, if it has no more bytes and nodes.
-const LONGEST_REPEAT: usize = 100;
+const MAX_REPEATED_CELL_BYTES: usize = 100;
 
 /// A cell in a row. One that is merged down has a slot in several.
 #[derive(Clone, Copy)]
@@ -28,9 +28,10 @@ impl Slot {
 
 #[derive(Default)]
 pub struct Grid {
-    /// Up to the last column in which a cell starts, since `colspan=99` only means "all".
+    /// The number of columns, up to the last in which a cell starts, since `colspan=99`
+    /// only means "all".
     pub width: usize,
-    /// By row, then by column.
+    /// The slots, ordered by row and then by column.
     slots: Vec<Slot>,
 }
 
@@ -89,7 +90,7 @@ impl Grid {
             let next = if let Some(merged) = above.next_if(|next| is_last || next.column <= column)
             {
                 let size = tree.text_of(merged.cell).len() + tree.subtree(merged.cell).len();
-                if size <= LONGEST_REPEAT {
+                if size <= MAX_REPEATED_CELL_BYTES {
                     *allowance = allowance.saturating_sub(size);
                     self.add_slot(row, merged);
                 }
@@ -115,7 +116,8 @@ impl Grid {
     }
 }
 
-/// A hidden row or cell takes no room, while one that was dropped as furniture still does.
+/// The rows or cells that take room in the grid: not the hidden ones, but those that were dropped
+/// as boilerplate.
 fn shown_children(view: &View, parent: usize, tag: Tag) -> impl Iterator<Item = usize> {
     let tree = view.tree;
     tree.children(parent)

@@ -5,7 +5,7 @@ use super::code;
 use crate::formats::numerals::Numerals;
 
 /// Deeper items line up with this level, which keeps the output linear in the input.
-const DEEPEST_INDENT: usize = 6;
+const MAX_INDENT_LEVELS: usize = 6;
 
 /// What separates the next word from the last. Of several, the widest wins.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,7 +48,7 @@ impl Writer {
         self.gap = self.gap.max(gap);
     }
 
-    /// A `br`: two in a row make a paragraph, outside lists.
+    /// Writes a `br`. Two in a row make a paragraph, outside lists.
     pub fn line_break(&mut self) {
         let is_second = self.gap >= Gap::Line && !self.in_item();
         self.gap(if is_second { Gap::Paragraph } else { Gap::Line });
@@ -82,7 +82,7 @@ impl Writer {
         }
     }
 
-    /// Level 0 ends a heading.
+    /// Starts a heading of `level`, or with level 0, ends one.
     pub fn heading(&mut self, level: u8) {
         self.owed_hashes = level;
     }
@@ -150,7 +150,7 @@ impl Writer {
         self.gap = Gap::Line;
     }
 
-    /// Writes all that is owed before a word.
+    /// Writes the pending gap and marks that come before the next word.
     fn settle(&mut self) {
         if self.write_gap() {
             self.write_markers();
@@ -170,7 +170,7 @@ impl Writer {
         }
     }
 
-    /// Returns whether a line starts here.
+    /// Writes the pending gap, and returns whether a line starts after it.
     fn write_gap(&mut self) -> bool {
         let limit = self.limit.take().unwrap_or(Gap::Paragraph);
         let gap = std::mem::take(&mut self.gap).min(limit);
@@ -190,7 +190,7 @@ impl Writer {
     }
 
     fn write_markers(&mut self) {
-        let shown = self.items.len().saturating_sub(DEEPEST_INDENT)..self.items.len();
+        let shown = self.items.len().saturating_sub(MAX_INDENT_LEVELS)..self.items.len();
         for level in shown.clone() {
             match self.items[level].take() {
                 Some(Marker::Number(number, numerals)) => {

@@ -90,7 +90,7 @@ fn a_short_page_is_still_text() {
 }
 
 #[test]
-fn a_shell_has_no_text() {
+fn a_script_only_page_has_no_text() {
     for html in [
         "",
         "<title>App</title><div id=root></div><script src=a.js></script>",

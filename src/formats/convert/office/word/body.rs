@@ -14,17 +14,17 @@ use crate::formats::convert::office::{drawing, math};
 use crate::formats::convert::writer::one_line;
 
 /// The most columns that Word gives a table.
-const WIDEST_TABLE: usize = 63;
+const MAX_TABLE_COLUMNS: usize = 63;
 /// The Symbol font from `A` to `Z` and from `a` to `z`.
 const SYMBOL_CAPITALS: &str = "ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ";
 const SYMBOL_LETTERS: &str = "αβχδεφγηιϕκλμνοπθρστυϖωξψζ";
 
-pub struct Reader<'a, 'p> {
+pub struct BodyReader<'a, 'p> {
     package: &'a mut Package<'p>,
     relationships: &'a Relationships,
     styles: Styles<'a>,
     lists: Lists<'a>,
-    /// By kind (`footnote` or `endnote`) and id.
+    /// The notes by kind (`footnote` or `endnote`) and id.
     notes: BTreeMap<(&'a str, &'a str), Note<'a>>,
     note_count: usize,
     /// The notes that were cited and are not yet written, with their numbers.
@@ -33,7 +33,7 @@ pub struct Reader<'a, 'p> {
 
 struct Note<'a> {
     content: Element<'a>,
-    /// Given when it is first cited.
+    /// The note's number, which is given when it is first cited.
     number: Option<usize>,
 }
 
@@ -45,7 +45,7 @@ struct Paragraph {
     anchored: Vec<Block>,
 }
 
-impl<'a, 'p> Reader<'a, 'p> {
+impl<'a, 'p> BodyReader<'a, 'p> {
     pub fn new(
         package: &'a mut Package<'p>,
         relationships: &'a Relationships,
@@ -171,7 +171,7 @@ impl<'a, 'p> Reader<'a, 'p> {
             for cell in unwrapped(row, &["tc"]) {
                 let span = columns(cell, "tcPr", "gridSpan").unwrap_or(1).max(1);
                 cells.push(self.text_of(cell)?);
-                let end = (cells.len() + span - 1).min(WIDEST_TABLE);
+                let end = (cells.len() + span - 1).min(MAX_TABLE_COLUMNS);
                 cells.resize(end.max(cells.len()), String::new());
             }
             lines.extend(table_row(&cells));
@@ -268,7 +268,7 @@ fn is_checked(check_box: Element) -> bool {
 }
 
 fn columns(element: Element, properties: &str, name: &str) -> Option<usize> {
-    Some(WIDEST_TABLE.min(element.child(properties)?.number_of(name)? as usize))
+    Some(MAX_TABLE_COLUMNS.min(element.child(properties)?.number_of(name)? as usize))
 }
 
 fn effect(style: Properties) -> Effect {

@@ -7,17 +7,17 @@ use crate::formats::convert::office::xml::Element;
 use crate::formats::numerals::Numerals;
 
 const LEVELS: usize = 9;
-/// In bytes. A marker is repeated for every item.
-const LONGEST_MARKER: usize = 100;
+/// A marker is limited because it is repeated for every item.
+const MAX_MARKER_BYTES: usize = 100;
 pub const BULLET: &str = "-";
 
 #[derive(Clone, Copy)]
 struct Level<'a> {
     start: u32,
     numerals: Numerals,
-    /// Such as `%1.%2)`, where `%1` is the count of the first level.
+    /// The marker's template, such as `%1.%2)`, where `%1` is the count of the first level.
     pattern: &'a str,
-    /// Whether it writes every level in digits, as in "Section 1.01" under "Article I".
+    /// Whether the marker writes every level in digits, as in "Section 1.01" under "Article I".
     is_legal: bool,
 }
 
@@ -89,7 +89,7 @@ impl<'a> Lists<'a> {
             let count = *counts[index].get_or_insert(above.start);
             marker = marker.replace(&format!("%{}", index + 1), &numerals.write(count));
         }
-        Some((depth, if marker.len() > LONGEST_MARKER { BULLET.into() } else { marker }))
+        Some((depth, if marker.len() > MAX_MARKER_BYTES { BULLET.into() } else { marker }))
     }
 }
 
@@ -116,7 +116,7 @@ fn read_level(level: Element<'_>) -> Level<'_> {
         start: level.number_of("start").unwrap_or(1),
         numerals: Numerals::named(numerals),
         pattern: match numerals {
-            _ if is_bullet || pattern.len() > LONGEST_MARKER => BULLET,
+            _ if is_bullet || pattern.len() > MAX_MARKER_BYTES => BULLET,
             "none" if pattern.contains('%') => "",
             _ => pattern,
         },

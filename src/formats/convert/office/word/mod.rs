@@ -5,7 +5,7 @@ mod body;
 mod lists;
 mod styles;
 
-use self::body::Reader;
+use self::body::BodyReader;
 use self::lists::Lists;
 use self::styles::Styles;
 use super::package::Package;
@@ -21,7 +21,7 @@ enum Block {
 }
 
 impl Block {
-    /// Its words, for a place that has no room for structure, such as a cell.
+    /// The block's words, for a place that has no room for structure, such as a cell.
     fn into_text(self) -> String {
         match self {
             Self::Heading { number, title, .. } => format!("{number} {title}"),
@@ -41,7 +41,7 @@ pub fn write(writer: &mut Writer, package: &mut Package, main: &str) -> Result<(
     let (styles, lists) = (Styles::new(styles.root()), Lists::new(numbering.root()));
     let notes = [footnotes.root(), endnotes.root()];
     let blocks =
-        Reader::new(package, &relationships, styles, lists, notes).read(document.root())?;
+        BodyReader::new(package, &relationships, styles, lists, notes).read(document.root())?;
 
     let mut is_in_list = false;
     for block in blocks {

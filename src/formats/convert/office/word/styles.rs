@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 
 use crate::formats::convert::office::xml::Element;
 
-/// Ends a chain of styles that comes back to itself.
-const LONGEST_CHAIN: usize = 16;
+/// This limit ends a chain of styles that comes back to itself.
+const MAX_INHERITANCE_DEPTH: usize = 16;
 /// The outline level of body text.
 const BODY_LEVEL: u32 = 9;
 const CODE_STYLES: [&str; 6] =
@@ -20,13 +20,13 @@ pub struct Properties<'a> {
     pub list_level: Option<u32>,
     pub is_hidden: Option<bool>,
     pub is_struck: Option<bool>,
-    /// On, above or below the line.
+    /// Whether the text is on, above or below the line, as `vertAlign` says it.
     pub alignment: Option<&'a str>,
     pub is_code: Option<bool>,
 }
 
 impl<'a> Properties<'a> {
-    /// From a `pPr` and an `rPr` element.
+    /// The properties that a `pPr` and an `rPr` element state.
     fn given(paragraph: Option<Element<'a>>, run: Option<Element<'a>>) -> Self {
         let list = paragraph.and_then(|paragraph| paragraph.child("numPr"));
         Self {
@@ -64,7 +64,7 @@ impl<'a> Properties<'a> {
         }
     }
 
-    /// From 1.
+    /// The level of a heading, from 1, or `None` for body text.
     pub fn heading_level(self) -> Option<usize> {
         self.outline_level.filter(|&level| level < BODY_LEVEL).map(|level| level as usize + 1)
     }
@@ -89,7 +89,7 @@ impl<'a> Styles<'a> {
         let mut styles = BTreeMap::new();
         for (&id, style) in &own {
             let chain = std::iter::successors(Some(style), |(_, base)| own.get((*base)?));
-            let chain = chain.take(LONGEST_CHAIN).map(|(properties, _)| *properties);
+            let chain = chain.take(MAX_INHERITANCE_DEPTH).map(|(properties, _)| *properties);
             styles.insert(id, chain.fold(Properties::default(), Properties::over));
         }
         Self(styles)

@@ -1,13 +1,13 @@
-//! A shell is a page that leaves its content to scripts, and has only placeholders to show.
+//! A script-only page leaves its content to JavaScript, and has only placeholders to show.
 
-/// No shell has more to say than this, in bytes.
-const LONGEST_SHELL: usize = 600;
+/// A page with more text than this is never taken for script-only.
+const MAX_TEXT_BYTES: usize = 600;
 
-/// Letters and digits, in bytes, that may stand around a placeholder: a product's name, say.
-const LABEL_BESIDE_PLACEHOLDER: usize = 40;
+/// The letters and digits that may stand around a placeholder, such as a product's name.
+const MAX_BYTES_BESIDE_PLACEHOLDER: usize = 40;
 
-/// The same, where a script is the only sign of a shell.
-const LABEL_BESIDE_SCRIPT: usize = 12;
+/// The letters and digits that a script-only page may have when it shows no placeholder.
+const MAX_BYTES_BESIDE_SCRIPT: usize = 12;
 
 const SCRIPT_DEMANDS: [&str; 8] = [
     "enable javascript",
@@ -20,8 +20,8 @@ const SCRIPT_DEMANDS: [&str; 8] = [
     "javascript must be enabled",
 ];
 
-pub fn is_shell(text: &str, has_script: bool) -> bool {
-    if text.len() > LONGEST_SHELL {
+pub fn is_script_only(text: &str, has_script: bool) -> bool {
+    if text.len() > MAX_TEXT_BYTES {
         return false;
     }
     let text = text.to_lowercase();
@@ -29,10 +29,10 @@ pub fn is_shell(text: &str, has_script: bool) -> bool {
     let letters = real_lines().flat_map(str::chars).filter(|c| c.is_alphanumeric());
     let length: usize = letters.map(char::len_utf8).sum();
     if text.lines().any(is_placeholder) {
-        return length < LABEL_BESIDE_PLACEHOLDER;
+        return length < MAX_BYTES_BESIDE_PLACEHOLDER;
     }
     let is_sentence = text.ends_with(['.', '!', '?', '。', '`']);
-    length == 0 || (has_script && length < LABEL_BESIDE_SCRIPT && !is_sentence)
+    length == 0 || (has_script && length < MAX_BYTES_BESIDE_SCRIPT && !is_sentence)
 }
 
 fn is_placeholder(line: &str) -> bool {

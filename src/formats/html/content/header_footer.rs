@@ -1,12 +1,12 @@
-//! The outskirts are what comes before an article starts and after it ends.
+//! Rules that drop what comes before an article starts and after it ends, by position alone.
 
-use super::{SUBSTANTIAL, declared_body, is_written_section, prose_before, title};
+use super::{MIN_ARTICLE_BYTES, declared_body, is_written_section, prose_before, title};
 use crate::formats::html::marks::Marks;
 use crate::formats::html::tag::Tag;
 use crate::formats::html::view::{Holds, View};
 
 /// How far a heading may lie inside boxes of its own, and still be what its section follows.
-const DEEPEST_WRAPPING: usize = 4;
+const MAX_WRAPPER_DEPTH: usize = 4;
 
 /// What stands before the title, or after the core: the innermost box with nearly all the prose.
 pub fn around_core(view: &View, main: usize) -> Vec<usize> {
@@ -16,7 +16,7 @@ pub fn around_core(view: &View, main: usize) -> Vec<usize> {
     };
     let core = tree.descendants(main).rev().find(is_core);
     let core = core.max(declared_body(view, main));
-    let Some(core) = core.filter(|_| whole.prose >= SUBSTANTIAL) else {
+    let Some(core) = core.filter(|_| whole.prose >= MIN_ARTICLE_BYTES) else {
         return Vec::new();
     };
     let start = title(view, main).map_or(core, |title| title.min(core));
@@ -50,7 +50,7 @@ fn is_notice(view: &View, node: usize) -> bool {
     let (tree, weight) = (view.tree, view.weight(node));
     tree.tag(node) == Tag::Div
         && !tree.has(node, Marks::NOTE | Marks::SECTION | Marks::TAB)
-        && weight.prose < SUBSTANTIAL
+        && weight.prose < MIN_ARTICLE_BYTES
         && !weight.holds(Holds::Table)
 }
 
@@ -58,7 +58,7 @@ fn is_notice(view: &View, node: usize) -> bool {
 pub fn before_title(view: &View, main: usize) -> Vec<usize> {
     let (tree, whole) = (view.tree, view.weight(main));
     let Some(title) = title(view, main) else { return Vec::new() };
-    if whole.prose < SUBSTANTIAL || prose_before(view, main, title) > whole.prose / 10 {
+    if whole.prose < MIN_ARTICLE_BYTES || prose_before(view, main, title) > whole.prose / 10 {
         return Vec::new();
     }
     let mut before = view.outermost(main + 1..title, |node| tree.end(node) <= title);
@@ -74,7 +74,7 @@ pub fn emptied_headings(view: &View, main: usize) -> Vec<usize> {
         view.weight(node).text > 0 && matches!(tree.tag(node), Tag::Text | Tag::Heading(_))
     });
     let mut emptied = Vec::new();
-    while view.weight(main).prose >= SUBSTANTIAL
+    while view.weight(main).prose >= MIN_ARTICLE_BYTES
         && let Some(heading) = pieces.pop()
         && tree.tag(heading).is_heading()
         && view.weight(heading).prose == 0
@@ -89,7 +89,7 @@ fn had_section(view: &View, heading: usize, main: usize, next_emptied: Option<&u
     let tree = view.tree;
     let wrappers = tree
         .lineage(heading)
-        .take(DEEPEST_WRAPPING)
+        .take(MAX_WRAPPER_DEPTH)
         .take_while(|&node| node != main && view.weight(node).text == view.weight(heading).text);
     let is_section = |node| match tree.tag(node) {
         _ if !tree.text_of(node).trim().is_empty() => {
