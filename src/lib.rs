@@ -64,6 +64,7 @@ use crate::cli::output::{self, Delivery};
 use crate::cli::settings::Settings;
 use crate::load::{Conversions, Loader};
 use crate::model::outcome::Outcome;
+use crate::model::warning::{Warning, WarningKind};
 use crate::prompt::scan;
 use crate::report::{Ledger, rejection};
 use crate::select::{Completer, Gathered, NearMisses, Rejections};
@@ -145,6 +146,9 @@ fn work_out(
             Vec::from_iter(NearMisses::find(&scan, jail).warnings(planner.shown_paths(&plan)));
         gathered.warnings.splice(..0, input.warnings.iter().cloned());
         gathered.warnings.extend(near_misses);
+        if settings.layout.lacks_message(&plan.blocks) {
+            gathered.warnings.push(Warning::new("--no-prompt", WarningKind::NoMessage));
+        }
     }
     Ok(Ok(Expansion { gathered, plan, advice, is_shortfall }))
 }

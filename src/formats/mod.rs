@@ -1,6 +1,7 @@
 //! Texts with a structure of their own: web pages, documents to convert, and sections of markup.
 
 pub mod convert;
+pub mod gif;
 pub mod html;
 pub mod numerals;
 pub mod sections;

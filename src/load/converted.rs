@@ -63,7 +63,13 @@ impl Loader<'_> {
                 }
                 Ok(read)
             }
-            (None, Some(_)) => Err(Problem::no_such_part(MissingPart::UnknownLanguage, advice)),
+            (None, Some(_)) => {
+                // An archive of another kind is refused as binary, since its lines would be too.
+                if !convert::is_notebook_name(path.path()) {
+                    self.read_file(path, advice)?;
+                }
+                Err(Problem::no_such_part(MissingPart::UnknownLanguage, advice))
+            }
         }
     }
 
@@ -130,6 +136,9 @@ impl Loader<'_> {
         }
         read.divisions = Some(converted.divisions(&runs));
         for gaps in converted.gaps(taken) {
+            if gaps.are_damage() && read.shows == Shows::Whole {
+                read.shows = Shows::Excerpts;
+            }
             let raw = advice.lines_from(1).filter(|_| gaps.are_in_raw_json());
             read.notes.push(LedgerNote::Gaps { gaps, raw });
         }

@@ -56,6 +56,7 @@ impl LedgerNote {
         match self {
             Self::Cut { .. } | Self::Shortened { .. } => Some(Reason::Budget),
             Self::Capped { .. } => Some(Reason::TooLarge),
+            Self::Gaps { gaps, .. } if gaps.are_damage() => Some(Reason::Unreadable),
             _ => None,
         }
     }

@@ -38,6 +38,9 @@ pub enum WarningKind {
     Withheld(Withholding),
     /// An `--exclude` with a comma outside braces.
     CommaList,
+    AnimatedGif,
+    /// A `json` body with neither a prompt nor an injection.
+    NoMessage,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +69,7 @@ impl WarningKind {
             Self::Spelling(_) => "spelling",
             Self::Withheld(_) => "withheld",
             Self::CommaList => "pattern",
+            Self::AnimatedGif | Self::NoMessage => "unsupported",
         }
     }
 
@@ -118,6 +122,8 @@ impl fmt::Display for WarningKind {
             Self::Withheld(Withholding::Excluded) => f.write_str("is excluded, so its changes were taken out of the piped diff"),
             Self::Spelling(found) => write!(f, "was read as {found}"),
             Self::CommaList => f.write_str("is one pattern, comma and all. Repeat --exclude for each, or write a choice in braces, as in *.{md,txt}"),
+            Self::AnimatedGif => f.write_str("is an animated GIF, which some chat APIs refuse. Save one frame as a PNG"),
+            Self::NoMessage => f.write_str("left the request with no message, which chat APIs refuse. Name a source, or keep the prompt"),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use super::Block;
+use super::{Block, Layout};
 
 #[derive(Serialize)]
 struct Body<'a> {
@@ -38,6 +38,14 @@ enum Part<'a> {
 #[derive(Serialize)]
 struct Image<'a> {
     url: &'a str,
+}
+
+impl Layout {
+    /// Whether the output would be a request body with no message.
+    pub fn lacks_message(&self, blocks: &[Block]) -> bool {
+        matches!(self, Self::Json { writes_prompt: false, .. })
+            && blocks.iter().all(|block| block.text.is_empty())
+    }
 }
 
 pub fn body(blocks: &[Block], prompt: Option<Cow<'_, str>>, model: Option<&str>) -> String {

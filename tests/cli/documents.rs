@@ -8,6 +8,7 @@ use crate::server::{HTML, PLAIN, Server};
 
 const PDF: &[u8] = include_bytes!("samples/pdflatex.pdf");
 const WORD: &[u8] = include_bytes!("samples/pandoc.docx");
+const SHEETS: &[u8] = include_bytes!("samples/xlsxwriter.xlsx");
 
 fn notebook(cells: &[String]) -> String {
     let cells =
@@ -204,4 +205,46 @@ fn a_cut_names_the_parts_that_it_removed() {
     for cell in &cells[2..] {
         assert!(cut.contains(cell) || rest.contains(cell), "{cell}");
     }
+}
+
+#[test]
+fn a_document_has_no_lines_and_the_advice_works() {
+    let project = Project::new();
+    project.write("a.pdf", PDF);
+    project.write("a.docx", WORD);
+    project.write("a.xlsx", SHEETS);
+    project.write("a.zip", b"PK\x03\x04\0\0");
+    for (prompt, advised) in [
+        ("@a.pdf:10-52", "@a.pdf#page=1"),
+        ("@a.docx:3", "@a.docx#firing"),
+        ("@a.xlsx:1-20", "@a.xlsx#Stock"),
+    ] {
+        let run = project.audit(prompt, &NONE);
+        let row = &run.table("sources", &["reason", "message"])[0];
+        assert!(
+            row.starts_with("no-such-part has no line numbers") && row.ends_with(advised),
+            "{row}"
+        );
+        assert_eq!(project.run(advised, &["--strict"]).code, 0);
+    }
+    assert_eq!(project.audit("@a.zip:1", &NONE).table("sources", &["reason"]), ["binary"]);
+    let outline =
+        "shows=\"outline\">\n[sheet Stock]\nWhat,Value,Cost\n[sheet Notes]\nRemark\n</file>";
+    assert!(project.run("@a.xlsx#*", &["--strict"]).out.contains(outline));
+}
+
+#[test]
+fn what_damage_spares_goes_in_as_truncated() {
+    let (project, mut bytes) = (Project::new(), SHEETS.to_vec());
+    let name = b"xl/worksheets/sheet1.xml";
+    let start = bytes.windows(name.len()).position(|window| window == name).unwrap();
+    bytes[start + 100] ^= 1;
+    project.write("a.xlsx", bytes);
+    let run = project.audit("@a.xlsx", &NONE);
+    assert_eq!(
+        run.table("sources", &["status", "reason", "shows"]),
+        ["truncated unreadable excerpts"]
+    );
+    assert!(run.out.contains("Dry first") && !run.out.contains("Postcode"));
+    assert_eq!(["@a.xlsx", "@a.xlsx#Notes"].map(|it| project.run(it, &["--strict"]).code), [1, 0]);
 }

@@ -48,3 +48,18 @@ fn twenty_images_of_5_mib_at_most() {
     rows.retain(|row| !row.ends_with("injected"));
     assert_eq!(rows, ["over refused too-large", "20 refused limit"]);
 }
+
+#[test]
+fn what_chat_apis_refuse_earns_a_warning() {
+    let project = Project::new();
+    project.write("moving.gif", include_bytes!("samples/pillow-animated.gif"));
+    project.write("still.gif", include_bytes!("samples/pillow-still.gif"));
+    let warnings = |prompt, args: &[&str]| project.audit(prompt, args).warnings();
+    assert_eq!(
+        warnings("@moving.gif @still.gif @./moving.gif", &[JSON]),
+        ["moving.gif unsupported"]
+    );
+    assert_eq!(warnings("hello", &[JSON, "--no-prompt"]), ["--no-prompt unsupported"]);
+    assert!(warnings("@still.gif", &[JSON, "--no-prompt"]).is_empty());
+    assert!(warnings("hello", &["--no-prompt"]).is_empty());
+}

@@ -13,6 +13,8 @@ use crate::redact;
 
 /// The fragment that asks for the headings alone.
 pub const OUTLINE: &str = "*";
+/// Stands for a range of lines where a fragment is expected. It names no part.
+pub const LINES: &str = ":";
 /// How many names a refusal offers.
 const MAX_OFFERED_NAMES: usize = 40;
 /// What would end a reference, be peeled off it, or make a glob of it.
@@ -37,6 +39,8 @@ pub struct Converted {
     pub text: String,
     pub(super) parts: Vec<Part>,
     pub(super) headings: Vec<Heading>,
+    /// Whether the file has damage that cannot be traced to one part.
+    pub(super) is_damaged: bool,
 }
 
 /// A cell, page, slide or sheet, from the line that opens it.
@@ -60,7 +64,8 @@ pub(super) struct Heading {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NoSuchPart {
     format: Format,
-    is_outline: bool,
+    /// What was asked for, in the words that follow "has no".
+    lacked: &'static str,
     count: usize,
     offered: Vec<Label>,
 }
@@ -69,6 +74,7 @@ impl Converted {
     /// The lines that `fragment`, which has no `#`, names.
     pub fn part(&self, fragment: &str) -> Result<Lines, NoSuchPart> {
         let lines = match self.format {
+            _ if fragment == LINES => None,
             Format::Word => self.section(fragment),
             Format::Sheets => self.sheet(fragment),
             Format::Notebook | Format::Pdf | Format::Slides => self.numbered_parts(fragment),
@@ -76,8 +82,15 @@ impl Converted {
         lines.ok_or_else(|| self.lacks(fragment))
     }
 
-    /// The lines of the document's headings.
+    /// The lines of a document's headings, or of the name and the first row of each sheet.
     pub fn outline(&self) -> Result<Runs, NoSuchPart> {
+        if self.format == Format::Sheets {
+            let starts = self.parts.iter().map(|Part { lines, .. }| Lines {
+                first: lines.first,
+                last: lines.last.min(lines.first + 1),
+            });
+            return Ok(starts.collect());
+        }
         if self.headings.is_empty() {
             return Err(self.lacks(OUTLINE));
         }
@@ -94,7 +107,11 @@ impl Converted {
     fn lacks(&self, fragment: &str) -> NoSuchPart {
         NoSuchPart {
             format: self.format,
-            is_outline: fragment == OUTLINE,
+            lacked: match fragment {
+                OUTLINE => "outline",
+                LINES => "line numbers",
+                _ => "such part",
+            },
             count: self.parts.len() + self.headings.len(),
             offered: redact::harmless(self.part_names())
                 .iter()
@@ -172,14 +189,20 @@ fn loosely(name: &str) -> String {
     name.trim().to_lowercase().replace(['-', '_'], " ")
 }
 
+impl NoSuchPart {
+    /// The first part, as it follows a file's name, or nothing for a document without parts.
+    pub fn example(&self) -> String {
+        self.offered.first().map(|name| format!("#{name}")).unwrap_or_default()
+    }
+}
+
 impl fmt::Display for NoSuchPart {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (noun, count) = (self.format.part_noun(), self.count);
+        let (noun, count, lacked) = (self.format.part_noun(), self.count, self.lacked);
         let Some(first) = self.offered.first() else {
-            return write!(f, "has no {noun}s to name. Leave out the #");
+            return write!(f, "has no {lacked}, and no {noun}s to name");
         };
         let plural = if count == 1 { "" } else { "s" };
-        let lacked = if self.is_outline { "outline" } else { "such part" };
         write!(f, "has no {lacked}, but {count} {noun}{plural}. Name one, as in #{first}")?;
         if matches!(self.format, Format::Word | Format::Sheets) {
             for name in self.offered.iter().skip(1) {

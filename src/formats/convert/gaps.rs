@@ -23,6 +23,7 @@ pub(super) enum Gap {
 pub struct Gaps {
     gap: Gap,
     format: Format,
+    /// The numbers of the parts, or none if the gap is the whole file's.
     numbers: Vec<usize>,
 }
 
@@ -38,11 +39,18 @@ impl Converted {
                 None => all.push(Gaps { gap, format: self.format, numbers: vec![number] }),
             }
         }
+        if self.is_damaged {
+            all.push(Gaps { gap: Gap::Unreadable, format: self.format, numbers: Vec::new() });
+        }
         all
     }
 }
 
 impl Gaps {
+    pub fn are_damage(&self) -> bool {
+        self.gap == Gap::Unreadable
+    }
+
     /// Whether the file's own lines hold what is missing.
     pub fn are_in_raw_json(&self) -> bool {
         self.gap == Gap::CutOutput
@@ -63,6 +71,9 @@ impl fmt::Display for Gaps {
             Gap::Undecodable => {
                 write!(f, "the fonts of {parts} give no letters; run OCR (ocrmypdf --force-ocr)")
             }
+            Gap::Unreadable if count == 0 => f.write_str(
+                "the file is damaged or cut short; fetch it again, or open it and save a new copy",
+            ),
             Gap::Unreadable => {
                 write!(f, "damage on {parts}; fetch it again, or open it and save a new copy")
             }

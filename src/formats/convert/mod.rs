@@ -13,13 +13,15 @@ mod numbered;
 mod office;
 mod panics;
 mod pdf;
+mod prose;
+mod symbol_font;
 #[cfg(test)]
 mod tests;
 mod writer;
 
 use std::path::Path;
 
-pub use converted::{Converted, NoSuchPart, OUTLINE};
+pub use converted::{Converted, LINES, NoSuchPart, OUTLINE};
 pub use divisions::Divisions;
 pub use error::ConvertError;
 pub use gaps::Gaps;

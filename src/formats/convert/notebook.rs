@@ -8,7 +8,7 @@ use serde::de::IgnoredAny;
 use serde_json::error::Category;
 
 use super::gaps::Gap;
-use super::writer::{Note, Writer};
+use super::writer::{Note, PICTURE, Writer};
 use super::{ConvertError, Converted, Format, check_size, lenient_json};
 use crate::formats::html;
 
@@ -94,14 +94,35 @@ enum Pieces {
 
 #[derive(Deserialize)]
 #[serde(from = "Pieces")]
-struct Text(String);
+struct Text(Vec<String>);
 
 impl From<Pieces> for Text {
     fn from(pieces: Pieces) -> Self {
         match pieces {
-            Pieces::One(text) => Self(text),
-            Pieces::Many(lines) => Self(lines.concat()),
+            Pieces::One(text) => Self(vec![text]),
+            Pieces::Many(lines) => Self(lines),
         }
+    }
+}
+
+impl Text {
+    fn joined(self) -> String {
+        self.0.concat()
+    }
+}
+
+impl Cell {
+    /// Early writers of format 3 saved lines without their ends. Like nbformat, we tell by the
+    /// first line.
+    fn with_line_ends(mut self) -> Self {
+        let outputs = self.outputs.iter_mut().flatten().map(|output| &mut output.own);
+        let forms = outputs.flat_map(|own| [&mut own.text, &mut own.latex, &mut own.html]);
+        for Text(lines) in forms.chain([&mut self.source]).flatten() {
+            if lines.first().is_some_and(|first| !first.ends_with(['\n', '\r'])) {
+                *lines = vec![lines.join("\n")];
+            }
+        }
+        self
     }
 }
 
@@ -136,7 +157,7 @@ fn cells(json: &[u8]) -> Result<Vec<Cell>, NotebookFault> {
     match lenient_json::parse(json) {
         Ok(Notebook { cells: Some(cells), .. }) => Ok(cells),
         Ok(Notebook { worksheets: Some(sheets), .. }) => {
-            Ok(sheets.into_iter().flat_map(|sheet| sheet.cells).collect())
+            Ok(sheets.into_iter().flat_map(|sheet| sheet.cells).map(Cell::with_line_ends).collect())
         }
         Ok(_) => Err(NotebookFault::OtherJson),
         Err(error) => Err(match error.classify() {
@@ -162,7 +183,7 @@ pub fn convert(bytes: &[u8]) -> Result<Option<Converted>, ConvertError> {
 }
 
 fn write_cell(writer: &mut Writer, number: usize, cell: Cell) -> Result<(), ConvertError> {
-    let source = cell.source.map(|source| source.0).unwrap_or_default();
+    let source = cell.source.map(Text::joined).unwrap_or_default();
     let (kind, source) = match cell.cell_type {
         CellType::Code => ("code", source),
         CellType::Raw => ("raw", source),
@@ -210,7 +231,7 @@ fn with_streams_joined(mut outputs: Vec<Output>) -> Vec<Output> {
         let is_same = next.output_type == "stream" && kept.output_type == "stream";
         match (&mut kept.own.text, &next.own.text) {
             (Some(Text(text)), Some(Text(more))) if is_same && next.name == kept.name => {
-                text.push_str(more);
+                text.extend_from_slice(more);
                 true
             }
             _ => false,
@@ -220,7 +241,7 @@ fn with_streams_joined(mut outputs: Vec<Output>) -> Vec<Output> {
 }
 
 fn best_form(forms: Forms) -> String {
-    let plain = forms.text.map(|text| text.0);
+    let plain = forms.text.map(Text::joined);
     // Such as `<Figure size 640x480>`: it stands in for a richer form.
     let is_stand_in = plain.as_ref().is_none_or(|plain| {
         plain.starts_with('<') && plain.trim_end().ends_with('>') && plain.lines().count() == 1
@@ -230,14 +251,14 @@ fn best_form(forms: Forms) -> String {
         .keys()
         .any(|form| form.starts_with("image/") || matches!(form.as_str(), "png" | "jpeg" | "svg"));
     match plain {
-        Some(plain) if !is_stand_in && is_picture => format!("{}\n[picture]", plain.trim_end()),
+        Some(plain) if !is_stand_in && is_picture => format!("{}\n{PICTURE}", plain.trim_end()),
         Some(plain) if !is_stand_in => plain,
-        _ if is_picture => "[picture]".into(),
+        _ if is_picture => PICTURE.into(),
         _ => {
-            let written = forms.markdown.or(forms.latex).map(|text| text.0);
+            let written = forms.markdown.or(forms.latex).map(Text::joined);
             written
                 .or_else(|| forms.json.map(|json| json.to_string()))
-                .or_else(|| Some(html::reduce(&forms.html?.0, None)?.text))
+                .or_else(|| Some(html::reduce(&forms.html?.joined(), None)?.text))
                 .or(plain)
                 .unwrap_or_else(|| "[not text]".into())
         }

@@ -6,6 +6,9 @@ use super::gaps::Gap;
 use super::{ConvertError, Converted, Format, MAX_BYTES};
 use crate::base::lines::Lines;
 
+/// The mark for a picture that has no description. A document with nothing else has no text.
+pub const PICTURE: &str = "[picture]";
+
 /// The notes that we put among the content, each on a line of its own.
 #[derive(Clone, Copy)]
 pub enum Note {
@@ -16,10 +19,11 @@ pub enum Note {
     Scanned,
     Undecodable,
     Unreadable,
+    DamagedFile,
 }
 
 impl Note {
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 8] = [
         Self::Output,
         Self::Error,
         Self::SpeakerNotes,
@@ -27,6 +31,7 @@ impl Note {
         Self::Scanned,
         Self::Undecodable,
         Self::Unreadable,
+        Self::DamagedFile,
     ];
 
     fn line(self) -> &'static str {
@@ -38,6 +43,7 @@ impl Note {
             Self::Scanned => "[no text on this page, only a picture; it may be a scan]",
             Self::Undecodable => "[the fonts of this page do not say which letters they draw]",
             Self::Unreadable => "[damaged, and could not be read]",
+            Self::DamagedFile => "[this file is damaged, so some of it may be missing or wrong]",
         }
     }
 }
@@ -51,8 +57,13 @@ pub struct Writer {
 
 impl Writer {
     pub fn new(format: Format) -> Self {
-        let converted =
-            Converted { format, text: String::new(), parts: Vec::new(), headings: Vec::new() };
+        let converted = Converted {
+            format,
+            text: String::new(),
+            parts: Vec::new(),
+            headings: Vec::new(),
+            is_damaged: false,
+        };
         Self { converted, line_count: 0, wants_blank_line: false, has_content: false }
     }
 
@@ -84,8 +95,15 @@ impl Writer {
             Note::Scanned => self.gap(Gap::Scanned),
             Note::Undecodable => self.gap(Gap::Undecodable),
             Note::Unreadable => self.gap(Gap::Unreadable),
+            Note::DamagedFile => self.converted.is_damaged = true,
             Note::Output | Note::Error | Note::SpeakerNotes | Note::Hidden => {}
         }
+    }
+
+    /// Ends the text with a note of damage that cannot be traced to one part.
+    pub fn damaged_file(&mut self) {
+        self.blank_line();
+        self.note(Note::DamagedFile);
     }
 
     /// Records that the open part lacks something.
@@ -102,7 +120,7 @@ impl Writer {
             if self.passes_for_ours(line.trim()) {
                 line.insert(0, '\\');
             }
-            self.has_content |= !line.trim().is_empty();
+            self.has_content |= !line.split(PICTURE).all(|rest| rest.trim().is_empty());
             self.push(&line);
         }
         self.check_size()

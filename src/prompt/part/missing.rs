@@ -36,7 +36,8 @@ impl MissingPart {
     /// A part that the file does have.
     pub fn example(&self) -> String {
         match self {
-            Self::Lines(0) | Self::EmptyOutline | Self::InConverted(_) => String::new(),
+            Self::Lines(0) | Self::EmptyOutline => String::new(),
+            Self::InConverted(missing) => missing.example(),
             Self::Lines(count) => format!(":1-{}", count.min(&20)),
             Self::Heading { some, .. } | Self::Definition(some) if !some.is_empty() => {
                 format!("#{}", some[0])

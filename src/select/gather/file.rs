@@ -10,10 +10,11 @@ use crate::access::jail::{EntryKind, Found, JailedPath, OpenError, Opened};
 use crate::base::decode::{ImageType, SIGNATURE_BYTES};
 use crate::base::label::Label;
 use crate::base::limits;
-use crate::formats::convert;
+use crate::formats::{convert, gif};
 use crate::model::advice::PartAdvice;
 use crate::model::candidate::{Candidate, Kind, Origin, SourceInfo};
 use crate::model::problem::Problem;
+use crate::model::warning::{Warning, WarningKind};
 use crate::prompt::part::{MissingPart, Part, PartSource};
 use crate::select::resolve::{Hit, Meaning};
 
@@ -29,7 +30,7 @@ impl Gatherer<'_> {
             None => match self.as_image(&found.place) {
                 Some((image_type, size)) => {
                     info.kind = Kind::Image;
-                    self.image(found.place.clone(), image_type, size)
+                    self.image(&info.label, found.place.clone(), image_type, size)
                 }
                 None if self.is_convertible(&found.place) => {
                     Ok(Origin::Convertible(found.place.clone(), None))
@@ -88,6 +89,8 @@ impl Gatherer<'_> {
         let fragment = match part {
             Part::Named(name) => Some(name.as_str()),
             Part::Outline => Some(convert::OUTLINE),
+            // A notebook's lines are its raw JSON. Other documents have none, and loading says so.
+            Part::Lines(_) if !convert::is_notebook_name(place.path()) => Some(convert::LINES),
             Part::Lines(_) | Part::Malformed => None,
         };
         if let Some(fragment) = fragment
@@ -138,6 +141,7 @@ impl Gatherer<'_> {
 
     fn image(
         &mut self,
+        label: &Label,
         place: JailedPath,
         image_type: ImageType,
         size: u64,
@@ -150,7 +154,18 @@ impl Gatherer<'_> {
                 return Err(Problem::TooManyImages);
             }
             self.images.push(place.clone());
+            if image_type == ImageType::Gif && self.is_animated(&place) {
+                self.warnings
+                    .push(Warning { label: label.clone(), kind: WarningKind::AnimatedGif });
+            }
         }
         Ok(Origin::Image(place, image_type))
+    }
+
+    fn is_animated(&self, place: &JailedPath) -> bool {
+        let (Ok(Opened { file, .. }), mut bytes) = (self.jail.open(place), Vec::new()) else {
+            return false;
+        };
+        file.take(limits::IMAGE_BYTES).read_to_end(&mut bytes).is_ok() && gif::is_animated(&bytes)
     }
 }

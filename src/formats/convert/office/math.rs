@@ -16,6 +16,9 @@ fn tex(element: Element) -> String {
     match element.name() {
         "t" => element.text().into(),
         "del" | "moveFrom" => String::new(),
+        "f" if has_no_bar(element) => {
+            format!("{{{} \\atop {}}}", operand(element, "num"), operand(element, "den"))
+        }
         "f" => format!("\\frac{{{}}}{{{}}}", operand(element, "num"), operand(element, "den")),
         "sub" => script('_', element),
         "sup" => script('^', element),
@@ -29,15 +32,31 @@ fn tex(element: Element) -> String {
         "nary" => sign(element, "chr", "∫").to_owned() + &contents(element),
         "acc" => contents(element) + sign(element, "chr", "\u{302}"),
         "bar" => format!("\\overline{{{}}}", contents(element)),
-        "d" => {
+        "d" => binomial(element).unwrap_or_else(|| {
             let inside = joined(element, "e", sign(element, "sepChr", "|"));
             [sign(element, "begChr", "("), &inside, sign(element, "endChr", ")")].concat()
-        }
+        }),
         "m" => joined(element, "mr", " \\\\ "),
         "mr" => joined(element, "e", " & "),
         "eqArr" => joined(element, "e", " \\\\ "),
         _ => contents(element),
     }
+}
+
+/// Whether a fraction only stacks its two parts.
+fn has_no_bar(fraction: Element) -> bool {
+    fraction.child("fPr").and_then(|properties| properties.value_of("type")) == Some("noBar")
+}
+
+/// A binomial coefficient is stored as round brackets around a fraction with no bar.
+fn binomial(brackets: Element) -> Option<String> {
+    let inside = brackets.children_named("e").flat_map(Element::children);
+    let mut inside = inside.filter(|child| child.name() != "ctrlPr");
+    let stack = inside.next().filter(|&first| has_no_bar(first))?;
+    if inside.next().is_some() || sign(brackets, "begChr", "(") != "(" {
+        return None;
+    }
+    Some(format!("\\binom{{{}}}{{{}}}", operand(stack, "num"), operand(stack, "den")))
 }
 
 fn operand(element: Element, name: &str) -> String {

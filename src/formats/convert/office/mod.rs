@@ -2,8 +2,9 @@
 
 mod drawing;
 mod math;
+mod number_format;
 mod package;
-mod prose;
+mod reading_order;
 mod sheets;
 mod slides;
 #[cfg(test)]
@@ -12,7 +13,8 @@ mod word;
 mod xml;
 
 use self::package::Package;
-use super::writer::Writer;
+use self::xml::Element;
+use super::writer::{Note, Writer};
 use super::{ConvertError, Converted, Format, check_size};
 
 const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";
@@ -50,12 +52,40 @@ pub fn convert(bytes: &[u8]) -> Result<Option<Converted>, ConvertError> {
     match format {
         Format::Word => word::write(&mut writer, &mut package, &main)?,
         Format::Slides => slides::write(&mut writer, &mut package, &main)?,
-        _ => {
-            sheets::check_distinct(&mut package, &main)?;
-            sheets::write(&mut writer, bytes)?;
-        }
+        _ => sheets::write(&mut writer, &mut package, &main)?,
+    }
+    if package.take_damage() {
+        writer.damaged_file();
     }
     if writer.has_content() { Ok(Some(writer.finish())) } else { Err(ConvertError::NoText) }
+}
+
+/// Has `write` open and write the slide or the sheet for each child of `list`, with its number.
+/// Damage costs only the part that it is in, unless no part is left.
+fn write_parts(
+    writer: &mut Writer,
+    package: &mut Package,
+    list: Option<Element>,
+    mut write: impl FnMut(&mut Writer, &mut Package, usize, Element) -> Result<(), ConvertError>,
+) -> Result<(), ConvertError> {
+    let (is_file_damaged, mut damage) = (package.take_damage(), None);
+    for (number, part) in (1..).zip(list.into_iter().flat_map(Element::children)) {
+        let result = write(writer, package, number, part);
+        if package.take_damage() || result.is_err() {
+            writer.note(Note::Unreadable);
+        }
+        match result {
+            Err(error @ ConvertError::Damaged(_)) => damage = Some(error),
+            other => other?,
+        }
+    }
+    if is_file_damaged {
+        writer.damaged_file();
+    }
+    match damage {
+        Some(error) if !writer.has_content() => Err(error),
+        _ => Ok(()),
+    }
 }
 
 /// The archive and the name of its main entry, if it has one.

@@ -6,7 +6,8 @@ use std::io::{Cursor, Read};
 use percent_encoding::percent_decode_str;
 use zip::ZipArchive;
 
-use super::xml::Tree;
+use super::FIRST_NAME_OFFSET;
+use super::xml::{Tree, Visitor};
 use crate::formats::convert::{Allowance, ConvertError, MAX_UNPACKED_BYTES};
 
 const BROKEN_ENTRY: ConvertError = ConvertError::Damaged("a piece of it does not unpack");
@@ -18,6 +19,8 @@ pub struct Package<'a> {
     /// The index of each entry by its name in lower case, as a package ignores case.
     indices: BTreeMap<String, usize>,
     allowance: Allowance,
+    /// Whether something was lost without an error. See [`Self::take_damage`].
+    is_damaged: bool,
 }
 
 /// The entries that one entry refers to, by the ids that it knows them by.
@@ -33,13 +36,23 @@ impl<'a> Package<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Self, ConvertError> {
         let archive = ZipArchive::new(Cursor::new(bytes))
             .map_err(|_| ConvertError::Damaged("its end is missing or broken"))?;
-        let mut indices = BTreeMap::new();
+        let (mut indices, mut is_damaged) = (BTreeMap::new(), false);
         for (index, name) in archive.file_names().enumerate() {
             if let Ok(name) = name {
                 indices.insert(key(&name), index);
             }
+            // No checksum covers a name, but each is stored twice.
+            is_damaged |= !archive.by_index_data(index).is_ok_and(|entry| {
+                let start = (entry.header_start() as usize).saturating_add(FIRST_NAME_OFFSET);
+                bytes.get(start..).is_some_and(|name| name.starts_with(entry.name_raw()))
+            });
         }
-        Ok(Self { archive, indices, allowance: Allowance(MAX_UNPACKED_BYTES) })
+        Ok(Self { archive, indices, allowance: Allowance(MAX_UNPACKED_BYTES), is_damaged })
+    }
+
+    /// Whether an entry that a document can do without was lost since the last call.
+    pub fn take_damage(&mut self) -> bool {
+        std::mem::take(&mut self.is_damaged)
     }
 
     /// The sizes that entries declare can be trusted: the library fails a read that passes one.
@@ -52,38 +65,56 @@ impl<'a> Package<'a> {
     }
 
     pub fn xml(&mut self, name: &str) -> Result<Tree, ConvertError> {
-        let index = self.find(name)?.ok_or(ConvertError::Damaged("a piece of it is missing"))?;
-        self.parse(index)
+        Tree::parse(&self.text(name)?)
     }
 
-    /// The entry if there is one, as with styles or footnotes; else a tree with nothing in it.
+    /// See [`Tree::stream`]. The entry's checksum is verified before the first visit.
+    pub fn stream_xml(
+        &mut self,
+        name: &str,
+        record: &str,
+        visit: Visitor,
+    ) -> Result<Tree, ConvertError> {
+        Tree::stream(&self.text(name)?, record, visit)
+    }
+
+    /// An entry that a document can do without, such as its styles or a chart. The tree is empty
+    /// if there is no `name`, or if the entry is damaged, which [`Self::take_damage`] then tells.
     pub fn optional_xml(&mut self, name: Option<&str>) -> Result<Tree, ConvertError> {
-        match name.map(|name| self.find(name)).transpose()?.flatten() {
-            Some(index) => self.parse(index),
-            None => Tree::parse("<none/>"),
+        match name.map(|name| self.xml(name)) {
+            Some(Err(ConvertError::Damaged(_))) => self.is_damaged = true,
+            Some(result) => return result,
+            None => {}
         }
+        Tree::parse("<none/>")
     }
 
     /// The index of the entry `name`.
-    pub fn find(&mut self, name: &str) -> Result<Option<usize>, ConvertError> {
+    fn find(&mut self, name: &str) -> Result<Option<usize>, ConvertError> {
         self.allowance.spend(COST_OF_OPENING + name.len() as u64)?;
         Ok(self.indices.get(&key(name)).copied())
     }
 
-    fn parse(&mut self, index: usize) -> Result<Tree, ConvertError> {
+    fn text(&mut self, name: &str) -> Result<String, ConvertError> {
+        let index = self.find(name)?.ok_or(ConvertError::Damaged("a piece of it is missing"))?;
         let mut entry = self.archive.by_index(index).or(Err(BROKEN_ENTRY))?;
         self.allowance.spend(entry.size())?;
         let mut bytes = Vec::new();
         entry.read_to_end(&mut bytes).or(Err(BROKEN_ENTRY))?;
-        Tree::parse(&encoding_rs::UTF_8.decode(&bytes).0)
+        Ok(String::from_utf8(bytes)
+            .unwrap_or_else(|other| encoding_rs::UTF_8.decode(other.as_bytes()).0.into_owned()))
     }
 
     /// The relationships of the entry `name`, or for the empty name, of the package. One to
     /// anything outside the package is left out.
     pub fn relationships(&mut self, name: &str) -> Result<Relationships, ConvertError> {
         let (folder, file) = name.rsplit_once('/').unwrap_or(("", name));
-        let tree = self.optional_xml(Some(&format!("{folder}/_rels/{file}.rels")))?;
-        let mut relationships = Relationships::default();
+        let (list, mut relationships) =
+            (format!("{folder}/_rels/{file}.rels"), Relationships::default());
+        if self.find(&list)?.is_none() {
+            return Ok(relationships);
+        }
+        let tree = self.xml(&list)?;
         for element in tree.root().children() {
             if let [Some(id), Some(kind), Some(target)] =
                 ["Id", "Type", "Target"].map(|name| element.attribute(name))

@@ -1,11 +1,15 @@
 //! A presentation is a list of slides, each a tree of shapes, with the speaker's notes beside it.
 
+use std::collections::btree_map::{BTreeMap, Entry};
+
 use super::package::{Package, Relationships};
-use super::prose::{Effect, Phrase, list_item, table_row};
+use super::reading_order::{Bounds, Placed, reading_order};
 use super::xml::Element;
-use super::{drawing, math};
+use super::{drawing, math, write_parts};
 use crate::formats::convert::ConvertError;
-use crate::formats::convert::writer::{Note, Writer, one_line};
+use crate::formats::convert::prose::{Effect, Phrase, list_item, table_row};
+use crate::formats::convert::symbol_font::{Typeface, is_private_use};
+use crate::formats::convert::writer::{Note, PICTURE, Writer, one_line};
 use crate::formats::numerals::Numerals;
 
 const LEVELS: usize = 9;
@@ -13,38 +17,46 @@ const LEVELS: usize = 9;
 pub fn write(writer: &mut Writer, package: &mut Package, main: &str) -> Result<(), ConvertError> {
     let presentation = package.xml(main)?;
     let relationships = package.relationships(main)?;
-    let mut damage = None;
     // The list gives the order shown. The names of the entries give the order of making.
     let list = presentation.root().child("sldIdLst");
-    for (index, slide) in list.into_iter().flat_map(Element::children).enumerate() {
-        writer.open_part(index + 1, None);
+    let mut layouts = Layouts::new();
+    write_parts(writer, package, list, |writer, package, number, slide| {
+        writer.open_part(number, None);
         let name = slide.attribute(":id").and_then(|id| relationships.with_id(id));
-        match write_slide(writer, package, name.unwrap_or_default()) {
-            Err(error @ ConvertError::Damaged(_)) => {
-                writer.note(Note::Unreadable);
-                damage = Some(error);
-            }
-            other => other?,
-        }
-    }
-    match damage {
-        Some(error) if !writer.has_content() => Err(error),
-        _ => Ok(()),
-    }
+        write_slide(writer, package, name.unwrap_or_default(), &mut layouts)
+    })
 }
 
-fn write_slide(writer: &mut Writer, package: &mut Package, name: &str) -> Result<(), ConvertError> {
+/// Where a layout puts each placeholder, by the `idx` that a slide knows it by.
+type Layout = BTreeMap<u32, Bounds>;
+/// The layouts that have been read, by the names of their entries.
+type Layouts = BTreeMap<String, Layout>;
+
+fn write_slide(
+    writer: &mut Writer,
+    package: &mut Package,
+    name: &str,
+    layouts: &mut Layouts,
+) -> Result<(), ConvertError> {
     let slide = package.xml(name)?;
-    let relationships = package.relationships(name)?;
+    let relationships = &package.relationships(name)?;
     if matches!(slide.root().attribute("show"), Some("0" | "false")) {
         writer.note(Note::Hidden);
     }
-    let reader = SlideReader { package, relationships: &relationships, has_bullets: true };
+    let layout = layouts.entry(relationships.of_kind("slideLayout").unwrap_or_default().into());
+    let layout = match layout {
+        Entry::Occupied(known) => known.into_mut(),
+        Entry::Vacant(new) => {
+            let layout = read_layout(package, new.key())?;
+            new.insert(layout)
+        }
+    };
+    let reader = SlideReader { package, relationships, layout, has_bullets: true };
     writer.lines(&reader.read(slide.root())?)?;
 
     let notes = package.optional_xml(relationships.of_kind("notesSlide"))?;
-    let reader =
-        SlideReader { package, relationships: &Relationships::default(), has_bullets: false };
+    let (relationships, layout) = (&Relationships::default(), &Layout::new());
+    let reader = SlideReader { package, relationships, layout, has_bullets: false };
     let notes = reader.read(notes.root())?;
     if !notes.is_empty() {
         writer.note(Note::SpeakerNotes);
@@ -53,31 +65,68 @@ fn write_slide(writer: &mut Writer, package: &mut Package, name: &str) -> Result
     Ok(())
 }
 
+/// A placeholder that its layout does not place is where the master has its body.
+fn read_layout(package: &mut Package, name: &str) -> Result<Layout, ConvertError> {
+    if name.is_empty() {
+        return Ok(Layout::new());
+    }
+    let (layout, relationships) = (package.optional_xml(Some(name))?, package.relationships(name)?);
+    let master = package.optional_xml(relationships.of_kind("slideMaster"))?;
+    let body = master.root().descendants_named("sp").find(|&it| placeholder(it) == Some("body"));
+    let body = body.and_then(Bounds::of);
+    let shapes = layout.root().descendants_named("sp");
+    Ok(shapes.filter_map(|it| placeholder_index(it).zip(Bounds::of(it).or(body))).collect())
+}
+
 struct SlideReader<'a, 'p> {
     package: &'a mut Package<'p>,
     relationships: &'a Relationships,
+    layout: &'a Layout,
     /// Whether the paragraphs of a body placeholder have bullets unless they say otherwise.
     has_bullets: bool,
 }
 
 impl SlideReader<'_, '_> {
-    /// The title, then the other shapes from back to front, as a screen reader takes them.
     fn read(mut self, slide: Element) -> Result<String, ConvertError> {
-        let mut shapes = Vec::new();
-        if let Some(tree) = slide.path(&["cSld", "spTree"]) {
-            collect_shapes(tree, &mut shapes);
+        slide.path(&["cSld", "spTree"]).map_or(Ok(String::new()), |tree| self.group_text(tree))
+    }
+
+    /// The title, the other shapes in reading order, and then those with no known place. Pictures
+    /// that have no description leave one mark, at the end.
+    fn group_text(&mut self, group: Element) -> Result<String, ConvertError> {
+        let (mut texts, mut has_picture) = (Vec::new(), false);
+        let (mut order, mut placed, mut unplaced) = (Vec::new(), Vec::new(), Vec::new());
+        for shape in shapes(group) {
+            let text = match shape.name() {
+                "grpSp" => self.group_text(shape)?,
+                _ => self.shape_lines(shape)?.join("\n"),
+            };
+            if text.is_empty() || text == PICTURE {
+                has_picture |= shape.name() == "pic" || text == PICTURE;
+                continue;
+            }
+            let (index, is_list) = (texts.len(), text.starts_with("- ") || text.contains('\n'));
+            let inherited = || self.layout.get(&placeholder_index(shape)?).copied();
+            match Bounds::of(shape).or_else(inherited) {
+                _ if matches!(placeholder(shape), Some("title" | "ctrTitle")) => order.push(index),
+                Some(bounds) => placed.push(Placed { index, bounds, is_list }),
+                None => unplaced.push(index),
+            }
+            texts.push(text);
         }
-        shapes.sort_by_key(|&shape| !matches!(placeholder(shape), Some("title" | "ctrTitle")));
-        let mut texts = Vec::new();
-        for shape in shapes {
-            texts.push(self.shape_lines(shape)?.join("\n"));
+        order.extend(reading_order(placed).into_iter().chain(unplaced));
+        let mut texts = Vec::from_iter(order.into_iter().map(|index| texts[index].as_str()));
+        if has_picture {
+            texts.push(PICTURE);
         }
-        texts.retain(|text| !text.is_empty());
         Ok(texts.join("\n\n"))
     }
 
     fn shape_lines(&mut self, shape: Element) -> Result<Vec<String>, ConvertError> {
         if let Some(graphic) = shape.path(&["graphic", "graphicData"]) {
+            if let Some(object) = graphic.descendants_named("oleObj").next() {
+                return Ok(vec![drawing::object(object.attribute("progId"))]);
+            }
             return match graphic.child("tbl") {
                 Some(table) => Ok(table.children_named("tr").filter_map(row).collect()),
                 None => drawing::referred_lines(graphic, self.package, self.relationships),
@@ -98,15 +147,18 @@ impl SlideReader<'_, '_> {
     }
 }
 
-fn collect_shapes<'a>(group: Element<'a>, shapes: &mut Vec<Element<'a>>) {
+/// The shapes and groups that `group` shows, in the order of creation.
+fn shapes(group: Element<'_>) -> Vec<Element<'_>> {
+    let mut found = Vec::new();
     for shape in group.children() {
         match shape.name() {
             _ if identity(shape).is_some_and(|identity| identity.is_set("hidden")) => {}
-            "grpSp" | "Choice" | "Fallback" => collect_shapes(shape, shapes),
-            "sp" | "pic" | "graphicFrame" => shapes.push(shape),
+            "Choice" | "Fallback" => found.extend(shapes(shape)),
+            "sp" | "pic" | "graphicFrame" | "grpSp" => found.push(shape),
             _ => {}
         }
     }
+    found
 }
 
 /// The element with a shape's name and description.
@@ -117,6 +169,10 @@ fn identity(shape: Element<'_>) -> Option<Element<'_>> {
 /// The kind of place in the slide's layout that a shape fills.
 fn placeholder(shape: Element<'_>) -> Option<&str> {
     Some(shape.children().next()?.path(&["nvPr", "ph"])?.attribute("type").unwrap_or("obj"))
+}
+
+fn placeholder_index(shape: Element) -> Option<u32> {
+    shape.children().next()?.path(&["nvPr", "ph"])?.number("idx")
 }
 
 /// A row of a table on one line. Each column has a cell, even one that is merged away.
@@ -174,12 +230,24 @@ fn number(numbering: Element, items_before: u32) -> String {
 fn read_runs(parent: Element, phrase: &mut Phrase) {
     for child in parent.children() {
         match child.name() {
-            "r" | "fld" => phrase.push(effect(child), child.child("t").map_or("", Element::text)),
+            "r" | "fld" => phrase.push(effect(child), &run_text(child)),
             "br" => phrase.push(Effect::None, "\n"),
             "oMath" => phrase.push(Effect::None, &math::formula(child)),
             _ => read_runs(child, phrase),
         }
     }
+}
+
+/// A run has one font for its letters, and one for the codes of symbols.
+fn run_text(run: Element) -> String {
+    let font = |kind| run.path(&["rPr", kind])?.attribute("typeface").map(Typeface::named);
+    let (letters, symbols) = (font("latin").unwrap_or_default(), font("sym"));
+    let mut text = String::new();
+    for piece in run.child("t").map_or("", Element::text).split_inclusive(|_| true) {
+        text +=
+            &symbols.filter(|_| piece.starts_with(is_private_use)).unwrap_or(letters).shown(piece);
+    }
+    text
 }
 
 fn effect(run: Element) -> Effect {

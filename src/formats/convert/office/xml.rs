@@ -25,6 +25,8 @@ pub struct Tree {
 
 type Span = Range<u32>;
 
+pub type Visitor<'a> = &'a mut dyn FnMut(Element) -> Result<(), ConvertError>;
+
 struct Node {
     name: Span,
     /// What the element holds before its first child. Office has no mixed content.
@@ -43,25 +45,37 @@ pub struct Element<'a> {
 impl Tree {
     /// Only the five entities of XML itself are known, so a document type can bring nothing in.
     pub fn parse(xml: &str) -> Result<Self, ConvertError> {
+        Self::stream(xml, "", &mut |_| Ok(()))
+    }
+
+    /// Hands each element named `record` to `visit` and then forgets it, so that a million rows
+    /// take the memory of one. Gives the rest of the tree.
+    pub fn stream(xml: &str, record: &str, visit: Visitor) -> Result<Self, ConvertError> {
         let mut tree = Self { nodes: Vec::new(), attributes: Vec::new(), strings: String::new() };
         let mut reader = quick_xml::Reader::from_str(xml);
         reader.config_mut().expand_empty_elements = true;
-        let mut open = Vec::new();
+        let (mut open, mut is_in_leaf) = (Vec::new(), false);
         loop {
-            let is_in_leaf = open.last().is_some_and(|&index| index + 1 == tree.nodes.len());
             match reader.read_event().or(Err(MALFORMED))? {
                 Event::Start(_) if open.len() == MAX_DEPTH => {
                     return Err(ConvertError::Damaged("its XML is nested too deeply"));
                 }
                 Event::Start(start) => {
+                    is_in_leaf = true;
                     open.push(tree.nodes.len());
                     tree.add_element(&start)?;
                 }
                 Event::End(_) => {
+                    is_in_leaf = false;
                     let index = open.pop().ok_or(MALFORMED)?;
                     tree.nodes[index].end = tree.nodes.len() as u32;
                     if open.is_empty() {
                         return Ok(tree);
+                    }
+                    let element = Element { tree: &tree, index };
+                    if element.name() == record {
+                        visit(element)?;
+                        tree.remove_from(index);
                     }
                 }
                 Event::Text(text) if is_in_leaf => tree.add_text(&text.xml10_content()),
@@ -93,6 +107,16 @@ impl Tree {
         let (name, text) = (self.store(start.local_name().as_ref()), self.store(""));
         self.nodes.push(Node { name, text, first_attribute, end: 0 });
         self.check_size()
+    }
+
+    /// Takes back the element at `index` and all that was added after it.
+    fn remove_from(&mut self, index: usize) {
+        let node = &self.nodes[index];
+        let first_attribute = self.attributes.get(node.first_attribute as usize);
+        let first_string = first_attribute.map_or(u32::MAX, |(name, _)| name.start);
+        self.strings.truncate(first_string.min(node.name.start) as usize);
+        self.attributes.truncate(node.first_attribute as usize);
+        self.nodes.truncate(index);
     }
 
     fn check_size(&self) -> Result<(), ConvertError> {
@@ -150,6 +174,15 @@ impl<'a> Element<'a> {
         matches!(self.attribute(attribute), Some("1" | "true"))
     }
 
+    pub fn number(self, attribute: &str) -> Option<u32> {
+        self.attribute(attribute)?.parse().ok()
+    }
+
+    /// The state of a child such as `strike`, which is on unless its `val` says otherwise.
+    pub fn switch(self, child: &str) -> Option<bool> {
+        Some(!matches!(self.child(child)?.attribute("val"), Some("0" | "false" | "off")))
+    }
+
     /// Where content is offered in several forms, only one of them is among the children.
     pub fn children(self) -> impl Iterator<Item = Self> {
         self.all_children().filter_map(|child| match child.name() {
@@ -176,7 +209,7 @@ impl<'a> Element<'a> {
     }
 
     pub fn number_of(self, child: &str) -> Option<u32> {
-        self.value_of(child)?.parse().ok()
+        self.child(child)?.number("val")
     }
 
     pub fn descendants_named(self, name: &str) -> impl Iterator<Item = Self> {

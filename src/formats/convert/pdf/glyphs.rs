@@ -8,41 +8,16 @@ use hayro_interpret::{
     BlendMode, ClipPath, Device, DrawMode, DrawProps, Image, ImageDrawProps, SoftMask,
 };
 
+use super::line::{Place, TextLine};
 use super::spelling;
+use crate::formats::convert::symbol_font::{Typeface, is_private_use};
 
 /// A glyph's own space has this many units to the em.
 const UNITS: f64 = 1000.0;
-// Distances in ems.
-/// A baseline that moves further starts a new line. Scripts move less.
-const NEW_LINE_SHIFT: f64 = 0.6;
-/// A wider gap is a space. Kerning is narrower.
-const SPACE_GAP: f64 = 0.13;
-/// A wider gap parts the columns of a table, and is written as two spaces.
-const COLUMN_GAP: f64 = 1.5;
-/// Text drawn again this close to itself is there to look bold or shadowed.
+/// Text drawn again within this many ems of itself is there to look bold or shadowed.
 const OVERPRINT_SHIFT: f64 = 0.1;
 /// No real page has as much text, while a font can map one glyph to any amount.
 const MAX_PAGE_TEXT_BYTES: usize = 4 << 20;
-
-/// Glyphs on one baseline. Its coordinates are turned with it: x runs along it, y across and down.
-pub struct TextLine {
-    pub text: String,
-    /// The direction of writing, as a unit vector on the page.
-    pub direction: Vec2,
-    pub left: f64,
-    pub right: f64,
-    pub baseline: f64,
-    pub em: f64,
-}
-
-/// Where a glyph stands on the page.
-#[derive(Clone, Copy)]
-struct Place {
-    origin: Point,
-    direction: Vec2,
-    width: f64,
-    em: f64,
-}
 
 impl Place {
     fn new(glyph: &PositionedGlyph, to_page: Affine, mode: WritingMode) -> Self {
@@ -63,11 +38,6 @@ impl Place {
         let is_scaled = matches!(**glyph, Glyph::Type3(_)) && width > 0.0;
         let em = if is_scaled && !(0.1..2.0).contains(&(width / em)) { width * 2.0 } else { em };
         Self { origin, direction: along / scale, width, em }
-    }
-
-    /// The glyph's origin in the coordinates of a line that runs in `direction`.
-    fn turned(self, direction: Vec2) -> Point {
-        Point::new(direction.dot(self.origin.to_vec2()), direction.cross(self.origin.to_vec2()))
     }
 }
 
@@ -147,49 +117,7 @@ impl Collector {
         {
             return;
         }
-        let Place { direction, width, em, .. } = place;
-        let Point { x: left, y: baseline } = place.turned(direction);
-        let mut line =
-            TextLine { text: String::new(), direction, left, right: left + width, baseline, em };
-        spelling::push_glyph(&mut line.text, text);
-        self.drawn.push(Drawn::Line(line));
-    }
-}
-
-impl TextLine {
-    /// Adds a glyph that was drawn after `last`, unless it belongs to another line.
-    fn continue_with(&mut self, last: Place, place: Place, text: &str) -> bool {
-        let (from, to) = (last.turned(self.direction), place.turned(self.direction));
-        let em = last.em.max(place.em);
-        // From a raised glyph to a lowered one is further than from the line to either.
-        let shift = (to.y - from.y).abs().min((to.y - self.baseline).abs());
-        if place.direction.dot(last.direction) < 0.9 || shift > NEW_LINE_SHIFT * em {
-            return false;
-        }
-        let gap = (to.x - from.x - last.width) / em;
-        let gap_behind = (from.x - to.x - place.width) / em;
-        let overlaps = gap.max(gap_behind) * em < -0.5 * last.width.min(place.width);
-        if overlaps && spelling::combine_accent(&mut self.text, text) {
-            self.right = self.right.max(to.x + place.width);
-            return true;
-        }
-        if gap_behind > COLUMN_GAP {
-            return false;
-        }
-        if gap > COLUMN_GAP {
-            self.text.truncate(self.text.trim_end().len());
-            self.text += "  ";
-        } else if gap.max(gap_behind) > SPACE_GAP
-            && !spelling::needs_no_space(&self.text, text, gap)
-        {
-            spelling::push_glyph(&mut self.text, " ");
-        }
-        spelling::push_glyph(&mut self.text, text);
-        (self.left, self.right) = (self.left.min(to.x), self.right.max(to.x + place.width));
-        if place.em > self.em {
-            (self.em, self.baseline) = (place.em, to.y);
-        }
-        true
+        self.drawn.push(Drawn::Line(TextLine::new(place, text)));
     }
 }
 
@@ -202,6 +130,13 @@ fn guess(glyph: &Glyph) -> char {
         Ok(code) => spelling::in_tex_font(code),
         Err(_) => char::REPLACEMENT_CHARACTER,
     }
+}
+
+/// The typeface of a glyph's font, whose name may follow the tag of a subset: `ABCDEF+SymbolMT`.
+fn typeface(glyph: &Glyph) -> Typeface {
+    let Glyph::Outline(outline) = glyph else { return Typeface::Ordinary };
+    let name = outline.font_data().and_then(|font| font.postscript_name).unwrap_or_default();
+    Typeface::named(name.rsplit('+').next().unwrap_or_default())
 }
 
 impl<'a> Device<'a> for Collector {
@@ -223,6 +158,9 @@ impl<'a> Device<'a> for Collector {
             };
             match text {
                 Some(BfString::String(text)) => self.add(place, &text),
+                Some(BfString::Char(c)) if is_private_use(c) => {
+                    self.add(place, &typeface(glyph).shown(c.encode_utf8(&mut buffer)));
+                }
                 Some(BfString::Char(c)) => self.add(place, c.encode_utf8(&mut buffer)),
                 None => self.add(place, guess(glyph).encode_utf8(&mut buffer)),
             }
@@ -235,7 +173,7 @@ impl<'a> Device<'a> for Collector {
         if self.actual_text.is_none()
             && let Some(text) = properties.and_then(|all| all.get::<object::String>("ActualText"))
         {
-            let text = encoding_rs::WINDOWS_1252.decode(text.as_bytes()).0.into_owned();
+            let text = spelling::text_string(text.as_bytes());
             self.actual_text = Some(ActualText { depth: self.marked_depth, text });
         }
     }

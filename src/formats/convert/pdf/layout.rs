@@ -4,8 +4,8 @@
 //! after row, which no geometry tells apart as well. So the order of drawing stands, except that
 //! nothing comes before what lies above it: a footer is often drawn first, and a title last.
 
-use super::glyphs::TextLine;
-use super::spelling;
+use super::line::TextLine;
+use super::{spelling, table};
 
 /// A baseline more ems than this below the last starts a new block.
 const BLOCK_SHIFT: f64 = 1.6;
@@ -33,7 +33,7 @@ impl<'a> Block<'a> {
     }
 
     fn is_above(&self, other: &Self) -> bool {
-        is_parallel(self.first, other.first)
+        self.first.is_parallel(other.first)
             && self.left < other.right
             && other.left < self.right
             && self.last_baseline + other.first.em / 2.0 < other.first.baseline
@@ -42,11 +42,15 @@ impl<'a> Block<'a> {
 
 /// The text of a page, with a blank line between its blocks.
 pub fn text(mut lines: Vec<TextLine>) -> String {
+    lines.retain(|line| !line.words.is_empty());
     for line in &mut lines {
-        line.text = spelling::in_reading_order(line.text.trim());
+        line.text = line.joined();
+    }
+    table::mark_empty_cells(&mut lines);
+    for line in &mut lines {
+        line.text = spelling::in_reading_order(&line.text);
         spelling::shorten_leader(&mut line.text);
     }
-    lines.retain(|line| !line.text.is_empty());
     let compounds = spelling::compounds(lines.iter().map(|line| line.text.as_str()));
     let blocks: Vec<Block> = lines.chunk_by(is_next_line).filter_map(Block::new).collect();
     let mut text = String::new();
@@ -63,13 +67,9 @@ pub fn text(mut lines: Vec<TextLine>) -> String {
     text
 }
 
-fn is_parallel(one: &TextLine, other: &TextLine) -> bool {
-    one.direction.dot(other.direction) > 0.999
-}
-
 fn is_next_line(line: &TextLine, next: &TextLine) -> bool {
     let shift = (next.baseline - line.baseline) / line.em.min(next.em);
-    is_parallel(line, next) && (-0.5..BLOCK_SHIFT).contains(&shift)
+    line.is_parallel(next) && (-0.5..BLOCK_SHIFT).contains(&shift)
 }
 
 /// Takes, again and again, the first block drawn that has none left above it.

@@ -1,16 +1,16 @@
 //! The library inflates and allocates as much as a file tells it to, and running out of memory
-//! cannot be caught. So what it is going to read is measured first.
+//! cannot be caught. So what it is going to read is measured first. Measuring also finds the
+//! damage that the library reads past in silence.
 
-use std::borrow::Cow;
-use std::collections::BTreeSet;
-use std::io::{self, Read};
+use std::collections::BTreeMap;
+use std::io::{self, BufReader, Read};
 
-use flate2::read::{DeflateDecoder, ZlibDecoder};
-use hayro_interpret::hayro_syntax::Filter;
+use flate2::bufread::{DeflateDecoder, ZlibDecoder};
 use hayro_interpret::hayro_syntax::object::{
     Array, Dict, MaybeRef, Object, ObjectIdentifier, Stream,
 };
 use hayro_interpret::hayro_syntax::reader::{Reader, ReaderContext, ReaderExt};
+use hayro_interpret::hayro_syntax::{Filter, Pdf};
 use memchr::memmem;
 
 use crate::formats::convert::{Allowance, ConvertError, MAX_UNPACKED_BYTES};
@@ -25,12 +25,24 @@ const MAX_UNCOUNTED_BYTES: usize = 256 << 10;
 /// follows such a chain by recursion.
 pub const MAX_CHAINED_STREAMS: usize = 2000;
 
+/// The state of a compressed stream, from the best to the worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Integrity {
+    Whole,
+    /// The stream ends too soon. What it has is right.
+    CutShort,
+    /// The stream fails its checksum, or is no deflate data. Any of it may be wrong.
+    Corrupt,
+}
+
 /// What one file has left to spend.
 pub struct Limits<'a> {
     allowance: Allowance,
     /// The fonts paid for, by the text of their dictionaries, as the interpreter knows them.
-    fonts: BTreeSet<&'a [u8]>,
-    font_files: BTreeSet<ObjectIdentifier>,
+    fonts: BTreeMap<&'a [u8], Integrity>,
+    font_files: BTreeMap<ObjectIdentifier, Integrity>,
+    /// The streams of objects and indexes that did not unpack. They may only be encrypted.
+    suspects: Vec<Option<ObjectIdentifier>>,
 }
 
 impl<'a> Limits<'a> {
@@ -38,12 +50,14 @@ impl<'a> Limits<'a> {
     /// as soon as it is opened.
     pub fn new(file: &[u8]) -> Result<Self, ConvertError> {
         let mut allowance = Allowance(MAX_UNPACKED_BYTES);
-        let (mut start, mut chained) = (0, 0);
+        let (mut start, mut chained, mut suspects) = (0, 0, Vec::new());
         for end in memmem::find_iter(file, b"endobj").chain([file.len()]) {
             let object = &file[start..end];
             start = end;
-            let Some(stream) = structural_stream(object) else { continue };
-            allowance.spend(unpacked_size(&stream)?)?;
+            let Some((id, stream)) = structural_stream(object) else { continue };
+            if measure(&stream, &mut allowance)? != Integrity::Whole {
+                suspects.push(id);
+            }
             let mut entries = stream.dict().entries();
             let refers = entries
                 .any(|(key, value)| matches!(value, MaybeRef::Ref(_)) && key.as_str() != "Extends");
@@ -52,24 +66,48 @@ impl<'a> Limits<'a> {
         if chained > MAX_CHAINED_STREAMS {
             return Err(ConvertError::Damaged("its objects are nested too deeply"));
         }
-        Ok(Self { allowance, fonts: BTreeSet::new(), font_files: BTreeSet::new() })
+        Ok(Self { allowance, fonts: BTreeMap::new(), font_files: BTreeMap::new(), suspects })
+    }
+
+    /// Looks again at the streams that [`Self::new`] doubted, now that they can be decrypted.
+    pub fn has_damaged_structure(&mut self, pdf: &Pdf) -> Result<bool, ConvertError> {
+        for id in &self.suspects {
+            let Some(stream) = id.and_then(|id| pdf.xref().get::<Stream>(id)) else {
+                return Ok(true);
+            };
+            if measure(&stream, &mut self.allowance)? != Integrity::Whole {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     pub fn spend(&mut self, bytes: usize) -> Result<(), ConvertError> {
         self.allowance.spend(bytes as u64)
     }
 
-    /// `None` if the stream is damaged.
-    pub fn unpack(&mut self, stream: &Stream<'a>) -> Result<Option<Cow<'a, [u8]>>, ConvertError> {
-        self.allowance.spend(unpacked_size(stream)?)?;
-        Ok(stream.decoded_data().ok())
+    /// Adds what can be trusted of `stream` to `output`.
+    pub fn unpack(
+        &mut self,
+        stream: &Stream<'a>,
+        output: &mut Vec<u8>,
+    ) -> Result<Integrity, ConvertError> {
+        let integrity = measure(stream, &mut self.allowance)?;
+        if integrity == Integrity::Corrupt {
+            return Ok(integrity);
+        }
+        let Ok(data) = stream.decoded_data() else { return Ok(Integrity::Corrupt) };
+        output.extend_from_slice(&data);
+        Ok(integrity)
     }
 
-    /// Spends what the interpreter will load when `font` is first selected.
-    pub fn admit_font(&mut self, font: &Dict<'a>) -> Result<(), ConvertError> {
-        if !self.fonts.insert(font.data()) {
-            return Ok(());
+    /// Spends what the interpreter will load when `font` is first selected, and gives the state of
+    /// the font's worst stream.
+    pub fn admit_font(&mut self, font: &Dict<'a>) -> Result<Integrity, ConvertError> {
+        if let Some(&known) = self.fonts.get(font.data()) {
+            return Ok(known);
         }
+        let mut worst = Integrity::Whole;
         let descendant =
             font.get::<Array>("DescendantFonts").unwrap_or_default().iter::<Dict>().next();
         for font in descendant.iter().chain([font]) {
@@ -79,27 +117,39 @@ impl<'a> Limits<'a> {
                 self.allowance.spend(widths.saturating_mul(COST_OF_A_WIDTH))?;
             }
             for map in streams(font, ["ToUnicode", "Encoding", "CIDToGIDMap"]) {
-                self.allowance.spend(unpacked_size(&map)?)?;
+                worst = worst.max(measure(&map, &mut self.allowance)?);
             }
             let descriptor = font.get::<Dict>("FontDescriptor").unwrap_or_default();
             for file in streams(&descriptor, ["FontFile", "FontFile2", "FontFile3"]) {
-                if self.font_files.insert(file.obj_id()) {
-                    self.allowance.spend(unpacked_size(&file)?)?;
-                }
+                let integrity = match self.font_files.get(&file.obj_id()) {
+                    Some(&known) => known,
+                    None => measure(&file, &mut self.allowance)?,
+                };
+                self.font_files.insert(file.obj_id(), integrity);
+                worst = worst.max(integrity);
             }
         }
-        Ok(())
+        self.fonts.insert(font.data(), worst);
+        Ok(worst)
     }
 }
 
-fn structural_stream(object: &[u8]) -> Option<Stream<'_>> {
+fn structural_stream(object: &[u8]) -> Option<(Option<ObjectIdentifier>, Stream<'_>)> {
     let header = memmem::rfind(&object[..memmem::find(object, b"stream")?], b"obj")?;
     let mut reader = Reader::new(&object[header + "obj".len()..]);
     reader.skip_white_spaces_and_comments();
     let stream = reader.read_with_context::<Stream>(&ReaderContext::dummy())?;
     let holds_objects = stream.dict().contains_key("First");
     let is_index = stream.dict().contains_key("W") && stream.dict().contains_key("Size");
-    if holds_objects || is_index { Some(stream) } else { None }
+    if holds_objects || is_index { Some((last_id(&object[..header]), stream)) } else { None }
+}
+
+/// The number and the generation that end `text`, as in `12 0`.
+fn last_id(text: &[u8]) -> Option<ObjectIdentifier> {
+    let words = text.rsplit(|byte| !byte.is_ascii_digit()).filter(|word| !word.is_empty());
+    let mut numbers = words.map(|word| str::from_utf8(word).ok()?.parse::<u32>().ok());
+    let generation = numbers.next()??;
+    Some(ObjectIdentifier::new(numbers.next()??, generation as i32))
 }
 
 fn streams<'a>(dict: &Dict<'a>, keys: [&str; 3]) -> Vec<Stream<'a>> {
@@ -123,8 +173,9 @@ fn ranged_widths(font: &Dict, key: &str, length: usize) -> u64 {
     count
 }
 
-/// Deflate, which nearly every stream has, is counted as it inflates, in constant memory.
-fn unpacked_size(stream: &Stream) -> Result<u64, ConvertError> {
+/// Spends what `stream` unpacks to. Deflate, which nearly every stream has, is counted as it
+/// inflates, in constant memory.
+fn measure(stream: &Stream, allowance: &mut Allowance) -> Result<Integrity, ConvertError> {
     let (mut data, mut filters) = (stream.raw_data(), stream.filters());
     filters.retain(|filter| *filter != Filter::Crypt);
     if let Some(spelling @ (Filter::Ascii85Decode | Filter::AsciiHexDecode)) = filters.first() {
@@ -134,33 +185,50 @@ fn unpacked_size(stream: &Stream) -> Result<u64, ConvertError> {
     if widest_row(stream.dict()) > MAX_UNPACKED_BYTES {
         return Err(ConvertError::TooLarge);
     }
-    let size = match filters[..] {
-        [] => 0,
-        [Filter::FlateDecode] => inflated_size(|| &*data),
+    let (size, integrity) = match filters[..] {
+        [] => (0, Integrity::Whole),
+        [Filter::FlateDecode] => inflate(&data),
         [Filter::FlateDecode, Filter::FlateDecode] => {
-            inflated_size(|| &*data) + inflated_size(|| ZlibDecoder::new(&*data))
+            let ((outer, integrity), once) =
+                (inflate(&data), || BufReader::new(ZlibDecoder::new(&*data)));
+            let inner = drain(ZlibDecoder::new(once())).0.max(drain(DeflateDecoder::new(once())).0);
+            (outer + inner, integrity)
         }
         [_] if data.len() <= MAX_UNCOUNTED_BYTES => {
-            stream.decoded_data().map_or(0, |unpacked| unpacked.len() as u64)
+            (stream.decoded_data().map_or(0, |unpacked| unpacked.len() as u64), Integrity::Whole)
         }
         _ => return Err(ConvertError::TooLarge),
     };
-    Ok(size.max(data.len() as u64))
+    allowance.spend(size.max(data.len() as u64))?;
+    Ok(integrity)
 }
 
-fn inflated_size<R: Read>(deflated: impl Fn() -> R) -> u64 {
-    match length(ZlibDecoder::new(deflated())) {
-        // The library also takes a stream whose header is missing.
-        0 => length(DeflateDecoder::new(deflated())),
-        size => size,
+/// The size that zlib `data` inflates to, and its state.
+fn inflate(data: &[u8]) -> (u64, Integrity) {
+    let (size, result) = drain(ZlibDecoder::new(data));
+    let Err(error) = result else { return (size, Integrity::Whole) };
+    if data.trim_ascii().is_empty() {
+        return (0, Integrity::Whole);
     }
+    // Some writers leave out the checksum, or the header too, and the library takes both.
+    let mut bare =
+        DeflateDecoder::new(if size == 0 { data } else { data.get(2..).unwrap_or(data) });
+    let (bare_size, result) = drain(&mut bare);
+    let integrity = if result.is_ok() && bare.into_inner().trim_ascii().is_empty() {
+        Integrity::Whole
+    } else if error.kind() == io::ErrorKind::UnexpectedEof {
+        Integrity::CutShort
+    } else {
+        Integrity::Corrupt
+    };
+    (size.max(bare_size), integrity)
 }
 
 /// How much `reader` gives before its end, its first error, or one byte past the limit.
-fn length(reader: impl Read) -> u64 {
+fn drain(reader: impl Read) -> (u64, io::Result<u64>) {
     let mut rest = reader.take(MAX_UNPACKED_BYTES + 1);
-    let _ = io::copy(&mut rest, &mut io::sink());
-    MAX_UNPACKED_BYTES + 1 - rest.limit()
+    let result = io::copy(&mut rest, &mut io::sink());
+    (MAX_UNPACKED_BYTES + 1 - rest.limit(), result)
 }
 
 /// The library applies no filter by itself, so this makes a stream that has only the one.

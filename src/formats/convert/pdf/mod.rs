@@ -1,18 +1,23 @@
 //! A PDF is a list of pages, each a program that draws glyphs at positions. The interpreter runs
 //! the programs. Finding the words, the lines and their order is left to us.
 
+mod fields;
 mod glyphs;
 mod layout;
 mod limits;
+mod line;
 mod page;
 mod program;
 mod spelling;
+mod table;
 #[cfg(test)]
 mod tests;
 
 use std::thread;
 
+use hayro_interpret::hayro_syntax::object::Dict;
 use hayro_interpret::hayro_syntax::{LoadPdfError, Pdf};
+use memchr::memmem;
 
 use self::limits::Limits;
 use self::page::{PageReader, Reading};
@@ -36,14 +41,22 @@ pub fn convert(bytes: &[u8]) -> Result<Converted, ConvertError> {
 }
 
 fn read(bytes: &[u8]) -> Result<Converted, ConvertError> {
-    let limits = Limits::new(bytes)?;
+    let mut limits = Limits::new(bytes)?;
     let pdf = Pdf::new(bytes.to_vec()).map_err(|error| match error {
         LoadPdfError::Decryption(_) => ConvertError::Encrypted,
         LoadPdfError::Invalid => ConvertError::Damaged("its pages cannot be found"),
     })?;
+    let catalog = pdf.xref().get::<Dict>(pdf.xref().root_id()).unwrap_or_default();
+    let stated_pages = catalog.get::<Dict>("Pages").and_then(|tree| tree.get::<usize>("Count"));
+    // The library passes over the pages that it cannot find.
+    let is_file_damaged = is_cut_short(bytes)
+        || stated_pages > Some(pdf.pages().len())
+        || limits.has_damaged_structure(&pdf)?;
     let mut reader = PageReader::new(limits);
+    let form = catalog.get::<Dict>("AcroForm").unwrap_or_default();
+    reader.are_appearances_stale = form.get("NeedAppearances") == Some(true);
     let mut writer = Writer::new(Format::Pdf);
-    let mut is_damaged = pdf.pages().is_empty();
+    let mut is_damaged = is_file_damaged || pdf.pages().is_empty();
     for (index, page) in pdf.pages().iter().enumerate() {
         // What the reader keeps between pages is added to only once it is whole.
         let reading = match panics::contain(|| reader.read(page)) {
@@ -54,6 +67,9 @@ fn read(bytes: &[u8]) -> Result<Converted, ConvertError> {
         writer.open_part(index + 1, None);
         write_page(&mut writer, reading)?;
     }
+    if is_file_damaged {
+        writer.damaged_file();
+    }
     if writer.has_content() {
         Ok(writer.finish())
     } else if is_damaged {
@@ -61,6 +77,12 @@ fn read(bytes: &[u8]) -> Result<Converted, ConvertError> {
     } else {
         Err(ConvertError::NoText)
     }
+}
+
+/// Each revision of a file ends in an index and a mark, so no object follows the last mark.
+fn is_cut_short(file: &[u8]) -> bool {
+    let end = memmem::rfind(file, b"%%EOF").max(memmem::rfind(file, b"startxref"));
+    memmem::find(&file[end.unwrap_or(0)..], b" obj").is_some()
 }
 
 fn write_page(writer: &mut Writer, reading: Reading) -> Result<(), ConvertError> {

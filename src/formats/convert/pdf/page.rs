@@ -10,8 +10,10 @@ use hayro_interpret::hayro_syntax::page::{Page, Resources};
 use hayro_interpret::kurbo::{Affine, Rect};
 use hayro_interpret::{Context, InterpreterCache, InterpreterSettings, TransformExt, interpret};
 
-use super::glyphs::{Collector, Drawn, TextLine};
-use super::limits::Limits;
+use super::fields::{self, Answer, Widget};
+use super::glyphs::{Collector, Drawn};
+use super::limits::{Integrity, Limits};
+use super::line::TextLine;
 use super::program::Program;
 use crate::formats::convert::ConvertError;
 
@@ -44,6 +46,8 @@ pub struct PageReader<'a> {
     fonts: InterpreterCache<'a>,
     /// The forms that have been read, with `None` for a picture.
     forms: BTreeMap<ObjectIdentifier, Option<Rc<Form<'a>>>>,
+    /// Whether the file asks a viewer to draw its fields afresh from their values.
+    pub are_appearances_stale: bool,
 }
 
 /// A page while it is drawn.
@@ -55,7 +59,12 @@ struct Canvas<'a> {
 
 impl<'a> PageReader<'a> {
     pub fn new(limits: Limits<'a>) -> Self {
-        Self { limits, fonts: InterpreterCache::new(), forms: BTreeMap::new() }
+        Self {
+            limits,
+            fonts: InterpreterCache::new(),
+            forms: BTreeMap::new(),
+            are_appearances_stale: false,
+        }
     }
 
     pub fn read(&mut self, page: &Page<'a>) -> Result<Reading, ConvertError> {
@@ -70,16 +79,46 @@ impl<'a> PageReader<'a> {
         let to_page = page.initial_transform(true).to_kurbo();
         let program = self.program(contents(page.raw()))?;
         self.run(&mut canvas, &program, page.resources(), to_page, 0)?;
-        for annotation in page.raw().get::<Array>("Annots").unwrap_or_default().iter::<Object>() {
-            self.limits.spend(COST_OF_A_RUN)?;
-            if let Some((stream, placing)) = annotation.into_dict().as_ref().and_then(appearance)
-                && let Some(form) = self.form(stream)?
-            {
-                self.run_form(&mut canvas, &form, page.resources(), to_page * placing, 1)?;
-            }
-        }
+        self.read_annotations(&mut canvas, page, to_page)?;
         canvas.reading.is_damaged |= canvas.collector.is_flooded();
         Ok(canvas.reading)
+    }
+
+    fn read_annotations(
+        &mut self,
+        canvas: &mut Canvas<'a>,
+        page: &Page<'a>,
+        to_page: Affine,
+    ) -> Result<(), ConvertError> {
+        let mut answers = Vec::new();
+        for annotation in page.raw().get::<Array>("Annots").unwrap_or_default().iter::<Object>() {
+            self.limits.spend(COST_OF_A_RUN)?;
+            let Some(annotation) = annotation.into_dict().filter(is_shown) else { continue };
+            let (widget, first_line) = (Widget::new(&annotation), canvas.reading.lines.len());
+            if widget.as_ref().is_none_or(Widget::is_best_as_drawn)
+                && let Some((stream, placing)) = appearance(&annotation)
+                && let Some(form) = self.form(stream)?
+            {
+                self.run_form(canvas, &form, page.resources(), to_page * placing, 1)?;
+            }
+            let Some((widget, area)) = widget.zip(rectangle(&annotation, "Rect")) else { continue };
+            let drawn = canvas.reading.lines.drain(first_line..).map(|line| line.joined());
+            let (drawn, value) = (Vec::from_iter(drawn).join(" "), widget.value());
+            self.limits.spend(widget.stored_bytes() + value.len())?;
+            let is_stale = self.are_appearances_stale && !value.is_empty();
+            let text = if is_stale || drawn.trim().is_empty() { value } else { drawn };
+            if !text.trim().is_empty() {
+                let area = to_page.transform_rect_bbox(area);
+                answers.push(Answer { text, area, is_tick: widget.is_tick() });
+            }
+        }
+        if !answers.is_empty() {
+            // Each answer is compared with each line, and with the words of one.
+            let words: usize = canvas.reading.lines.iter().map(|line| 1 + line.words.len()).sum();
+            self.limits.spend(answers.len().saturating_mul(words + answers.len()))?;
+            fields::place(answers, &mut canvas.reading.lines);
+        }
+        Ok(())
     }
 
     fn run(
@@ -98,7 +137,7 @@ impl<'a> PageReader<'a> {
         self.limits.spend(COST_OF_A_RUN + program.instructions.len())?;
         for name in &program.fonts {
             if let Some(font) = Name::new(name).and_then(|name| resources.get_font(&name)) {
-                self.limits.admit_font(&font)?;
+                canvas.reading.is_damaged |= self.limits.admit_font(&font)? != Integrity::Whole;
             }
         }
         let instructions = TypedIter::new(&program.instructions);
@@ -164,10 +203,10 @@ impl<'a> PageReader<'a> {
     fn program(&mut self, streams: Vec<Option<Stream<'a>>>) -> Result<Program, ConvertError> {
         let (mut source, mut has_gap) = (Vec::new(), false);
         for stream in streams {
-            match stream.map(|stream| self.limits.unpack(&stream)).transpose()?.flatten() {
-                Some(piece) => source.extend_from_slice(&piece),
-                None => has_gap = true,
-            }
+            has_gap |= match stream {
+                Some(stream) => self.limits.unpack(&stream, &mut source)? != Integrity::Whole,
+                None => true,
+            };
             source.push(b'\n');
         }
         let mut program = Program::new(&source);
@@ -189,11 +228,12 @@ fn contents<'a>(page: &Dict<'a>) -> Vec<Option<Stream<'a>>> {
     }
 }
 
+fn is_shown(annotation: &Dict) -> bool {
+    annotation.get::<u32>("F").unwrap_or(0) & HIDDEN == 0
+}
+
 /// The form that shows an annotation, and what fits that form into the annotation's place.
 fn appearance<'a>(annotation: &Dict<'a>) -> Option<(Stream<'a>, Affine)> {
-    if annotation.get::<u32>("F").unwrap_or(0) & HIDDEN != 0 {
-        return None;
-    }
     let form = match annotation.get::<Dict>("AP")?.get::<Object>("N")? {
         Object::Dict(states) => states.get::<Stream>(annotation.get::<Name>("AS")?)?,
         single => single.into_stream()?,

@@ -12,6 +12,18 @@ const MAX_SPREAD_EMS: f64 = 0.5;
 /// A shorter row of spaced dots is an ellipsis, and no leader.
 const MIN_LEADER_BYTES: usize = 12;
 
+/// PDFDocEncoding from 0x80 to 0xA0. Its other letters are those of Latin-1.
+const PDF_DOC_HIGH: &str = "•†‡…—–ƒ⁄‹›−‰„“”‘’‚™ﬁﬂŁŒŠŸŽıłœšž\u{FFFD}€";
+
+/// Decodes a string that is text by itself, with no font (ISO 32000-1, §7.9.2.2).
+pub fn text_string(bytes: &[u8]) -> String {
+    if let Some((encoding, _)) = encoding_rs::Encoding::for_bom(bytes) {
+        return encoding.decode(bytes).0.into_owned();
+    }
+    let high = |byte: u8| PDF_DOC_HIGH.chars().nth(byte.checked_sub(0x80)?.into());
+    bytes.iter().map(|&byte| high(byte).unwrap_or(byte.into())).collect()
+}
+
 /// Adds the text of one glyph to a line that is still in the order of drawing.
 pub fn push_glyph(line: &mut String, text: &str) {
     let start = line.len();

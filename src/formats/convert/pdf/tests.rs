@@ -91,8 +91,13 @@ fn gaps_make_spaces_and_columns() {
 
 #[test]
 fn a_script_stays_on_its_line_and_a_wide_step_starts_a_block() {
-    let program = [at(50, 700, "x"), at(56, 704, "2"), at(50, 688, "next"), at(50, 650, "apart")];
-    assert_eq!(shown(program.concat()), "x2\nnext\n\napart\n");
+    let program = [
+        at(50, 700, "x"),
+        "BT /F 7 Tf 56 704 Td (2) Tj ET ".into(),
+        at(50, 688, "next"),
+        at(50, 650, "apart"),
+    ];
+    assert_eq!(shown(program.concat()), "x^2\nnext\n\napart\n");
 }
 
 #[test]
@@ -196,6 +201,50 @@ fn damage_costs_only_what_it_hides() {
     let pages = file.with_page("", at(50, 700, "kept")).first_page();
     assert_eq!(pages, format!("{DAMAGED}\n[page 2]\nkept\n"));
     assert!(matches!(refusal(&File::new().finish()), ConvertError::Damaged(_)));
+}
+
+#[test]
+fn a_stream_needs_no_checksum_but_must_not_fail_one() {
+    let mut encoder = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::none());
+    std::io::Write::write_all(&mut encoder, at(50, 700, "owes 98").as_bytes()).unwrap();
+    let whole = encoder.finish().unwrap();
+    let (checksum, mut flipped) = (whole.len() - 4, whole.clone());
+    flipped[memchr::memmem::find(&whole, b"98").unwrap()] ^= 1;
+    for (data, expected) in [
+        (&whole[..checksum], "owes 98\n"),
+        (&whole[2..checksum], "owes 98\n"),
+        (&flipped[..], DAMAGED),
+    ] {
+        let mut file = File::new();
+        let contents = file.stream("/Filter/FlateDecode", data);
+        file.page(&format!("/Contents {contents}"), "");
+        let pages = file.with_page("", at(50, 700, "kept")).first_page();
+        assert_eq!(pages, format!("{expected}\n[page 2]\nkept\n"));
+    }
+}
+
+#[test]
+fn a_field_shows_its_appearance_and_inherits_its_value() {
+    let mut file = File::new();
+    let (drawn, parent) = (file.form("", &at(0, 5, "$1.50")), file.object(b"<</FT/Btn/V/b>>"));
+    let fields = [
+        format!("<</FT/Tx/V(1.5)/Rect[85 695 185 715]/AP<</N {drawn}>>>>"),
+        "<</FT/Tx/Ff 8192/V(secret)/Rect[300 695 400 715]>>".into(),
+        format!("<</Parent {parent}/AS/Off/Rect[35 648 45 658]>>"),
+        format!("<</Parent {parent}/AS/b/Rect[65 648 75 658]>>"),
+    ];
+    let labels = at(50, 700, "Cost:") + &at(250, 700, "PIN:") + &at(50, 650, "a    b");
+    let contents = file.stream("", labels);
+    file.page(&format!("/Contents {contents}/Annots[{}]", fields.concat()), "");
+    assert_eq!(file.first_page(), "Cost: $1.50  PIN:\n\n[ ] a [x] b\n");
+}
+
+#[test]
+fn columns_that_are_made_of_spaces_keep_their_places() {
+    let rows = ["Item    Out    In", "Rent    500", "Gift           70", "Fee     1      2"];
+    let program = (0..).zip(rows).map(|(index, row)| at(50, 700 - 12 * index, row));
+    let expected = "Item | Out | In\nRent | 500 |\nGift | | 70\nFee | 1 | 2\n";
+    assert_eq!(shown(String::from_iter(program)), expected);
 }
 
 #[test]

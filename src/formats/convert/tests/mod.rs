@@ -1,5 +1,7 @@
 //! What holds for every format, and the helpers that the tests of each share.
 
+mod damage;
+mod fidelity;
 mod notebooks;
 mod samples;
 

@@ -106,6 +106,16 @@ fn format_three() {
     assert_eq!(text(bytes.as_bytes()), cells);
 }
 
+#[test]
+fn only_format_3_saves_lines_without_their_ends() {
+    let cell = |lines| json!({"cell_type": "code", "input": lines});
+    let old = json!([cell(["a", "b"]), cell(["a\n", "b"])]);
+    let old = json!({"nbformat": 3, "worksheets": [{"cells": old}]}).to_string();
+    assert_eq!(text(old.as_bytes()), "[cell 1: code]\na\nb\n\n[cell 2: code]\na\nb\n");
+    let new = json!({"nbformat": 4, "cells": [cell(["a", "b"])]}).to_string();
+    assert_eq!(text(new.as_bytes()), "[cell 1: code]\nab\n");
+}
+
 proptest! {
     #![proptest_config(crate::seeded(300))]
 

@@ -127,7 +127,18 @@ fn entries_of(name: &str) -> Vec<(String, String)> {
     for index in 0..archive.len() {
         let (mut entry, mut xml) = (archive.by_index(index).unwrap(), String::new());
         let name = entry.name().unwrap().to_string();
-        let unread = ["Layout", "Master", "theme", "Props", "ettings", "font", "comments", "Types"];
+        let unread = [
+            "Layout",
+            "Master",
+            "theme",
+            "Props",
+            "ettings",
+            "font",
+            "Types",
+            "media",
+            "embeddings",
+            ".bin",
+        ];
         if !unread.iter().any(|word| name.contains(word)) {
             entry.read_to_string(&mut xml).unwrap();
             entries.push((name, xml));
@@ -142,7 +153,7 @@ proptest! {
     /// Without `panics::contain`, which would hide a fault of ours.
     #[test]
     fn changed_xml_gives_text_or_a_refusal(
-        name in proptest::sample::select(&["pandoc.docx", "libreoffice.docx", "libreoffice.pptx", "libreoffice.xlsx"][..]),
+        name in proptest::sample::select(&["pandoc.docx", "libreoffice.docx", "libreoffice.pptx", "libreoffice.xlsx", "xlsxwriter.xlsx", "python-pptx.pptx"][..]),
         entry in any::<proptest::sample::Index>(),
         end in proptest::sample::select(&['"', '>'][..]),
         mutations in mutations(),

@@ -34,6 +34,7 @@ fn values_are_written_as_a_reader_sees_them() {
         (r#"<c s="1"><v>1e18</v></c>"#, "1000000000000000000"),
         (r#"<c s="2"><v>0.75</v></c>"#, "18:00:00"),
         (r#"<c s="3"><v>1.5</v></c>"#, "36:00:00"),
+        (r#"<c t="str"><f>A2</f><v>a_x0009_b_x005F_x0041__x</v></c>"#, "a\tb_x0041__x"),
         ("<c><f>SUM(A2,A3)</f></c>", "\"=SUM(A2,A3)\""),
         ("<c t=\"inlineStr\"><is><t>a\n[sheet B]</t></is></c>", "\"a\n\\[sheet B]\""),
     ] {
@@ -66,10 +67,16 @@ fn a_sheet_is_named_exactly_or_loosely() {
 }
 
 #[test]
-fn one_entry_is_not_read_for_many_sheets() {
-    let mut shared = entries(&[("A", &ones(&["A1"])), ("B", "")]);
-    shared[2].1 = shared[2].1.replace("sheet1", "sheet0");
-    for entries in [shared, entries(&[("A", &ones(&["A1"])), ("A", "")])] {
-        assert!(matches!(refusal(&archive(&entries)), ConvertError::Damaged(_)));
-    }
+fn a_shared_formula_without_a_value_is_moved_to_its_cell() {
+    let rows = r#"<row><c><f t="shared" si="0">B1*2</f></c></row><row><c><f t="shared" si="0"/></c></row>"#;
+    assert_eq!(shown(rows), "=B1*2\n=B2*2\n");
+}
+
+#[test]
+fn a_damaged_sheet_costs_only_itself() {
+    let one = ones(&["A1"]);
+    let mut bytes = archive(&entries(&[("A", "<row><c><v>989304</v></c></row>"), ("B", &one)]));
+    let digit = memchr::memmem::find(&bytes, b"989304").unwrap();
+    bytes[digit] ^= 1;
+    assert_eq!(text(&bytes), "[sheet A]\n[damaged, and could not be read]\n\n[sheet B]\n1\n");
 }

@@ -45,6 +45,23 @@ fn a_field_gives_its_result_and_symbols_their_letters() {
 }
 
 #[test]
+fn an_object_leaves_a_mark_and_pictures_alone_are_no_text() {
+    let object = r#"<r><object><imagedata/><OLEObject ProgID="Equation.DSMT4"/></object></r>"#;
+    assert_eq!(
+        shown(&format!("<p>{}{object}</p>", run("So "))),
+        "So [an equation, not converted]\n"
+    );
+    assert_eq!(refusal(&document("<p><r><imagedata/></r></p>", &[])), ConvertError::NoText);
+}
+
+#[test]
+fn damaged_styles_cost_a_note() {
+    let bytes = document(&paragraph("", "kept"), &[("styles", "styles.xml", "<styles>")]);
+    let note = "[this file is damaged, so some of it may be missing or wrong]";
+    assert_eq!(text(&bytes), format!("kept\n\n{note}\n"));
+}
+
+#[test]
 fn a_text_box_is_read_once() {
     let form = format!("<txbxContent>{}</txbxContent>", paragraph("", "boxed"));
     let forms = format!(

@@ -8,16 +8,14 @@ use super::lists::{BULLET, Lists};
 use super::styles::{Properties, Styles};
 use crate::formats::convert::ConvertError;
 use crate::formats::convert::office::package::{Package, Relationships};
-use crate::formats::convert::office::prose::{Effect, Phrase, table_row};
 use crate::formats::convert::office::xml::Element;
 use crate::formats::convert::office::{drawing, math};
-use crate::formats::convert::writer::one_line;
+use crate::formats::convert::prose::{Effect, Phrase, table_row};
+use crate::formats::convert::symbol_font::{Typeface, is_private_use};
+use crate::formats::convert::writer::{PICTURE, one_line};
 
 /// The most columns that Word gives a table.
 const MAX_TABLE_COLUMNS: usize = 63;
-/// The Symbol font from `A` to `Z` and from `a` to `z`.
-const SYMBOL_CAPITALS: &str = "ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ";
-const SYMBOL_LETTERS: &str = "αβχδεφγηιϕκλμνοπθρστυϖωξψζ";
 
 pub struct BodyReader<'a, 'p> {
     package: &'a mut Package<'p>,
@@ -127,8 +125,11 @@ impl<'a, 'p> BodyReader<'a, 'p> {
     }
 
     fn close(&mut self, paragraph: Paragraph, properties: Properties, blocks: &mut Vec<Block>) {
-        let text = paragraph.phrase.finish();
-        let level = properties.heading_level();
+        let (mut text, level) = (paragraph.phrase.finish(), properties.heading_level());
+        if level.is_some() {
+            // An icon's mark would become part of the section's name.
+            text = text.replace(PICTURE, "");
+        }
         // A heading's style may leave its level in the list to be understood.
         let depth = properties.list_level.or(level.map(|level| level as u32 - 1)).unwrap_or(0);
         let item = properties.list.and_then(|list| self.lists.next_item(list, depth));
@@ -202,7 +203,14 @@ impl<'a, 'p> BodyReader<'a, 'p> {
                     push_lines(&mut paragraph.anchored, &lines);
                     self.read_inline(child, style, paragraph)?;
                 }
-                "t" => paragraph.phrase.push(effect(style), &child.text().replace('\n', " ")),
+                "anchor" if is_bare_picture(child) => {
+                    paragraph.anchored.push(Block::Paragraph(PICTURE.into()));
+                }
+                "t" => {
+                    let text = style.typeface.unwrap_or_default().shown(child.text());
+                    let effect = Effect::new(style.is_struck, style.alignment);
+                    paragraph.phrase.push(effect, &text.replace('\n', " "));
+                }
                 _ => match self.stand_in(child) {
                     Some(text) => paragraph.phrase.push(Effect::None, &text),
                     None => self.read_inline(child, style, paragraph)?,
@@ -218,8 +226,15 @@ impl<'a, 'p> BodyReader<'a, 'p> {
             "tab" | "ptab" => Some("\t".into()),
             "br" | "cr" => Some("\n".into()),
             "noBreakHyphen" => Some("-".into()),
-            "sym" => Some(symbol(element).unwrap_or(char::REPLACEMENT_CHARACTER).into()),
+            "sym" => Some(symbol(element).unwrap_or(char::REPLACEMENT_CHARACTER.into())),
             "checkBox" => Some(if is_checked(element) { "[x]" } else { "[ ]" }.into()),
+            "ddList" => chosen_entry(element).map(String::from),
+            "object" => {
+                let program = element.child("OLEObject").and_then(|it| it.attribute("ProgID"));
+                Some(drawing::object(program))
+            }
+            "inline" if is_bare_picture(element) => Some(PICTURE.into()),
+            "imagedata" => Some(PICTURE.into()),
             "oMath" => Some(math::formula(element)),
             "docPr" => drawing::picture(element),
             "footnoteReference" => self.cite("footnote", element),
@@ -263,41 +278,30 @@ fn is_deleted(properties: Element) -> bool {
 }
 
 fn is_checked(check_box: Element) -> bool {
-    let state = check_box.child("checked").or(check_box.child("default"));
-    state.is_some_and(|state| state.attribute("val").is_none() || state.is_set("val"))
+    check_box.switch("checked").or(check_box.switch("default")) == Some(true)
+}
+
+/// The entry that a drop-down list shows, which is in no run of text.
+fn chosen_entry(list: Element<'_>) -> Option<&str> {
+    let index = list.number_of("result").or(list.number_of("default")).unwrap_or(0);
+    list.children_named("listEntry").nth(index as usize)?.attribute("val")
+}
+
+/// Whether a drawing is a picture that has no description.
+fn is_bare_picture(drawing: Element) -> bool {
+    drawing.path(&["graphic", "graphicData", "pic"]).is_some()
+        && drawing.child("docPr").and_then(drawing::picture).is_none()
 }
 
 fn columns(element: Element, properties: &str, name: &str) -> Option<usize> {
     Some(MAX_TABLE_COLUMNS.min(element.child(properties)?.number_of(name)? as usize))
 }
 
-fn effect(style: Properties) -> Effect {
-    match (style.is_struck, style.alignment) {
-        (Some(true), _) => Effect::Struck,
-        (_, Some("superscript")) => Effect::Raised,
-        (_, Some("subscript")) => Effect::Lowered,
-        _ => Effect::None,
-    }
-}
-
-/// What "Insert Symbol" leaves is a place in a font. These are the places in common use.
-fn symbol(element: Element) -> Option<char> {
-    let code = u32::from_str_radix(element.attribute("char")?, 16).ok()?;
-    match (element.attribute("font")?, code as u8) {
-        ("Symbol", place @ b'A'..=b'Z') => SYMBOL_CAPITALS.chars().nth((place - b'A').into()),
-        ("Symbol", place @ b'a'..=b'z') => SYMBOL_LETTERS.chars().nth((place - b'a').into()),
-        ("Symbol", 0xA3) => Some('≤'),
-        ("Symbol", 0xB0) => Some('°'),
-        ("Symbol", 0xB1) => Some('±'),
-        ("Symbol", 0xB3) => Some('≥'),
-        ("Symbol", 0xB4) => Some('×'),
-        ("Symbol", 0xAE) | ("Wingdings", 0xE0 | 0xE8) => Some('→'),
-        ("Wingdings", 0xFB) => Some('✗'),
-        ("Wingdings", 0xFC) => Some('✓'),
-        ("Wingdings", 0xFE) => Some('☑'),
-        ("Wingdings", 0x6F | 0xA8) => Some('☐'),
-        // The range for private use, where a code means nothing without its font.
-        _ if code >= 0xF000 => None,
-        _ => char::from_u32(code),
+/// What "Insert Symbol" leaves is a font and a code in it.
+fn symbol(element: Element) -> Option<String> {
+    let code = char::from_u32(u32::from_str_radix(element.attribute("char")?, 16).ok()?)?;
+    match Typeface::named(element.attribute("font")?) {
+        Typeface::Ordinary if is_private_use(code) => None,
+        typeface => Some(typeface.shown(&code.to_string()).into()),
     }
 }

@@ -9,8 +9,8 @@ use self::body::BodyReader;
 use self::lists::Lists;
 use self::styles::Styles;
 use super::package::Package;
-use super::prose::list_item;
 use crate::formats::convert::ConvertError;
+use crate::formats::convert::prose::list_item;
 use crate::formats::convert::writer::Writer;
 
 enum Block {

@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 
 use crate::formats::convert::office::xml::Element;
+use crate::formats::convert::symbol_font::Typeface;
 
 /// This limit ends a chain of styles that comes back to itself.
 const MAX_INHERITANCE_DEPTH: usize = 16;
@@ -23,20 +24,24 @@ pub struct Properties<'a> {
     /// Whether the text is on, above or below the line, as `vertAlign` says it.
     pub alignment: Option<&'a str>,
     pub is_code: Option<bool>,
+    pub typeface: Option<Typeface>,
 }
 
 impl<'a> Properties<'a> {
     /// The properties that a `pPr` and an `rPr` element state.
     fn given(paragraph: Option<Element<'a>>, run: Option<Element<'a>>) -> Self {
         let list = paragraph.and_then(|paragraph| paragraph.child("numPr"));
+        let switch = |name| run?.switch(name);
+        let font = |kind| run?.child("rFonts")?.attribute(kind);
         Self {
             outline_level: paragraph.and_then(|paragraph| paragraph.number_of("outlineLvl")),
             list: list.and_then(|list| list.value_of("numId")),
             list_level: list.and_then(|list| list.number_of("ilvl")),
-            is_hidden: switch(run, "vanish"),
-            is_struck: switch(run, "strike").max(switch(run, "dstrike")),
+            is_hidden: switch("vanish"),
+            is_struck: switch("strike").max(switch("dstrike")),
             alignment: run.and_then(|run| run.value_of("vertAlign")),
             is_code: None,
+            typeface: font("asciiTheme").or(font("ascii")).or(font("hAnsi")).map(Typeface::named),
         }
     }
 
@@ -61,6 +66,7 @@ impl<'a> Properties<'a> {
             is_struck: self.is_struck.or(beneath.is_struck),
             alignment: self.alignment.or(beneath.alignment),
             is_code: self.is_code.or(beneath.is_code),
+            typeface: self.typeface.or(beneath.typeface),
         }
     }
 
@@ -68,10 +74,6 @@ impl<'a> Properties<'a> {
     pub fn heading_level(self) -> Option<usize> {
         self.outline_level.filter(|&level| level < BODY_LEVEL).map(|level| level as usize + 1)
     }
-}
-
-fn switch(properties: Option<Element>, name: &str) -> Option<bool> {
-    Some(!matches!(properties?.child(name)?.attribute("val"), Some("0" | "false" | "off")))
 }
 
 /// The properties of each style, with those that it inherits, by its id.

@@ -1,4 +1,4 @@
-//! How the rows, list items and runs of Word and PowerPoint are written: as a web page's are.
+//! How the rows, list items and runs of a document are written: as a web page's are.
 
 use crate::formats::convert::writer::one_line;
 use crate::formats::superscript::Script;
@@ -23,6 +23,18 @@ pub enum Effect {
     Struck,
     Raised,
     Lowered,
+}
+
+impl Effect {
+    /// From a run's `strike` and `vertAlign`, which Word and Excel spell alike.
+    pub fn new(is_struck: Option<bool>, alignment: Option<&str>) -> Self {
+        match (is_struck, alignment) {
+            (Some(true), _) => Self::Struck,
+            (_, Some("superscript")) => Self::Raised,
+            (_, Some("subscript")) => Self::Lowered,
+            _ => Self::None,
+        }
+    }
 }
 
 /// The text of a paragraph. An editor splits runs anywhere, so an effect is marked once for all

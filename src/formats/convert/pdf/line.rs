@@ -1,0 +1,210 @@
+//! A line is the glyphs on one baseline, gathered into words that know their places.
+
+use std::ops::Range;
+
+use hayro_interpret::kurbo::{Point, Vec2};
+
+use super::spelling;
+use crate::formats::convert::prose::{Effect, Phrase};
+
+// Distances in ems.
+/// A baseline that moves further starts a new line. Scripts move less.
+const NEW_LINE_SHIFT: f64 = 0.6;
+/// A wider gap is a space. Kerning is narrower.
+const SPACE_GAP: f64 = 0.13;
+/// A wider gap may part the cells of a table, at its tightest.
+pub const CELL_GAP: f64 = 0.8;
+/// A wider gap is no space of running text, and is written as two spaces.
+pub const COLUMN_GAP: f64 = 1.5;
+/// How far above the baseline a superscript stands at least, and how far below it a subscript.
+const MIN_RISE: f64 = 0.2;
+const MIN_DROP: f64 = 0.1;
+/// A small glyph that reaches further back is part of a logo, like the A of LaTeX, or an index.
+const MAX_SCRIPT_OVERLAP: f64 = 0.25;
+/// The sizes of a script, in ems of its text. The text beside a drop cap is smaller still.
+const SCRIPT_SIZES: Range<f64> = 0.45..0.9;
+
+/// Where a glyph stands on the page.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub origin: Point,
+    pub direction: Vec2,
+    pub width: f64,
+    pub em: f64,
+}
+
+impl Place {
+    /// The glyph's origin in the coordinates of a line that runs in `direction`.
+    fn turned(self, direction: Vec2) -> Point {
+        Point::new(direction.dot(self.origin.to_vec2()), direction.cross(self.origin.to_vec2()))
+    }
+}
+
+/// A line's coordinates are turned with it: x runs along the line, y across and down.
+pub struct TextLine {
+    /// The words in the order of drawing.
+    pub words: Vec<Word>,
+    /// The words as they are written out, once the layout has joined them.
+    pub text: String,
+    /// The direction of writing, as a unit vector on the page.
+    pub direction: Vec2,
+    pub left: f64,
+    pub right: f64,
+    pub baseline: f64,
+    pub em: f64,
+    /// The size and the baseline of the last text that was no script.
+    body: Type,
+    is_space_due: bool,
+}
+
+/// Glyphs with no space between them, and all on, above or below the baseline.
+pub struct Word {
+    pub text: String,
+    pub left: f64,
+    pub right: f64,
+    pub follows_space: bool,
+    pub effect: Effect,
+}
+
+#[derive(Clone, Copy)]
+struct Type {
+    em: f64,
+    baseline: f64,
+}
+
+impl Type {
+    /// Whether this type is a superscript or a subscript beside `body`.
+    fn effect_beside(self, body: Self) -> Effect {
+        match (body.baseline - self.baseline) / body.em {
+            _ if !SCRIPT_SIZES.contains(&(self.em / body.em)) => Effect::None,
+            rise if rise > MIN_RISE => Effect::Raised,
+            rise if rise < -MIN_DROP => Effect::Lowered,
+            _ => Effect::None,
+        }
+    }
+}
+
+impl TextLine {
+    pub fn new(place: Place, text: &str) -> Self {
+        let Place { direction, width, em, .. } = place;
+        let Point { x: left, y: baseline } = place.turned(direction);
+        let mut line = Self {
+            words: Vec::new(),
+            text: String::new(),
+            direction,
+            left,
+            right: left + width,
+            baseline,
+            em,
+            body: Type { em, baseline },
+            is_space_due: false,
+        };
+        line.push(place, text);
+        line
+    }
+
+    /// Adds a glyph that was drawn after `last`, unless it belongs to another line.
+    pub fn continue_with(&mut self, last: Place, place: Place, text: &str) -> bool {
+        let (from, to) = (last.turned(self.direction), place.turned(self.direction));
+        let em = last.em.max(place.em);
+        // From a raised glyph to a lowered one is further than from the line to either.
+        let shift = (to.y - from.y).abs().min((to.y - self.baseline).abs());
+        if place.direction.dot(last.direction) < 0.9 || shift > NEW_LINE_SHIFT * em {
+            return false;
+        }
+        let gap = (to.x - from.x - last.width) / em;
+        let gap_behind = (from.x - to.x - place.width) / em;
+        let overlaps = gap.max(gap_behind) * em < -0.5 * last.width.min(place.width);
+        if let Some(word) = self.words.last_mut().filter(|_| !self.is_space_due) {
+            if overlaps && spelling::combine_accent(&mut word.text, text) {
+                word.right = word.right.max(to.x + place.width);
+                self.right = self.right.max(word.right);
+                return true;
+            }
+            self.is_space_due =
+                gap.max(gap_behind) > SPACE_GAP && !spelling::needs_no_space(&word.text, text, gap);
+        }
+        if gap_behind > COLUMN_GAP {
+            return false;
+        }
+        self.push(place, text);
+        (self.left, self.right) = (self.left.min(to.x), self.right.max(to.x + place.width));
+        if place.em > self.em {
+            (self.em, self.baseline) = (place.em, to.y);
+        }
+        true
+    }
+
+    fn push(&mut self, place: Place, text: &str) {
+        let is_blank = |c: char| c.is_whitespace() || c.is_control();
+        let (Point { x: left, y: baseline }, ink) =
+            (place.turned(self.direction), text.trim_matches(is_blank));
+        self.is_space_due |= text.starts_with(is_blank);
+        if ink.is_empty() {
+            // A glyph with no text at all is the rest of the one before.
+            if let Some(word) = self.words.last_mut().filter(|_| !self.is_space_due) {
+                word.right = word.right.max(left + place.width);
+            }
+            return;
+        }
+        let effect = self.effect_of(Type { em: place.em, baseline }, left);
+        let follows_space = std::mem::replace(&mut self.is_space_due, text.ends_with(is_blank));
+        if follows_space || self.words.last().is_none_or(|word| word.effect != effect) {
+            self.words.push(Word { text: String::new(), left, right: left, follows_space, effect });
+        }
+        if let Some(word) = self.words.last_mut() {
+            spelling::push_glyph(&mut word.text, ink);
+            (word.left, word.right) = (word.left.min(left), word.right.max(left + place.width));
+        }
+    }
+
+    /// Whether the next glyph, in `next` type at `left`, is a script.
+    fn effect_of(&mut self, next: Type, left: f64) -> Effect {
+        let mut effect = Effect::None;
+        if let Some(word) = self.words.last() {
+            let gap = (left - word.right) / self.body.em.max(next.em);
+            if gap < CELL_GAP && (gap > -MAX_SCRIPT_OVERLAP || word.effect != Effect::None) {
+                effect = next.effect_beside(self.body);
+            }
+        }
+        // A line may start with a script, such as a footnote's number, which shows only now.
+        if let [first] = &mut self.words[..]
+            && left - first.right < CELL_GAP * next.em
+            && self.body.effect_beside(next) == Effect::Raised
+        {
+            first.effect = Effect::Raised;
+        }
+        if effect == Effect::None {
+            self.body = next;
+        }
+        effect
+    }
+
+    /// The runs of words between the gaps that are wider than `ems`.
+    pub fn split(&self, ems: f64) -> impl Iterator<Item = &[Word]> {
+        let widest = ems * self.em;
+        self.words
+            .chunk_by(move |word, next| !next.follows_space || next.left - word.right <= widest)
+    }
+
+    pub fn joined(&self) -> String {
+        Vec::from_iter(self.split(COLUMN_GAP).map(joined)).join("  ")
+    }
+
+    pub fn is_parallel(&self, other: &Self) -> bool {
+        self.direction.dot(other.direction) > 0.999
+    }
+}
+
+/// The text of `words`, with their scripts marked.
+pub fn joined(words: &[Word]) -> String {
+    let mut phrase = Phrase::default();
+    for (index, word) in words.iter().enumerate() {
+        if word.follows_space && index > 0 {
+            let is_in_script = words[index - 1].effect == word.effect;
+            phrase.push(if is_in_script { word.effect } else { Effect::None }, " ");
+        }
+        phrase.push(word.effect, &word.text);
+    }
+    phrase.finish()
+}

@@ -1,0 +1,143 @@
+//! A PDF has no tables, only words that line up. Spaces are enough to part the cells of full rows,
+//! but they cannot show which cell a row leaves empty, and a debit would read like a credit. So a
+//! table with an empty cell is written with bars, as one in Word is.
+
+use super::line::{self, CELL_GAP, COLUMN_GAP, TextLine, Word};
+use crate::formats::convert::prose::table_row;
+
+/// Each cell is compared with each column.
+const MAX_COLUMNS: usize = 64;
+/// Lines further apart than this many ems are not in one table.
+const MAX_ROW_SHIFT: f64 = 4.0;
+/// Between two rows there may be a subheading, or the further lines of a cell.
+const MAX_LINES_BETWEEN_ROWS: usize = 4;
+
+struct Cell<'a> {
+    words: &'a [Word],
+    left: f64,
+    right: f64,
+}
+
+struct Column {
+    left: f64,
+    right: f64,
+    has_header: bool,
+    /// Whether a row below the first has a cell in the column.
+    has_body: bool,
+}
+
+/// Rewrites the text of the lines that are the rows of a table with empty cells.
+pub fn mark_empty_cells(mut lines: &mut [TextLine]) {
+    while let Some(start) = lines.iter().position(is_row) {
+        let length = table_length(&lines[start..]);
+        let (table, rest) = lines[start..].split_at_mut(length);
+        if let Some(texts) = barred_rows(table) {
+            for (line, text) in table.iter_mut().zip(texts) {
+                line.text = text;
+            }
+        }
+        lines = rest;
+    }
+}
+
+fn is_row(line: &TextLine) -> bool {
+    line.split(CELL_GAP).nth(1).is_some()
+}
+
+/// How many of `lines`, of which the first is a row, belong to one table.
+fn table_length(lines: &[TextLine]) -> usize {
+    let (mut length, mut width) = (1, lines[0].right - lines[0].left);
+    for (index, line) in lines.iter().enumerate().skip(1) {
+        let above = &lines[index - 1];
+        let is_near = (line.baseline - above.baseline).abs() < MAX_ROW_SHIFT * line.em;
+        if !line.is_parallel(above) || !is_near || index - length > MAX_LINES_BETWEEN_ROWS {
+            break;
+        }
+        if is_row(line) {
+            (length, width) = (index + 1, width.max(line.right - line.left));
+        } else if line.right - line.left > 0.6 * width {
+            // Running text.
+            break;
+        }
+    }
+    length
+}
+
+/// The text of each line, if the lines make a grid in which an empty cell comes before a full one.
+fn barred_rows(lines: &[TextLine]) -> Option<Vec<String>> {
+    let all = Vec::from_iter(lines.iter().map(cells));
+    let rows = Vec::from_iter(all.iter().map(Vec::as_slice).filter(|row| row.len() > 1));
+    let spread = lines.iter().filter(|line| line.split(COLUMN_GAP).nth(1).is_some()).count();
+    // The spaces of justified text can be as wide as those of a tight table, but seldom wider.
+    if rows.len() < 2 || 2 * spread < rows.len() {
+        return None;
+    }
+    let columns = columns(&rows)?;
+    let (mut texts, mut has_empty_cell) = (Vec::new(), false);
+    for row in &all {
+        let (mut fields, mut is_covered) =
+            (vec![String::new(); columns.len()], vec![false; columns.len()]);
+        for cell in row {
+            let spanned = overlapped(&columns, cell);
+            fields[spanned.start.min(columns.len() - 1)] += &(line::joined(cell.words) + " ");
+            is_covered[spanned].fill(true);
+        }
+        // Empty cells at the end of a row move no other cell.
+        has_empty_cell |= row.len() > 1 && is_covered.windows(2).any(|pair| pair == [false, true]);
+        texts.push(table_row(&fields)?);
+    }
+    Some(texts).filter(|_| has_empty_cell)
+}
+
+fn cells(line: &TextLine) -> Vec<Cell<'_>> {
+    let cells = line.split(CELL_GAP).map(|words| Cell {
+        words,
+        left: words.iter().map(|word| word.left).fold(f64::INFINITY, f64::min),
+        right: words.iter().map(|word| word.right).fold(f64::NEG_INFINITY, f64::max),
+    });
+    cells.collect()
+}
+
+/// The columns from left to right, or `None` if the rows do not line up.
+fn columns(rows: &[&[Cell]]) -> Option<Vec<Column>> {
+    // The fullest rows go first, so that a cell which spans columns finds them there.
+    let mut fullest = Vec::from_iter(rows.iter().enumerate());
+    fullest.sort_by_key(|(_, row)| std::cmp::Reverse(row.len()));
+    let mut columns: Vec<Column> = Vec::new();
+    for (number, row) in &fullest {
+        for cell in row.iter() {
+            let (found, &Cell { left, right, .. }) = (overlapped(&columns, cell), cell);
+            let column = Column { left, right, has_header: *number == 0, has_body: *number > 0 };
+            match found.len() {
+                0 if columns.len() == MAX_COLUMNS => return None,
+                0 => columns.insert(found.start, column),
+                1 => columns[found.start].absorb(&column),
+                _ => {}
+            }
+        }
+    }
+    // A header that is set to the left need not overlap figures that are set to the right.
+    columns.dedup_by(|next, kept| {
+        let is_one = kept.has_header != next.has_header && kept.has_body != next.has_body;
+        if is_one {
+            kept.absorb(next);
+        }
+        is_one
+    });
+    let most_cells = fullest.first()?.1.len();
+    Some(columns).filter(|columns| columns.len() <= most_cells + most_cells / 2)
+}
+
+impl Column {
+    fn absorb(&mut self, other: &Self) {
+        (self.left, self.right) = (self.left.min(other.left), self.right.max(other.right));
+        self.has_header |= other.has_header;
+        self.has_body |= other.has_body;
+    }
+}
+
+/// The columns that `cell` overlaps. With none, the range starts where its column would go.
+fn overlapped(columns: &[Column], cell: &Cell) -> std::ops::Range<usize> {
+    let start = columns.partition_point(|column| column.right <= cell.left);
+    start..start + columns[start..].partition_point(|column| column.left < cell.right)
+}
