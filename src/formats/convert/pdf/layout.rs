@@ -46,9 +46,10 @@ pub fn text(mut lines: Vec<TextLine>) -> String {
     for line in &mut lines {
         line.text = line.joined();
     }
-    table::mark_empty_cells(&mut lines);
+    table::align_columns(&mut lines);
     for line in &mut lines {
         line.text = spelling::in_reading_order(&line.text);
+        line.text.truncate(line.text.trim_end().len());
         spelling::shorten_leader(&mut line.text);
     }
     let compounds = spelling::compounds(lines.iter().map(|line| line.text.as_str()));

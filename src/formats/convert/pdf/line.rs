@@ -20,9 +20,11 @@ pub const COLUMN_GAP: f64 = 1.5;
 const MIN_RISE: f64 = 0.2;
 const MIN_DROP: f64 = 0.1;
 /// A small glyph that reaches further back is part of a logo, like the A of LaTeX, or an index.
-const MAX_SCRIPT_OVERLAP: f64 = 0.25;
+const MAX_SCRIPT_OVERLAP: f64 = 0.15;
 /// The sizes of a script, in ems of its text. The text beside a drop cap is smaller still.
 const SCRIPT_SIZES: Range<f64> = 0.45..0.9;
+
+pub const SEPARATOR: &str = "  ";
 
 /// Where a glyph stands on the page.
 #[derive(Clone, Copy)]
@@ -188,7 +190,7 @@ impl TextLine {
     }
 
     pub fn joined(&self) -> String {
-        Vec::from_iter(self.split(COLUMN_GAP).map(joined)).join("  ")
+        Vec::from_iter(self.split(COLUMN_GAP).map(joined)).join(SEPARATOR)
     }
 
     pub fn is_parallel(&self, other: &Self) -> bool {
@@ -199,12 +201,16 @@ impl TextLine {
 /// The text of `words`, with their scripts marked.
 pub fn joined(words: &[Word]) -> String {
     let mut phrase = Phrase::default();
-    for (index, word) in words.iter().enumerate() {
-        if word.follows_space && index > 0 {
-            let is_in_script = words[index - 1].effect == word.effect;
-            phrase.push(if is_in_script { word.effect } else { Effect::None }, " ");
+    let mut last_effect = None;
+    for word in words {
+        // A lowered number may join another. Lowered letters read well enough unmarked.
+        let is_number = || word.text.bytes().all(|byte| byte.is_ascii_digit());
+        let is_plain = word.effect == Effect::Lowered && !is_number();
+        let effect = if is_plain { Effect::None } else { word.effect };
+        if let Some(last) = last_effect.replace(effect).filter(|_| word.follows_space) {
+            phrase.push(if last == effect { effect } else { Effect::None }, " ");
         }
-        phrase.push(word.effect, &word.text);
+        phrase.push(effect, &word.text);
     }
     phrase.finish()
 }

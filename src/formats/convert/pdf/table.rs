@@ -1,12 +1,16 @@
-//! A PDF has no tables, only words that line up. Spaces are enough to part the cells of full rows,
-//! but they cannot show which cell a row leaves empty, and a debit would read like a credit. So a
-//! table with an empty cell is written with bars, as one in Word is.
+//! A PDF has no tables, only words that line up. Two spaces are enough to part the cells of full
+//! rows, but cannot show which cell a row leaves empty, and a debit would read like a credit. So a
+//! table with an empty cell is padded until its columns line up in the text too.
+//!
+//! Bars between the cells would be shorter, but a listing with comments looks like a table, and
+//! they would change its code.
 
-use super::line::{self, CELL_GAP, COLUMN_GAP, TextLine, Word};
-use crate::formats::convert::prose::table_row;
+use super::line::{self, CELL_GAP, COLUMN_GAP, SEPARATOR, TextLine, Word};
 
 /// Each cell is compared with each column.
 const MAX_COLUMNS: usize = 64;
+/// One long cell widens its column for every row, but by no more than this.
+const MAX_COLUMN_CHARS: usize = 60;
 /// Lines further apart than this many ems are not in one table.
 const MAX_ROW_SHIFT: f64 = 4.0;
 /// Between two rows there may be a subheading, or the further lines of a cell.
@@ -27,11 +31,11 @@ struct Column {
 }
 
 /// Rewrites the text of the lines that are the rows of a table with empty cells.
-pub fn mark_empty_cells(mut lines: &mut [TextLine]) {
+pub fn align_columns(mut lines: &mut [TextLine]) {
     while let Some(start) = lines.iter().position(is_row) {
         let length = table_length(&lines[start..]);
         let (table, rest) = lines[start..].split_at_mut(length);
-        if let Some(texts) = barred_rows(table) {
+        if let Some(texts) = aligned_rows(table) {
             for (line, text) in table.iter_mut().zip(texts) {
                 line.text = text;
             }
@@ -64,7 +68,7 @@ fn table_length(lines: &[TextLine]) -> usize {
 }
 
 /// The text of each line, if the lines make a grid in which an empty cell comes before a full one.
-fn barred_rows(lines: &[TextLine]) -> Option<Vec<String>> {
+fn aligned_rows(lines: &[TextLine]) -> Option<Vec<String>> {
     let all = Vec::from_iter(lines.iter().map(cells));
     let rows = Vec::from_iter(all.iter().map(Vec::as_slice).filter(|row| row.len() > 1));
     let spread = lines.iter().filter(|line| line.split(COLUMN_GAP).nth(1).is_some()).count();
@@ -73,20 +77,40 @@ fn barred_rows(lines: &[TextLine]) -> Option<Vec<String>> {
         return None;
     }
     let columns = columns(&rows)?;
-    let (mut texts, mut has_empty_cell) = (Vec::new(), false);
-    for row in &all {
-        let (mut fields, mut is_covered) =
-            (vec![String::new(); columns.len()], vec![false; columns.len()]);
-        for cell in row {
-            let spanned = overlapped(&columns, cell);
-            fields[spanned.start.min(columns.len() - 1)] += &(line::joined(cell.words) + " ");
-            is_covered[spanned].fill(true);
+    // Empty cells at the end of a row move no other cell.
+    let skips_a_column = |row: &&[Cell]| {
+        let mut next = 0;
+        row.iter()
+            .map(|cell| overlapped(&columns, cell))
+            .any(|spanned| spanned.start > std::mem::replace(&mut next, spanned.end))
+    };
+    if rows.iter().any(skips_a_column) { Some(padded(&all, &columns)) } else { None }
+}
+
+/// Each row with its cells at the starts of their columns, and all of one length.
+fn padded(rows: &[Vec<Cell>], columns: &[Column]) -> Vec<String> {
+    let mut widths = vec![0; columns.len() + 1];
+    for cell in rows.iter().flatten() {
+        let spanned = overlapped(columns, cell);
+        if spanned.len() == 1 {
+            let chars = line::joined(cell.words).chars().count().min(MAX_COLUMN_CHARS);
+            widths[spanned.start] = widths[spanned.start].max(chars + SEPARATOR.len());
         }
-        // Empty cells at the end of a row move no other cell.
-        has_empty_cell |= row.len() > 1 && is_covered.windows(2).any(|pair| pair == [false, true]);
-        texts.push(table_row(&fields)?);
     }
-    Some(texts).filter(|_| has_empty_cell)
+    let start_of = |column: usize| widths[..column].iter().sum::<usize>();
+    let mut texts = Vec::new();
+    for row in rows {
+        let (mut text, mut chars) = (String::new(), 0);
+        for cell in row {
+            let padding = start_of(overlapped(columns, cell).start).saturating_sub(chars);
+            let field = " ".repeat(padding) + &line::joined(cell.words) + SEPARATOR;
+            chars += field.chars().count();
+            text += &field;
+        }
+        // A row in a right-to-left script is yet to be turned, and then starts at this end.
+        texts.push(text + &" ".repeat(start_of(columns.len()).saturating_sub(chars)));
+    }
+    texts
 }
 
 fn cells(line: &TextLine) -> Vec<Cell<'_>> {

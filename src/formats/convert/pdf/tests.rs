@@ -243,7 +243,7 @@ fn a_field_shows_its_appearance_and_inherits_its_value() {
 fn columns_that_are_made_of_spaces_keep_their_places() {
     let rows = ["Item    Out    In", "Rent    500", "Gift           70", "Fee     1      2"];
     let program = (0..).zip(rows).map(|(index, row)| at(50, 700 - 12 * index, row));
-    let expected = "Item | Out | In\nRent | 500 |\nGift | | 70\nFee | 1 | 2\n";
+    let expected = "Item  Out  In\nRent  500\nGift       70\nFee   1    2\n";
     assert_eq!(shown(String::from_iter(program)), expected);
 }
 

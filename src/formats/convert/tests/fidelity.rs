@@ -68,16 +68,16 @@ Bowls | 4 | 5 | 6
 }
 
 #[test]
-fn a_pdf_marks_its_scripts_and_its_empty_cells() {
+fn a_pdf_marks_its_scripts_and_keeps_cells_in_their_columns() {
     let expected = "\
 [page 1]
 Take 10^3 mg of H2O for $50^1.
 
-Item | Debit | Credit
+Item    Debit  Credit
 
-Rent | 500 |
+Rent    500
 
-Refund | | 500
+Refund         500
 
 ^(1)20 more by post.
 ";
@@ -86,9 +86,9 @@ Refund | | 500
 [page 1]
 Written in LATEX, where 2^10 is not 210.
 
-Item | Debit | Credit | Balance
-Rent | 500 | | 1500
-Refund | | 500 | 2000
+Item    Debit  Credit  Balance
+Rent    500            1500
+Refund         500     2000
 ";
     assert_eq!(text(&sample("pdflatex-table.pdf")), expected);
 }

@@ -145,7 +145,7 @@ impl RichText {
     pub fn new(string: Element) -> Self {
         let (mut phrase, mut inheriting_bytes, mut has_own_font) = (Phrase::default(), 0, false);
         for run in [string].into_iter().chain(string.children_named("r")) {
-            let text = unescaped(run.child("t").map_or("", Element::text));
+            let text = unescaped(run.child("t").map_or("", kept_text));
             let font = run.child("rPr").map(Font::new);
             has_own_font |= font.is_some();
             if !has_own_font {
@@ -161,6 +161,11 @@ impl RichText {
         let (inheriting, rest) = self.text.split_at(self.inheriting_bytes);
         font.set(inheriting, rest)
     }
+}
+
+/// Excel drops the spaces around a text unless they are said to be part of it.
+fn kept_text(text: Element<'_>) -> &str {
+    if text.attribute("space") == Some("preserve") { text.text() } else { text.text().trim_ascii() }
 }
 
 /// Reads `_x000D_`, which is how a workbook writes a UTF-16 unit that XML cannot hold.
