@@ -89,6 +89,11 @@ add("Ways: ",
     '<m:oMath><m:d><m:e><m:f><m:fPr><m:type m:val="noBar"/></m:fPr><m:num><m:r><m:t>n</m:t></m:r></m:num>'
     "<m:den><m:r><m:t>k</m:t></m:r></m:den></m:f></m:e></m:d></m:oMath>")
 document.add_paragraph("See ").add_run().add_picture("pillow-still.gif")
+table = document.add_table(0, 4)
+for row in [("Item", "Remark", "Debit", "Credit"), ("Rent", "May", "500", ""),
+            ("Back", "The deposit of the flat", "", "500")]:
+    for cell, text in zip(table.add_row().cells, row):
+        cell.text = text
 document.save("python-docx.docx")
 
 talk = pptx.Presentation()
@@ -140,7 +145,9 @@ filled.write("reportlab.pdf")
 EOF
 
 libreoffice --convert-to docx python-docx.docx
+libreoffice --convert-to pdf python-docx.docx
 libreoffice --convert-to xlsx xlsxwriter.xlsx
+mv "$scratch/python-docx.pdf" libreoffice-form.pdf
 mv "$scratch/python-docx.docx" libreoffice-form.docx
 mv "$scratch/xlsxwriter.xlsx" libreoffice-formats.xlsx
 pdflatex -interaction=batchmode -output-directory="$scratch" sources/accounts.tex

@@ -132,17 +132,23 @@ fn guess(glyph: &Glyph) -> char {
     }
 }
 
-/// The typeface of a glyph's font, whose name may follow the tag of a subset: `ABCDEF+SymbolMT`.
-fn typeface(glyph: &Glyph) -> Typeface {
-    let Glyph::Outline(outline) = glyph else { return Typeface::Ordinary };
-    let name = outline.font_data().and_then(|font| font.postscript_name).unwrap_or_default();
-    Typeface::named(name.rsplit('+').next().unwrap_or_default())
+/// The name of a glyph's font, without the tag of a subset, as in `ABCDEF+SymbolMT`.
+fn font_name(glyph: &Glyph) -> Option<String> {
+    let Glyph::Outline(outline) = glyph else { return None };
+    outline.font_data()?.postscript_name?.rsplit('+').next().map(String::from)
+}
+
+/// A symbol font has no Latin letters, so one that is said to draw `c` gives the code that was
+/// typed. LibreOffice draws the letters of Symbol with a font of its own.
+fn typeface(font: &str, c: char) -> Typeface {
+    if font == "OpenSymbol" && c.is_ascii() { Typeface::Symbol } else { Typeface::named(font) }
 }
 
 impl<'a> Device<'a> for Collector {
     /// Invisible text counts too: it is how a scan holds what OCR has read.
     fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, _: &DrawMode) {
         let mut buffer = [0; 4];
+        let font = run.glyphs().first().and_then(|glyph| font_name(glyph)).unwrap_or_default();
         for (index, glyph) in run.glyphs().iter().enumerate() {
             let place = Place::new(glyph, self.to_page * props.transform, run.writing_mode());
             if index == 0 && self.is_overprint(place, run.glyphs()) {
@@ -158,8 +164,9 @@ impl<'a> Device<'a> for Collector {
             };
             match text {
                 Some(BfString::String(text)) => self.add(place, &text),
-                Some(BfString::Char(c)) if is_private_use(c) => {
-                    self.add(place, &typeface(glyph).shown(c.encode_utf8(&mut buffer)));
+                Some(BfString::Char(c)) if c.is_ascii_alphabetic() || is_private_use(c) => {
+                    let typeface = typeface(&font, c);
+                    self.add(place, &typeface.shown(c.encode_utf8(&mut buffer)));
                 }
                 Some(BfString::Char(c)) => self.add(place, c.encode_utf8(&mut buffer)),
                 None => self.add(place, guess(glyph).encode_utf8(&mut buffer)),

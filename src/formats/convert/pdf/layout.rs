@@ -43,11 +43,12 @@ impl<'a> Block<'a> {
 /// The text of a page, with a blank line between its blocks.
 pub fn text(mut lines: Vec<TextLine>) -> String {
     lines.retain(|line| !line.words.is_empty());
-    for line in &mut lines {
-        line.text = line.joined();
-    }
     table::align_columns(&mut lines);
+    lines.retain(|line| !line.words.is_empty());
     for line in &mut lines {
+        if line.text.is_empty() {
+            line.text = line.joined();
+        }
         line.text = spelling::in_reading_order(&line.text);
         line.text.truncate(line.text.trim_end().len());
         spelling::shorten_leader(&mut line.text);

@@ -14,7 +14,7 @@ const MAX_COLUMN_CHARS: usize = 60;
 /// Lines further apart than this many ems are not in one table.
 const MAX_ROW_SHIFT: f64 = 4.0;
 /// Between two rows there may be a subheading, or the further lines of a cell.
-const MAX_LINES_BETWEEN_ROWS: usize = 4;
+const MAX_LINES_BETWEEN_ROWS: usize = 8;
 
 struct Cell<'a> {
     words: &'a [Word],
@@ -30,10 +30,11 @@ struct Column {
     has_body: bool,
 }
 
-/// Rewrites the text of the lines that are the rows of a table with empty cells.
+/// Writes the text of the lines that are the rows of a table with empty cells. Every line must
+/// have words, but some may be left with none.
 pub fn align_columns(mut lines: &mut [TextLine]) {
     while let Some(start) = lines.iter().position(is_row) {
-        let length = table_length(&lines[start..]);
+        let length = gather_rows(&mut lines[start..]);
         let (table, rest) = lines[start..].split_at_mut(length);
         if let Some(texts) = aligned_rows(table) {
             for (line, text) in table.iter_mut().zip(texts) {
@@ -48,23 +49,43 @@ fn is_row(line: &TextLine) -> bool {
     line.split(CELL_GAP).nth(1).is_some()
 }
 
-/// How many of `lines`, of which the first is a row, belong to one table.
-fn table_length(lines: &[TextLine]) -> usize {
-    let (mut length, mut width) = (1, lines[0].right - lines[0].left);
-    for (index, line) in lines.iter().enumerate().skip(1) {
-        let above = &lines[index - 1];
-        let is_near = (line.baseline - above.baseline).abs() < MAX_ROW_SHIFT * line.em;
-        if !line.is_parallel(above) || !is_near || index - length > MAX_LINES_BETWEEN_ROWS {
+/// Finds how many of `lines`, of which the first is a row, belong to one table. A row that a
+/// wrapped cell has interrupted is put together again, which leaves lines without words.
+fn gather_rows(lines: &mut [TextLine]) -> usize {
+    let (mut length, mut width, mut bottom) =
+        (1, lines[0].right - lines[0].left, lines[0].baseline);
+    for index in 1..lines.len() {
+        let (earlier, [line, ..]) = lines.split_at_mut(index) else { break };
+        let above = &earlier[index - 1];
+        if !line.is_parallel(above) || index - length > MAX_LINES_BETWEEN_ROWS {
             break;
         }
-        if is_row(line) {
+        // From a denominator back to its formula is less than a line.
+        let goes_back = above.baseline - line.baseline > 0.9 * line.em;
+        let mut recent = earlier.iter_mut().rev().take(1 + MAX_LINES_BETWEEN_ROWS);
+        if goes_back && let Some(row) = recent.find(|row| continues(row, line)) {
+            line.words[0].follows_space = true;
+            row.words.append(&mut line.words);
+            row.right = line.right;
+            (length, width) = (index + 1, width.max(row.right - row.left));
+        } else if (line.baseline - bottom).abs() > MAX_ROW_SHIFT * line.em {
+            break;
+        } else if is_row(line) {
             (length, width) = (index + 1, width.max(line.right - line.left));
         } else if line.right - line.left > 0.6 * width {
             // Running text.
             break;
         }
+        bottom = bottom.max(line.baseline);
     }
     length
+}
+
+/// Whether `line` has more cells of `row`.
+fn continues(row: &TextLine, line: &TextLine) -> bool {
+    !row.words.is_empty()
+        && (row.baseline - line.baseline).abs() < 0.1 * line.em
+        && row.right < line.left
 }
 
 /// The text of each line, if the lines make a grid in which an empty cell comes before a full one.

@@ -31,7 +31,8 @@ Dry first
 
 #[test]
 fn word_gives_symbols_choices_binomials_and_a_mark_for_a_picture() {
-    let expected = "Take 5 μg.\n\nVerdict: fail\n\nWays: $\\binom{n}{k}$\n\nSee [picture]\n";
+    let expected = "Take 5 μg.\n\nVerdict: fail\n\nWays: $\\binom{n}{k}$\n\nSee [picture]\n\n\
+        Item | Remark | Debit | Credit\nRent | May | 500 |\nBack | The deposit of the flat | | 500\n";
     assert_eq!(text(&sample("python-docx.docx")), expected);
     // LibreOffice saves a binomial as a stack of two lines.
     let stacked = expected.replace(r"\binom{n}{k}", r"(n \\ k)");
@@ -91,6 +92,27 @@ Rent    500            1500
 Refund         500     2000
 ";
     assert_eq!(text(&sample("pdflatex-table.pdf")), expected);
+}
+
+#[test]
+fn a_wrapped_cell_and_a_symbol_font_survive_printing() {
+    let expected = "\
+[page 1]
+Take 5 μg.
+
+Verdict: fail
+";
+    let printed = text(&sample("libreoffice-form.pdf"));
+    assert!(printed.starts_with(expected), "{printed}");
+    let table = "\
+Item  Remark          Debit  Credit
+
+Rent  May             500
+
+Back  The deposit of         500
+      the flat
+";
+    assert!(printed.ends_with(table), "{printed}");
 }
 
 #[test]
