@@ -48,6 +48,9 @@ pub enum WarningKind {
     QuotesWithheld(Withholding, Vec<Label>),
     /// An `--exclude` with a comma outside braces.
     CommaList,
+    AnimatedGif,
+    /// A `json` body with neither a prompt nor an injection.
+    NoMessage,
 }
 
 impl WarningKind {
@@ -65,6 +68,7 @@ impl WarningKind {
             Self::ChangedSinceDiff => "changed",
             Self::Withheld(..) | Self::QuotesWithheld(..) | Self::PicturesWithheld(_) => "withheld",
             Self::CommaList => "pattern",
+            Self::AnimatedGif | Self::NoMessage => "unsupported",
         }
     }
 
@@ -132,6 +136,8 @@ impl fmt::Display for WarningKind {
             }
             Self::Spelling(found) => write!(f, "was read as {found}"),
             Self::CommaList => f.write_str("is one pattern, comma and all. Repeat --exclude for each, or write a choice in braces, as in *.{md,txt}"),
+            Self::AnimatedGif => f.write_str("is an animated GIF, which some chat APIs refuse. Save one frame as a PNG"),
+            Self::NoMessage => f.write_str("left the request with no message, which chat APIs refuse. Name a source, or keep the prompt"),
         }
     }
 }

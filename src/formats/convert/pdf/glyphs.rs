@@ -8,41 +8,16 @@ use hayro_interpret::{
     BlendMode, ClipPath, Device, DrawMode, DrawProps, Image, ImageDrawProps, SoftMask,
 };
 
+use super::line::{Place, TextLine};
 use super::spelling;
+use crate::formats::convert::symbol_font::{Typeface, is_private_use};
 
 /// A glyph's own space has this many units to the em.
 const UNITS: f64 = 1000.0;
-// Distances in ems.
-/// A baseline that moves further starts a new line. Scripts move less.
-const NEW_LINE_SHIFT: f64 = 0.6;
-/// A wider gap is a space. Kerning is narrower.
-const SPACE_GAP: f64 = 0.13;
-/// A wider gap parts the columns of a table, and is written as two spaces.
-const COLUMN_GAP: f64 = 1.5;
-/// Text drawn again this close to itself is there to look bold or shadowed.
+/// Text drawn again within this many ems of itself is there to look bold or shadowed.
 const OVERPRINT_SHIFT: f64 = 0.1;
-/// No real page has as much text, in bytes, while a font can map one glyph to any amount.
-const MAX_TEXT: usize = 4 << 20;
-
-/// Glyphs on one baseline. Its coordinates are turned with it: x runs along it, y across and down.
-pub struct Line {
-    pub text: String,
-    /// A unit vector on the page.
-    pub direction: Vec2,
-    pub left: f64,
-    pub right: f64,
-    pub baseline: f64,
-    pub em: f64,
-}
-
-/// Where a glyph stands on the page.
-#[derive(Clone, Copy)]
-struct Place {
-    origin: Point,
-    direction: Vec2,
-    width: f64,
-    em: f64,
-}
+/// No real page has as much text, while a font can map one glyph to any amount.
+const MAX_PAGE_TEXT_BYTES: usize = 4 << 20;
 
 impl Place {
     fn new(glyph: &PositionedGlyph, to_page: Affine, mode: WritingMode) -> Self {
@@ -64,22 +39,17 @@ impl Place {
         let em = if is_scaled && !(0.1..2.0).contains(&(width / em)) { width * 2.0 } else { em };
         Self { origin, direction: along / scale, width, em }
     }
-
-    /// Its origin in the coordinates of a line that runs in `direction`.
-    fn turned(self, direction: Vec2) -> Point {
-        Point::new(direction.dot(self.origin.to_vec2()), direction.cross(self.origin.to_vec2()))
-    }
 }
 
 /// A stretch of content that gives its text itself, as for a ligature or an emoji.
 struct ActualText {
     depth: usize,
-    /// Goes to the first glyph.
+    /// The text, all of which goes to the stretch's first glyph.
     text: String,
 }
 
 pub enum Drawn {
-    Line(Line),
+    Line(TextLine),
     /// A call to draw the form or the picture of this name.
     Call {
         name: Vec<u8>,
@@ -124,7 +94,7 @@ impl Collector {
 
     /// Whether the page has more text than can be real, and the rest was dropped.
     pub fn is_flooded(&self) -> bool {
-        self.text_bytes > MAX_TEXT
+        self.text_bytes > MAX_PAGE_TEXT_BYTES
     }
 
     fn is_overprint(&mut self, first: Place, glyphs: &[PositionedGlyph]) -> bool {
@@ -147,54 +117,12 @@ impl Collector {
         {
             return;
         }
-        let Place { direction, width, em, .. } = place;
-        let Point { x: left, y: baseline } = place.turned(direction);
-        let mut line =
-            Line { text: String::new(), direction, left, right: left + width, baseline, em };
-        spelling::push_glyph(&mut line.text, text);
-        self.drawn.push(Drawn::Line(line));
+        self.drawn.push(Drawn::Line(TextLine::new(place, text)));
     }
 }
 
-impl Line {
-    /// Adds a glyph that was drawn after `last`, unless it belongs to another line.
-    fn continue_with(&mut self, last: Place, place: Place, text: &str) -> bool {
-        let (from, to) = (last.turned(self.direction), place.turned(self.direction));
-        let em = last.em.max(place.em);
-        // From a raised glyph to a lowered one is further than from the line to either.
-        let shift = (to.y - from.y).abs().min((to.y - self.baseline).abs());
-        if place.direction.dot(last.direction) < 0.9 || shift > NEW_LINE_SHIFT * em {
-            return false;
-        }
-        let gap = (to.x - from.x - last.width) / em;
-        let gap_behind = (from.x - to.x - place.width) / em;
-        let overlaps = gap.max(gap_behind) * em < -0.5 * last.width.min(place.width);
-        if overlaps && spelling::combine_accent(&mut self.text, text) {
-            self.right = self.right.max(to.x + place.width);
-            return true;
-        }
-        if gap_behind > COLUMN_GAP {
-            return false;
-        }
-        if gap > COLUMN_GAP {
-            self.text.truncate(self.text.trim_end().len());
-            self.text += "  ";
-        } else if gap.max(gap_behind) > SPACE_GAP
-            && !spelling::needs_no_space(&self.text, text, gap)
-        {
-            spelling::push_glyph(&mut self.text, " ");
-        }
-        spelling::push_glyph(&mut self.text, text);
-        (self.left, self.right) = (self.left.min(to.x), self.right.max(to.x + place.width));
-        if place.em > self.em {
-            (self.em, self.baseline) = (place.em, to.y);
-        }
-        true
-    }
-}
-
-/// A font that does not name its characters most often has them where ASCII does, unless it is
-/// an embedded TrueType or composite font, whose codes are arbitrary.
+/// The character of a glyph that its font does not name. It is most often where ASCII has it,
+/// except in an embedded TrueType or composite font, whose codes are arbitrary.
 fn guess(glyph: &Glyph) -> char {
     let is_arbitrary = matches!(glyph, Glyph::Outline(outline) if outline.font_data().is_some());
     match u8::try_from(glyph.char_code()) {
@@ -204,10 +132,23 @@ fn guess(glyph: &Glyph) -> char {
     }
 }
 
+/// The name of a glyph's font, without the tag of a subset, as in `ABCDEF+SymbolMT`.
+fn font_name(glyph: &Glyph) -> Option<String> {
+    let Glyph::Outline(outline) = glyph else { return None };
+    outline.font_data()?.postscript_name?.rsplit('+').next().map(String::from)
+}
+
+/// A symbol font has no Latin letters, so one that is said to draw `c` gives the code that was
+/// typed. LibreOffice draws the letters of Symbol with a font of its own.
+fn typeface(font: &str, c: char) -> Typeface {
+    if font == "OpenSymbol" && c.is_ascii() { Typeface::Symbol } else { Typeface::named(font) }
+}
+
 impl<'a> Device<'a> for Collector {
     /// Invisible text counts too: it is how a scan holds what OCR has read.
     fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, _: &DrawMode) {
         let mut buffer = [0; 4];
+        let font = run.glyphs().first().and_then(|glyph| font_name(glyph)).unwrap_or_default();
         for (index, glyph) in run.glyphs().iter().enumerate() {
             let place = Place::new(glyph, self.to_page * props.transform, run.writing_mode());
             if index == 0 && self.is_overprint(place, run.glyphs()) {
@@ -223,6 +164,10 @@ impl<'a> Device<'a> for Collector {
             };
             match text {
                 Some(BfString::String(text)) => self.add(place, &text),
+                Some(BfString::Char(c)) if c.is_ascii_alphabetic() || is_private_use(c) => {
+                    let typeface = typeface(&font, c);
+                    self.add(place, &typeface.shown(c.encode_utf8(&mut buffer)));
+                }
                 Some(BfString::Char(c)) => self.add(place, c.encode_utf8(&mut buffer)),
                 None => self.add(place, guess(glyph).encode_utf8(&mut buffer)),
             }
@@ -235,7 +180,7 @@ impl<'a> Device<'a> for Collector {
         if self.actual_text.is_none()
             && let Some(text) = properties.and_then(|all| all.get::<object::String>("ActualText"))
         {
-            let text = encoding_rs::WINDOWS_1252.decode(text.as_bytes()).0.into_owned();
+            let text = spelling::text_string(text.as_bytes());
             self.actual_text = Some(ActualText { depth: self.marked_depth, text });
         }
     }

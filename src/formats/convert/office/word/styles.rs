@@ -4,9 +4,10 @@
 use std::collections::BTreeMap;
 
 use crate::formats::convert::office::xml::Element;
+use crate::formats::convert::symbol_font::Typeface;
 
-/// Ends a chain of styles that comes back to itself.
-const LONGEST_CHAIN: usize = 16;
+/// This limit ends a chain of styles that comes back to itself.
+const MAX_INHERITANCE_DEPTH: usize = 16;
 /// The outline level of body text.
 const BODY_LEVEL: u32 = 9;
 const CODE_STYLES: [&str; 6] =
@@ -20,23 +21,27 @@ pub struct Properties<'a> {
     pub list_level: Option<u32>,
     pub is_hidden: Option<bool>,
     pub is_struck: Option<bool>,
-    /// On, above or below the line.
+    /// Whether the text is on, above or below the line, as `vertAlign` says it.
     pub alignment: Option<&'a str>,
     pub is_code: Option<bool>,
+    pub typeface: Option<Typeface>,
 }
 
 impl<'a> Properties<'a> {
-    /// From a `pPr` and an `rPr` element.
+    /// The properties that a `pPr` and an `rPr` element state.
     fn given(paragraph: Option<Element<'a>>, run: Option<Element<'a>>) -> Self {
         let list = paragraph.and_then(|paragraph| paragraph.child("numPr"));
+        let switch = |name| run?.switch(name);
+        let font = |kind| run?.child("rFonts")?.attribute(kind);
         Self {
             outline_level: paragraph.and_then(|paragraph| paragraph.number_of("outlineLvl")),
             list: list.and_then(|list| list.value_of("numId")),
             list_level: list.and_then(|list| list.number_of("ilvl")),
-            is_hidden: switch(run, "vanish"),
-            is_struck: switch(run, "strike").max(switch(run, "dstrike")),
+            is_hidden: switch("vanish"),
+            is_struck: switch("strike").max(switch("dstrike")),
             alignment: run.and_then(|run| run.value_of("vertAlign")),
             is_code: None,
+            typeface: font("asciiTheme").or(font("ascii")).or(font("hAnsi")).map(Typeface::named),
         }
     }
 
@@ -61,17 +66,14 @@ impl<'a> Properties<'a> {
             is_struck: self.is_struck.or(beneath.is_struck),
             alignment: self.alignment.or(beneath.alignment),
             is_code: self.is_code.or(beneath.is_code),
+            typeface: self.typeface.or(beneath.typeface),
         }
     }
 
-    /// From 1.
+    /// The level of a heading, from 1, or `None` for body text.
     pub fn heading_level(self) -> Option<usize> {
         self.outline_level.filter(|&level| level < BODY_LEVEL).map(|level| level as usize + 1)
     }
-}
-
-fn switch(properties: Option<Element>, name: &str) -> Option<bool> {
-    Some(!matches!(properties?.child(name)?.attribute("val"), Some("0" | "false" | "off")))
 }
 
 /// The properties of each style, with those that it inherits, by its id.
@@ -89,7 +91,7 @@ impl<'a> Styles<'a> {
         let mut styles = BTreeMap::new();
         for (&id, style) in &own {
             let chain = std::iter::successors(Some(style), |(_, base)| own.get((*base)?));
-            let chain = chain.take(LONGEST_CHAIN).map(|(properties, _)| *properties);
+            let chain = chain.take(MAX_INHERITANCE_DEPTH).map(|(properties, _)| *properties);
             styles.insert(id, chain.fold(Properties::default(), Properties::over));
         }
         Self(styles)
