@@ -18,5 +18,6 @@ pub mod platform;
 pub mod progress;
 pub mod size;
 pub mod tokens;
+pub mod windows_paths;
 pub mod wording;
 pub mod words;

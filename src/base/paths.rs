@@ -1,7 +1,8 @@
 //! How one normalised path lies to another. Nothing here asks the file system.
 
 use std::borrow::Cow;
-use std::path::{Component, Path, PathBuf};
+use std::ffi::OsStr;
+use std::path::{Component, MAIN_SEPARATOR_STR, Path, PathBuf};
 
 use super::platform;
 
@@ -22,16 +23,27 @@ pub fn normalised(path: &Path) -> PathBuf {
     for component in path.components() {
         match component {
             Component::ParentDir => _ = normalised.pop(),
+            Component::Normal(name) if normalised.has_root() => append(&mut normalised, name),
             _ => normalised.push(component),
         }
     }
     normalised
 }
 
+/// Adds one segment to an absolute path. On Windows, `PathBuf::push` would start afresh at a name
+/// such as `C:x`.
+pub fn append(path: &mut PathBuf, name: &OsStr) {
+    let path = path.as_mut_os_string();
+    if !path.as_encoded_bytes().ends_with(MAIN_SEPARATOR_STR.as_bytes()) {
+        path.push(MAIN_SEPARATOR_STR);
+    }
+    path.push(name);
+}
+
 /// The part of `path` below `directory`, if it lies strictly below it. Both are normalised, so
 /// bytes can be compared, which a sweep needs: `Path::strip_prefix` parses both again.
 pub fn below<'a>(directory: &Path, path: &'a Path) -> Option<&'a [u8]> {
-    const SEPARATOR: &[u8] = std::path::MAIN_SEPARATOR_STR.as_bytes();
+    const SEPARATOR: &[u8] = MAIN_SEPARATOR_STR.as_bytes();
     let directory = directory.as_os_str().as_encoded_bytes();
     let directory = directory.strip_suffix(SEPARATOR).unwrap_or(directory);
     let rest = path.as_os_str().as_encoded_bytes().strip_prefix(directory)?;
@@ -41,11 +53,16 @@ pub fn below<'a>(directory: &Path, path: &'a Path) -> Option<&'a [u8]> {
 /// `Path::strip_prefix` for normalised paths, without parsing them where bytes will do.
 pub fn strip_directory<'a>(path: &'a Path, directory: &Path) -> Option<&'a Path> {
     #[cfg(unix)]
-    return below(directory, path).map(|rest| {
-        Path::new(<std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(rest))
-    });
+    return below(directory, path)
+        .map(|rest| Path::new(<OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(rest)));
     #[cfg(not(unix))]
     return path.strip_prefix(directory).ok();
+}
+
+/// A `path` that a test writes with slashes, with the separators of this system.
+#[cfg(test)]
+pub fn native(path: &str) -> PathBuf {
+    path.replace('/', MAIN_SEPARATOR_STR).into()
 }
 
 #[cfg(test)]
@@ -54,15 +71,18 @@ mod tests {
 
     #[test]
     fn relative_paths() {
-        assert_eq!(relative(Path::new("/p/sub"), Path::new("/p/lib/a")), &b"../lib/a"[..]);
-        assert_eq!(relative(Path::new("/p"), Path::new("/p/a")), &b"a"[..]);
+        assert_eq!(relative(&native("/p/sub"), &native("/p/lib/a")), &b"../lib/a"[..]);
+        assert_eq!(relative(&native("/p"), &native("/p/a")), &b"a"[..]);
     }
 
     #[test]
     fn below_respects_segments() {
-        assert_eq!(below(Path::new("/p"), Path::new("/p/a/b")), Some(&b"a/b"[..]));
-        assert_eq!(below(Path::new("/"), Path::new("/p")), Some(&b"p"[..]));
-        assert_eq!(below(Path::new("/p"), Path::new("/p-2/a")), None);
-        assert_eq!(below(Path::new("/"), Path::new("/")), None);
+        assert_eq!(
+            below(&native("/p"), &native("/p/a/b")),
+            Some(native("a/b").as_os_str().as_encoded_bytes())
+        );
+        assert_eq!(below(&native("/"), &native("/p")), Some(&b"p"[..]));
+        assert_eq!(below(&native("/p"), &native("/p-2/a")), None);
+        assert_eq!(below(&native("/"), &native("/")), None);
     }
 }

@@ -1,8 +1,11 @@
 //! Everything that differs between operating systems.
 
 use std::borrow::Cow;
+use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
+
+use super::windows_paths;
 
 /// Opening a FIFO must not wait for a writer, and a checked path has no symlink left to follow.
 #[cfg(unix)]
@@ -19,15 +22,42 @@ pub fn read_options() -> cap_std::fs::OpenOptions {
     options
 }
 
-/// An existing path, in the letter case that the file system stores. Where names match in any
-/// case, `@PROD.TFVARS` would otherwise slip past a rule for `*.tfvars`.
-pub fn as_stored(path: PathBuf) -> io::Result<PathBuf> {
-    if cfg!(target_os = "linux") { Ok(path) } else { path.canonicalize() }
+/// Whether a file answers to names other than its own: in another letter case, or a short name.
+pub const HAS_LOOSE_NAMES: bool = !cfg!(target_os = "linux");
+
+/// `path` in the form to look up, or `None` if a jail with these `roots` must not even look.
+pub fn for_lookup<'p, 'r>(
+    path: &'p Path,
+    roots: impl Iterator<Item = &'r Path>,
+) -> Option<Cow<'p, Path>> {
+    if !cfg!(windows) {
+        return Some(path.into());
+    }
+    let roots = Vec::from_iter(roots.filter_map(Path::to_str));
+    Some(PathBuf::from(windows_paths::for_lookup(&path.to_string_lossy(), &roots)?).into())
+}
+
+/// Whether the system takes `name` for the name of a file, and nothing more.
+pub fn is_file_name(name: &OsStr) -> bool {
+    !cfg!(windows) || windows_paths::is_file_name(name.as_encoded_bytes())
+}
+
+/// A canonical path as people and other programs write it.
+pub fn ordinary(path: &Path) -> Cow<'_, Path> {
+    match path.to_str() {
+        Some(text) if cfg!(windows) => PathBuf::from(&*windows_paths::ordinary(text)).into(),
+        _ => path.into(),
+    }
 }
 
 /// A path's bytes with `/` between its segments, as references are written.
 pub fn slashed(path: &Path) -> Cow<'_, [u8]> {
-    slashed_bytes(path.as_os_str().as_encoded_bytes())
+    let bytes = path.as_os_str().as_encoded_bytes();
+    if cfg!(windows) {
+        slashed_bytes(ordinary(path).as_os_str().as_encoded_bytes()).into_owned().into()
+    } else {
+        bytes.into()
+    }
 }
 
 pub fn slashed_bytes(path: &[u8]) -> Cow<'_, [u8]> {
@@ -42,8 +72,8 @@ pub fn is_stdin_a_pipe() -> bool {
     #[cfg(unix)]
     return rustix::fs::fstat(io::stdin())
         .is_ok_and(|stat| rustix::fs::FileType::from_raw_mode(stat.st_mode).is_fifo());
-    #[cfg(not(unix))]
-    return false;
+    #[cfg(windows)]
+    return winapi_util::file::typ(winapi_util::HandleRef::stdin()).is_ok_and(|it| it.is_pipe());
 }
 
 /// The library's own handle takes a stdout that is open only for reading for a success.
@@ -60,6 +90,13 @@ pub const END_OF_INPUT: &str = if cfg!(windows) { "Ctrl-Z and Enter" } else { "C
 pub fn stdout_path() -> Option<PathBuf> {
     #[cfg(target_vendor = "apple")]
     return Some(rustix::fs::getpath(io::stdout()).ok()?.into_string().ok()?.into());
-    #[cfg(not(target_vendor = "apple"))]
+    #[cfg(all(unix, not(target_vendor = "apple")))]
     return std::fs::read_link("/proc/self/fd/1").ok();
+    #[cfg(windows)]
+    {
+        let stdout = winapi_util::HandleRef::stdout();
+        // Asking for the name of a pipe may block.
+        winapi_util::file::typ(&stdout).ok().filter(|kind| kind.is_disk())?;
+        winx::file::get_file_path(stdout.as_file()).ok()
+    }
 }

@@ -167,7 +167,7 @@ impl Loader<'_> {
         read: impl FnOnce(&PartAdvice) -> Result<Read, Problem>,
     ) -> Result<Document, Problem> {
         let advice = PartAdvice::new(info, self.jail, path).under(self.options.context);
-        let name = path.path().to_string_lossy().into_owned();
+        let name = path.slashed().into_owned();
         let mut document = self.document(info, Read { path: Some(name), ..read(&advice)? });
         if !document.is_converted() {
             document.advice = advice;

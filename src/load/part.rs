@@ -85,7 +85,7 @@ impl Loader<'_> {
         spots: &FollowedLines,
         advice: &PartAdvice,
     ) -> Result<Read, Problem> {
-        let (Opened { file, size }, name) = (self.jail.open(path)?, path.path().to_string_lossy());
+        let (Opened { file, size }, name) = (self.jail.open(path)?, path.slashed());
         let source =
             &mut PartSource { reader: file, size, path: &name, fallback: self.options.encoding };
         let located =
@@ -107,7 +107,7 @@ impl Loader<'_> {
         path: &JailedPath,
         advice: &PartAdvice,
     ) -> Result<Read, Problem> {
-        let (mut window, name) = (self.window(path)?, path.path().to_string_lossy());
+        let (mut window, name) = (self.window(path)?, path.slashed());
         let missing = |missing| Problem::no_such_part(missing, advice);
         if window.size > limits::PARSED_BYTES {
             return Err(missing(MissingPart::Unparsed(ParseError::TooLarge)));

@@ -93,7 +93,7 @@ impl Completer<'_> {
         let is_document = self.jail.peek(file, head).is_ok_and(convert::may_be_convertible);
         let Opened { file: reader, size } = self.jail.open(file).ok()?;
         if !is_notebook && !is_document {
-            let path = &file.path().to_string_lossy();
+            let path = &file.slashed();
             let source = &mut PartSource { reader, size, path, fallback: self.encoding };
             return PartIndex::default().names(source).ok();
         }

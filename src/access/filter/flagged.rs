@@ -6,13 +6,18 @@ use super::RuleError;
 use super::patterns::Patterns;
 use super::rules::Stack;
 use super::syntax;
-use crate::base::paths;
+use crate::base::{paths, platform};
 
 /// The `patterns` as if they stood in a rule file in `anchor`.
 pub fn rules_at(anchor: &Path, patterns: &[String]) -> Result<Stack, RuleError> {
     let mut rules = Patterns::default();
     for pattern in patterns {
-        for form in [pattern.clone()].into_iter().chain(as_path_from(anchor, pattern)) {
+        // On Windows `docs\private` is a path. Read as an escape, it would exclude nothing.
+        let slashed = platform::slashed(Path::new(pattern));
+        let mut forms = vec![pattern.clone(), String::from_utf8_lossy(&slashed).into_owned()];
+        forms.extend(as_path_from(anchor, &forms[1]));
+        forms.dedup();
+        for form in forms {
             syntax::add_exclusion(&mut rules, &form)
                 .map_err(|cause| RuleError::Pattern { pattern: pattern.clone(), cause })?;
         }

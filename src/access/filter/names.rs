@@ -2,6 +2,8 @@
 
 use std::path::{MAIN_SEPARATOR, Path};
 
+use crate::base::platform;
+
 const IGNORED: [&str; 2] = ["node_modules", "dist"];
 /// Relative to the root.
 const IGNORED_PATHS: [&str; 1] = ["docs/.vitepress/cache"];
@@ -17,7 +19,8 @@ pub fn is_ignored(name: &[u8]) -> bool {
 }
 
 pub fn is_ignored_path(below_root: &[u8]) -> bool {
-    IGNORED_PATHS.iter().any(|ignored| below_root == ignored.as_bytes())
+    let below_root = platform::slashed_bytes(below_root);
+    IGNORED_PATHS.iter().any(|ignored| *below_root == *ignored.as_bytes())
 }
 
 pub fn is_in_git(path: &Path) -> bool {

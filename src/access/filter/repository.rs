@@ -13,6 +13,7 @@ use gix_config::{File, KeyRef, Source};
 use super::error::UnreadableRules;
 use crate::access::jail::{self, OpenError};
 use crate::base::label::Label;
+use crate::base::platform;
 
 /// There may be none at `top`, and then only the user's configuration counts.
 pub struct Repository<'a> {
@@ -45,7 +46,9 @@ impl<'a> Repository<'a> {
     }
 
     pub fn ignore_settings(&self) -> Result<IgnoreSettings, Arc<UnreadableRules>> {
-        let home = env::home_dir();
+        // Git goes by HOME on Windows too, if that is set.
+        let home = env::var_os("HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
+        let home = home.or_else(env::home_dir);
         let paths = interpolate::Context { home_dir: home.as_deref(), ..Default::default() };
         let mut config = self.config()?;
         self.follow_includes(&mut config, paths)?;
@@ -93,8 +96,9 @@ impl<'a> Repository<'a> {
         paths: interpolate::Context<'_>,
     ) -> Result<(), Arc<UnreadableRules>> {
         let head = first_line(&self.own.join("HEAD"), "ref:")?;
+        let own = platform::ordinary(&self.own);
         let conditions = includes::conditional::Context {
-            git_dir: Some(self.own.as_path()).filter(|own| own.exists()),
+            git_dir: Some(&*own).filter(|own| own.exists()),
             branch_name: head.as_deref().and_then(|branch| branch.try_into().ok()),
         };
         let includes = includes::Options::follow(paths, conditions);

@@ -89,12 +89,13 @@ impl<T: Clone> Inherited<T> {
 mod tests {
     use super::*;
     use crate::access::filter::syntax::parse_ignores;
+    use crate::base::paths::native;
 
     #[test]
     fn the_deepest_file_decides() {
-        let top = Stack::default().with(Path::new("/p"), parse_ignores(b"*.log", false), false);
-        let rules = top.with(Path::new("/p/sub"), parse_ignores(b"!keep.log", false), false);
-        assert!(rules.matches(Path::new("/p/sub/a.log"), false));
-        assert!(!rules.matches(Path::new("/p/sub/keep.log"), false));
+        let top = Stack::default().with(&native("/p"), parse_ignores(b"*.log", false), false);
+        let rules = top.with(&native("/p/sub"), parse_ignores(b"!keep.log", false), false);
+        assert!(rules.matches(&native("/p/sub/a.log"), false));
+        assert!(!rules.matches(&native("/p/sub/keep.log"), false));
     }
 }

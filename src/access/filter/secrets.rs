@@ -159,6 +159,7 @@ fn is_any(name: &[u8], list: &[&str]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::paths::native;
 
     #[test]
     fn secrets_and_their_kin_in_any_letter_case() {
@@ -169,7 +170,7 @@ mod tests {
             secrets.prod.yml .vault-token .dev.vars .dev.vars.staging .my.cnf a.ppk id_rsa_work \
             id_ed25519_sk id_rsa.old tls.key.orig client_secret_123.apps.json";
         for name in names.split(' ') {
-            assert!(is_secret(Path::new(name), false), "{name}");
+            assert!(is_secret(&native(name), false), "{name}");
         }
     }
 
@@ -179,10 +180,10 @@ mod tests {
             .npmrc - Kopie|credentials (1).json|Copy of secrets.yaml|a.pem copy|.flaskenv|\
             env.production|env.local|env.staging.local|env copy.prod";
         for name in names.split('|') {
-            assert!(is_secret(Path::new(name), false), "{name}");
+            assert!(is_secret(&native(name), false), "{name}");
         }
         for name in ["env copy.ts", "#env.ts#", "env.production.ts", "id_rsa howto.md", "#", " "] {
-            assert!(!is_secret(Path::new(name), false), "{name}");
+            assert!(!is_secret(&native(name), false), "{name}");
         }
         assert!(is_secret(Path::new(".aws copy"), true));
     }
@@ -193,10 +194,10 @@ mod tests {
             credentials.py config.json docker/config.json environment.yml vite.env.d.ts \
             .env-loader.js check-secrets.yml kubeconfig.go prod.tfvars ls.1 .bak ";
         for name in names.split(' ') {
-            assert!(!is_secret(Path::new(name), false), "{name}");
+            assert!(!is_secret(&native(name), false), "{name}");
         }
         for package in ["credentials", "kubeconfig", "org.example.env"] {
-            assert!(!is_secret_path(Path::new("/p"), &Path::new("/p").join(package).join("a.go")));
+            assert!(!is_secret_path(&native("/p"), &native("/p").join(package).join("a.go")));
         }
     }
 }

@@ -3,11 +3,12 @@
 //! `canonicalize` will not do. It fails on a path that does not exist, and the answer for a path
 //! outside must not tell a stranger whether it does.
 
+use std::borrow::Cow;
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 
 use super::{EntryKind, Jail, JailedPath, OpenError};
-use crate::base::paths::normalised;
+use crate::base::paths::{append, normalised};
 use crate::base::platform;
 
 /// Linux gives up after as many.
@@ -28,7 +29,7 @@ pub enum Lookup {
 pub struct Found {
     pub place: JailedPath,
     pub kind: EntryKind,
-    /// The path as it was named, if a symlink makes that differ from the place.
+    /// The path as it was named, if a symlink or a short name makes that differ from the place.
     pub alias: Option<PathBuf>,
 }
 
@@ -49,6 +50,26 @@ struct Trail {
     obstacle: Option<OpenError>,
     links: u8,
     dangling: Vec<PathBuf>,
+    /// Whether a segment is stored under another name, letter case aside.
+    is_renamed: bool,
+}
+
+impl Trail {
+    /// Spells all but the `last` segments as the file system stores them, and says whether it
+    /// could. Otherwise `@PROD.TFVARS` or `@PROD~1.TFV` would slip past a rule for `*.tfvars`.
+    fn respell(&mut self, last: usize) -> bool {
+        if !platform::HAS_LOOSE_NAMES {
+            return true;
+        }
+        let Some(existing) = self.path.ancestors().nth(last) else { return false };
+        let Ok(mut stored) = existing.canonicalize() else { return false };
+        self.is_renamed |= !stored.as_os_str().eq_ignore_ascii_case(existing);
+        for name in self.path.iter().skip(existing.iter().count()) {
+            append(&mut stored, name);
+        }
+        self.path = stored;
+        true
+    }
 }
 
 struct LeadsOut;
@@ -56,6 +77,7 @@ struct LeadsOut;
 impl Jail {
     /// Looks up `target` from `base`, which is absolute and free of symlinks.
     pub fn locate(&self, base: &Path, target: &Path) -> Lookup {
+        let Some(target) = &self.for_lookup(target) else { return Lookup::Outside };
         let mut trail = Trail {
             path: base.to_owned(),
             kind: EntryKind::Directory,
@@ -63,16 +85,12 @@ impl Jail {
             obstacle: None,
             links: 0,
             dangling: Vec::new(),
+            is_renamed: false,
         };
         if self.follow(&mut trail, target).is_err() {
             return Lookup::Escapes;
         }
-        if trail.lost == 0 {
-            match platform::as_stored(trail.path) {
-                Ok(stored) => trail.path = stored,
-                Err(_) => return Lookup::Missing,
-            }
-        }
+        let is_respelled = trail.respell(trail.lost);
         if self.holder(&trail.path).is_none() {
             return Lookup::Outside;
         }
@@ -82,8 +100,15 @@ impl Jail {
             paths.extend([normalised(&base.join(target)), trail.path]);
             return Lookup::Unusable(Unusable { error, paths }.into());
         }
-        let alias = (trail.links > 0).then(|| normalised(&base.join(target)));
+        if !is_respelled {
+            return Lookup::Missing;
+        }
+        let alias = (trail.links > 0 || trail.is_renamed).then(|| normalised(&base.join(target)));
         Lookup::Found(Found { place: JailedPath::new(&trail.path), kind: trail.kind, alias })
+    }
+
+    fn for_lookup<'p>(&self, target: &'p Path) -> Option<Cow<'p, Path>> {
+        platform::for_lookup(target, self.bases.iter().map(|base| base.path.as_path()))
     }
 
     fn follow(&self, trail: &mut Trail, target: &Path) -> Result<(), LeadsOut> {
@@ -97,9 +122,10 @@ impl Jail {
                     trail.lost = trail.lost.saturating_sub(1);
                 }
                 Component::Normal(name) => {
-                    trail.path.push(name);
+                    append(&mut trail.path, name);
                     match trail.lost {
-                        0 => self.enter(trail)?,
+                        0 if platform::is_file_name(name) => self.enter(trail)?,
+                        0 => (trail.lost, trail.obstacle) = (1, None),
                         _ => trail.lost += 1,
                     }
                 }
@@ -119,6 +145,7 @@ impl Jail {
     }
 
     fn cross_link(&self, trail: &mut Trail) -> Result<(), LeadsOut> {
+        trail.respell(1);
         // A link above the jail, such as macOS's /tmp, is only the way to it.
         let is_inside = self.holder(&trail.path).is_some();
         let link = trail.path.clone();
@@ -126,7 +153,8 @@ impl Jail {
             Ok(target) if trail.links < MAX_LINKS => {
                 trail.links += 1;
                 trail.path.pop();
-                self.follow(trail, &target)?;
+                self.follow(trail, &self.for_lookup(&target).ok_or(LeadsOut)?)?;
+                trail.respell(trail.lost);
             }
             _ => trail.lost = 1,
         }

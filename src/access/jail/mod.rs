@@ -8,13 +8,12 @@ mod locate;
 mod roots;
 mod rule_files;
 
+use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-use walkdir::WalkDir;
 
 pub use error::{OpenError, RootError};
 pub use locate::{Found, Lookup, Unusable};
@@ -38,6 +37,12 @@ impl JailedPath {
         Path::new(&*self.0)
     }
 
+    /// Its path as text with slashes, which is how the rules that go by a file's name read it.
+    pub fn slashed(&self) -> Cow<'_, str> {
+        let path = self.0.to_string_lossy();
+        if cfg!(windows) { path.replace('\\', "/").into() } else { path }
+    }
+
     /// Its path as the key of a map: shared rather than copied, and hashed as plain bytes.
     pub fn key(&self) -> Arc<OsStr> {
         self.0.clone()
@@ -49,7 +54,7 @@ pub enum EntryKind {
     File,
     Directory,
     Symlink,
-    /// A FIFO, socket or device.
+    /// A FIFO, socket or device, or what has a name that Windows would take for something else.
     Special,
 }
 
@@ -156,15 +161,17 @@ impl Jail {
 
     /// A directory's entries, in byte order of their names.
     pub fn list(&self, directory: &JailedPath) -> io::Result<Vec<(JailedPath, EntryKind)>> {
-        let mut entries = Vec::new();
-        for entry in
-            WalkDir::new(directory.path()).follow_root_links(false).min_depth(1).max_depth(1)
-        {
-            let entry = entry.map_err(|error| {
-                error.into_io_error().unwrap_or_else(|| io::ErrorKind::Other.into())
-            })?;
-            let kind = EntryKind::of(entry.file_type());
-            entries.push((JailedPath::new(entry.path()), kind));
+        let (mut entries, mut path) = (Vec::new(), PathBuf::new());
+        for entry in directory.path().read_dir()? {
+            let entry = entry?;
+            let name = entry.file_name();
+            let kind = match platform::is_file_name(&name) {
+                true => EntryKind::of(entry.file_type()?),
+                false => EntryKind::Special,
+            };
+            directory.path().clone_into(&mut path);
+            paths::append(&mut path, &name);
+            entries.push((JailedPath::new(&path), kind));
         }
         entries.sort_unstable_by(|(a, _), (b, _)| a.0.cmp(&b.0));
         Ok(entries)

@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::RootError;
+use crate::base::platform;
 
 /// What the flags say about the roots.
 #[derive(Debug)]
@@ -58,7 +59,8 @@ pub fn repository_top(directory: &Path) -> Option<&Path> {
 }
 
 fn current_directory() -> io::Result<PathBuf> {
-    crate::base::platform::as_stored(std::env::current_dir()?)
+    let current = std::env::current_dir()?;
+    if platform::HAS_LOOSE_NAMES { current.canonicalize() } else { Ok(current) }
 }
 
 fn real_directory(path: &Path, role: &'static str) -> Result<PathBuf, RootError> {

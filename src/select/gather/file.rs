@@ -97,7 +97,7 @@ impl Gatherer<'_> {
             return Ok((identity, Origin::Convertible(place.clone(), Some(fragment.into()))));
         }
         let OpenedAgain { reader, size, index } = self.known_files.open(self.jail, place)?;
-        let path = place.path().to_string_lossy();
+        let path = place.slashed();
         let source = &mut PartSource { reader, size, path: &path, fallback: self.options.encoding };
         let located = match part {
             Part::Lines(spans) => index.ranges(spans, source, self.options.context),
