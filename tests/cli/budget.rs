@@ -74,6 +74,7 @@ fn named_sources_are_cut_to_an_equal_share_before_any_is_dropped() {
 }
 
 #[test]
+#[cfg(unix)]
 fn the_note_names_what_exists_but_stayed_out() {
     let project = Project::with(&[
         ("a", "x"),
@@ -111,6 +112,7 @@ fn the_file_cap_follows_the_budget_unless_it_is_set() {
 }
 
 #[test]
+#[cfg(unix)]
 fn reading_ahead_on_several_threads_changes_nothing() {
     let project = Project::new();
     (0..400).for_each(|n| project.write(format!("d{:02}/{n:03}", n % 60), lines(500 + n)));

@@ -89,6 +89,7 @@ fn piped_material_that_cannot_go_in_fails_the_run() {
 }
 
 #[test]
+#[cfg(unix)]
 fn closed_and_full_streams() {
     let project = Project::with(&[("a", &lines(100_000))]);
     let quiet = Run { code: 0, out: "<".into(), err: String::new() };

@@ -10,6 +10,7 @@ fn offered(project: &Project, word: &str) -> Vec<String> {
 }
 
 #[test]
+#[cfg(unix)]
 fn it_offers_what_a_listing_would_show() {
     let mut project = Project::of(&[
         "s/c.rs",
@@ -42,6 +43,7 @@ fn after_a_hash_it_offers_definitions_and_headings() {
 }
 
 #[test]
+#[cfg(unix)]
 fn it_is_silent_about_what_is_outside_or_barred() {
     let project = Project::with(&[
         ("../up.py", CART),

@@ -19,6 +19,7 @@ fn kin_of_the_secret_names_are_not_swept() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_setting_is_redacted_on_every_route_to_a_configuration_file() {
     let text = format!("- name: DB_PASSWORD\n  value: {}\n", password());
     let project = Project::with(&[("app.yml", &text)]);

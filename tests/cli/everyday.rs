@@ -96,12 +96,14 @@ fn a_stranger_s_prompt_cannot_forge_a_frame() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_stdout_that_is_open_only_for_reading_fails() {
     let run = Project::of(&["a"]).shell("echo @a | refinject 1<a");
     assert!(run.code == 2 && run.err.contains("cannot write to stdout"), "{run:?}");
 }
 
 #[test]
+#[cfg(unix)]
 fn an_empty_pipe_is_reported_only_when_the_prompt_goes_alone() {
     let project = Project::of(&["a"]);
     assert!(

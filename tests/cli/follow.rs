@@ -68,6 +68,7 @@ fn a_hunk_is_found_where_it_has_moved_and_never_guessed() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_stranger_s_places_reach_nothing_and_fail_nothing() {
     let project = Project::of(&["../up.py", ".env", "s.py", "a/util.py", "b/util.py", "dist/x.js"]);
     project.link("out.py", project.top.join("up.py"));

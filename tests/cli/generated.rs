@@ -24,6 +24,7 @@ fn none_is_stale() {
 }
 
 #[test]
+#[cfg(unix)]
 fn the_manual_is_clean_roff() {
     if has("mandoc") {
         let lint = Project::new()

@@ -70,6 +70,7 @@ fn a_nested_repository_has_its_own_configuration() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn letter_case_and_carriage_returns_as_git_has_them() {
     let project = repository(&["Icon\r", "d/Icon/a", "d/creds.yml"]);
     project.write(".gitignore", ".gitignore\nD/CREDS.yml\nIcon\r\r\n");

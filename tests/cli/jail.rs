@@ -45,6 +45,7 @@ fn the_home_directory_is_never_found_as_the_root() {
 }
 
 #[test]
+#[cfg(unix)]
 fn every_way_out_is_rejected_whether_or_not_it_exists() {
     let project = Project::of(&["ok", "../secret", "../repo-2/a"]);
     project.link("out", "../secret");
@@ -92,6 +93,7 @@ fn a_rejection_gives_the_next_step() {
 }
 
 #[test]
+#[cfg(unix)]
 fn ways_that_stay_inside_are_fine() {
     let project = Project::of(&["ok"]);
     project.link("back", project.root.join("ok"));
@@ -123,6 +125,7 @@ fn markers_checks_every_at_sign() {
 }
 
 #[test]
+#[cfg(unix)]
 fn swapping_in_a_symlink_leaks_nothing() {
     let project = Project::with(&[("real/a.txt", "fine"), ("../outside/a.txt", "HIDDEN")]);
     project.link("link", project.top.join("outside"));
@@ -141,6 +144,7 @@ fn swapping_in_a_symlink_leaks_nothing() {
 }
 
 #[test]
+#[cfg(unix)]
 fn markers_finds_a_way_out_behind_many_addresses() {
     let project = Project::of(&["sub/a", "../secret"]);
     project.link("out", "../secret");

@@ -13,6 +13,7 @@ pub fn capped(megabytes: u32, command: &str) -> String {
 }
 
 #[test]
+#[cfg(unix)]
 fn an_endless_prompt_is_refused_under_a_memory_cap() {
     let run = Project::new().shell(&capped(100, "yes 2>&- | refinject"));
     assert_eq!((run.code, run.out.as_str()), (2, ""));
@@ -24,6 +25,7 @@ fn an_endless_prompt_is_refused_under_a_memory_cap() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_prompt_of_exactly_the_limit_passes_under_the_same_cap() {
     let run =
         Project::new().shell(&capped(100, "yes 2>&- | head -c 67108864 | refinject -q | wc -c"));
@@ -67,6 +69,7 @@ fn hostile_prompts_pass_through_with_a_short_ledger() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_huge_file_is_never_loaded() {
     let project = Project::with(&[("huge", &lines(100_000))]);
     std::fs::File::options()
@@ -83,6 +86,7 @@ fn a_huge_file_is_never_loaded() {
 }
 
 #[test]
+#[cfg(unix)]
 fn many_parts_of_one_file_take_little_memory() {
     let project = Project::with(&[("a", &("x".repeat(999) + "\n").repeat(190))]);
     let prompt: String = (0..400).map(|n| format!("@a:{}-{} ", 1 + n / 20, 170 + n % 20)).collect();

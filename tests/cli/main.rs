@@ -1,7 +1,8 @@
 //! Tests of the built command, from outside. Each gets a fresh project and a bare environment.
 
-#![cfg(unix)]
 #![allow(clippy::unwrap_used, clippy::panic, clippy::print_stderr)]
+// Some helpers serve only tests that need Unix.
+#![cfg_attr(windows, allow(dead_code, unused_imports))]
 
 mod budget;
 mod command;
@@ -14,6 +15,7 @@ mod fit;
 mod follow;
 mod formats;
 mod generated;
+#[cfg(unix)]
 mod git_rules;
 mod images;
 mod jail;
@@ -24,15 +26,20 @@ mod markers;
 mod parts;
 mod project;
 mod properties;
+#[cfg(unix)]
 mod recipes;
 mod references;
 mod saved_forms;
 mod secrets;
 mod server;
+#[cfg(unix)]
 mod shells;
 mod spellings;
 mod strangers;
 mod sweeps;
 mod terminal;
+#[cfg(unix)]
 mod trees;
 mod urls;
+#[cfg(windows)]
+mod windows;

@@ -69,6 +69,7 @@ fn smaller_files_are_still_tried_until_the_budget_is_exactly_spent() {
 }
 
 #[test]
+#[cfg(unix)]
 fn footers_name_ten_files() {
     let project = Project::of(&["locked"]);
     project.forbid("locked");

@@ -34,6 +34,7 @@ fn a_range_keeps_its_true_numbers() {
 }
 
 #[test]
+#[cfg(unix)]
 fn the_same_lines_go_in_once_beside_the_whole_file() {
     let project = Project::with(&[("a", &lines(3)), ("a:1", "literal")]);
     let run = project.run("@a:2-3 @a#L2-9 @a:-2 @a @a:1", &[]);
@@ -78,6 +79,7 @@ fn saved_forms_give_the_same_lines_and_sections() {
 }
 
 #[test]
+#[cfg(unix)]
 fn the_cap_and_the_binary_test_apply_to_the_part() {
     let project = Project::with(&[(
         "log",
@@ -95,6 +97,7 @@ fn the_cap_and_the_binary_test_apply_to_the_part() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_part_meets_the_same_guards_as_a_file() {
     let body = "q7Zx2Lm9".repeat(8);
     let key = format!(
@@ -171,7 +174,7 @@ fn every_suggested_reference_works_when_pasted() {
             ("R.md:7", &[], 1),
             ("big log#main", &[], 1),
             ("big lgo:1-3", &[], 1),
-            ("r.md", &[], 1),
+            ("Q.md", &[], 1),
             ("", &[], 1),
         ] {
             let messages = project

@@ -1,15 +1,18 @@
 //! A throwaway project to run the command in.
 
-use std::fs;
-use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
-use std::os::unix::process::CommandExt;
+#[cfg(unix)]
+mod unix;
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
+use std::{env, fs};
 
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 use tempfile::TempDir;
+#[cfg(unix)]
+pub use unix::has;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_refinject");
 pub const MARKERS: &str = "--format=markers";
@@ -36,8 +39,10 @@ impl Project {
     pub fn new() -> Self {
         let keep = TempDir::new().unwrap();
         let top = keep.path().canonicalize().unwrap();
-        fs::set_permissions(&top, fs::Permissions::from_mode(0o755)).unwrap();
-        let root = top.join("repo");
+        // As a user would type it, and as the ledger shows it.
+        #[cfg(windows)]
+        let top = PathBuf::from(top.to_str().unwrap().replace(r"\\?\", "").replace('\\', "/"));
+        let root = PathBuf::from(format!("{}/repo", top.display()));
         fs::create_dir(&root).unwrap();
         fs::create_dir(top.join("home")).unwrap();
         Self { cwd: root.clone(), top, root, env: Vec::new(), _keep: keep }
@@ -58,18 +63,6 @@ impl Project {
         fs::write(self.place(name), body).unwrap();
     }
 
-    pub fn link(&self, name: impl AsRef<Path>, target: impl AsRef<Path>) {
-        symlink(target, self.place(name)).unwrap();
-    }
-
-    pub fn fifo(&self, name: &str) {
-        assert!(Command::new("mkfifo").arg(self.place(name)).status().unwrap().success());
-    }
-
-    pub fn forbid(&self, name: &str) {
-        fs::set_permissions(self.root.join(name), fs::Permissions::from_mode(0o000)).unwrap();
-    }
-
     fn place(&self, name: impl AsRef<Path>) -> PathBuf {
         let path = self.root.join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -86,14 +79,21 @@ impl Project {
 
     /// Any program, with `refinject` on its PATH and nothing of the user's settings.
     pub fn command(&self, program: impl AsRef<Path>) -> Command {
-        let built = Path::new(BINARY).parent().unwrap().display();
+        let built = Path::new(BINARY).parent().unwrap().to_owned();
+        let path = env::var_os("PATH").unwrap();
         let mut command = Command::new(program.as_ref());
         command
             .current_dir(&self.cwd)
             .env_clear()
-            .env("PATH", format!("{built}:{}", std::env::var("PATH").unwrap()))
+            .env(
+                "PATH",
+                env::join_paths([built].into_iter().chain(env::split_paths(&path))).unwrap(),
+            )
             .env("HOME", self.top.join("home"))
+            .env("USERPROFILE", self.top.join("home"))
             .env("GIT_CONFIG_SYSTEM", "/dev/null")
+            // Windows cannot open a socket without it.
+            .envs(env::var_os("SystemRoot").map(|path| ("SystemRoot", path)))
             .envs(self.env.clone());
         command
     }
@@ -105,24 +105,6 @@ impl Project {
     /// A run with the ledger as JSON.
     pub fn audit(&self, stdin: impl AsRef<[u8]>, args: &[&str]) -> Run {
         self.run(stdin, &[&["--ledger=json"], args].concat())
-    }
-
-    pub fn shell(&self, script: &str) -> Run {
-        finish(self.command("bash"), b"", &["-c", script])
-    }
-
-    /// A run as a user whom permissions bind, which root is not.
-    pub fn run_unprivileged(&self, stdin: &str, args: &[&str]) -> Run {
-        const NOBODY: u32 = 65534;
-        if self.top.metadata().unwrap().uid() != 0 {
-            return self.run(stdin, args);
-        }
-        // Copied by another process: a file that this one has open for writing cannot be run.
-        let reachable = self.top.join("refinject");
-        assert!(Command::new("cp").arg(BINARY).arg(&reachable).status().unwrap().success());
-        let mut command = self.command(reachable);
-        command.uid(NOBODY).gid(NOBODY);
-        finish(command, stdin.as_bytes(), args)
     }
 }
 
@@ -195,16 +177,4 @@ pub fn seeded(cases: u32) -> Config {
         max_shrink_iters: 300,
         ..Config::default()
     }
-}
-
-/// Whether an optional program is installed. CI installs them all, and fails without one.
-pub fn has(program: &str) -> bool {
-    let found = Project::new().shell(&format!("command -v {program}")).code == 0;
-    if !found {
-        assert!(std::env::var_os("REFINJECT_TEST_ALL").is_none(), "{program} is not installed");
-        // Straight to the stream, since the test harness swallows `eprintln!`.
-        let note = format!("skipped: {program} is not installed\n");
-        std::io::Write::write_all(&mut std::io::stderr(), note.as_bytes()).unwrap();
-    }
-    found
 }

@@ -92,6 +92,7 @@ proptest! {
     }
 
     #[test]
+    #[cfg(unix)]
     fn every_link_that_a_glob_meets_is_accounted_for(
         files in files(),
         links in links(),

@@ -12,6 +12,7 @@ fn a_file_goes_in_before_the_untouched_prompt() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_named_file_is_labelled_as_typed() {
     let project =
         Project::of(&["my file.js", "a.js", "app/[id]/p.tsx", "wow!", "a*b", "axb", "a&b"]);
@@ -70,6 +71,7 @@ fn a_miss_is_a_mention_unless_it_looks_like_a_path() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_file_goes_in_once_where_it_is_named() {
     let project =
         Project::with(&[("a.txt", "see @c.md and @/etc/hostname"), ("b.txt", "x"), ("c.md", "x")]);

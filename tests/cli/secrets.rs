@@ -8,6 +8,7 @@ pub fn token() -> String {
 }
 
 #[test]
+#[cfg(unix)]
 fn exclusions_bind_every_route() {
     let project = Project::of(&["prod.tfvars", "private/a.md", "docs/a.md", "public/b.md"]);
     project.write(".refinjectignore", "*.tfvars\r\nprivate/\r\n!docs\r\n/hidden\r\n");
@@ -46,6 +47,7 @@ fn exclusion_files_count_at_every_level() {
 }
 
 #[test]
+#[cfg(unix)]
 fn exclusions_that_cannot_be_read_fail_the_run() {
     type Setup = fn(&Project);
     let cases: [(Setup, &str); 4] = [
@@ -117,6 +119,7 @@ fn a_checkout_can_lift_its_own_exclusions_but_not_the_users() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_link_into_a_directory_with_a_secrets_name_is_refused() {
     let project = Project::of(&[".env.d/prod"]);
     project.link("notes", ".env.d/prod");

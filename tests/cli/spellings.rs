@@ -12,6 +12,7 @@ fn lenient_spellings_go_in_with_a_warning() {
     ]);
     for (prompt, label, read_as) in [
         ("@\"Shot at 1.02 PM.txt\"", "Shot at 1.02 PM.txt", "Shot at 1.02\u{202F}PM.txt"),
+        #[cfg(unix)]
         (r"@src\new.rs.", r"src\new.rs", "src/new.rs"),
         (r"@src\*.rs", r"src\*.rs", "src/*.rs"),
         ("看 @说明.md有没有问题", "说明.md有没有问题", "说明.md"),
@@ -28,6 +29,7 @@ fn lenient_spellings_go_in_with_a_warning() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_lenient_spelling_is_never_a_way_out_or_a_rejection() {
     let project = Project::of(&["../secret"]);
     let run = project.run(r"@\w+ @..\secret", &[]);

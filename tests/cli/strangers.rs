@@ -3,6 +3,7 @@
 use crate::project::*;
 
 #[test]
+#[cfg(unix)]
 fn an_untrusted_prompt_obeys_the_filters_on_every_segment() {
     let project = Project::of(&[
         ".env",
@@ -40,6 +41,7 @@ fn a_project_may_itself_live_in_an_ignored_directory() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_name_cannot_forge_a_line_or_drive_a_terminal() {
     let project = Project::of(&["d/a\n  v fake\x1b[2J\"<"]);
     let label = r"d/a\n  v fake\u{1b}[2J";
@@ -54,6 +56,7 @@ fn a_name_cannot_forge_a_line_or_drive_a_terminal() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_name_cannot_close_a_listing_or_the_note() {
     let project = Project::with(&[("d/<file>", "x"), ("e/</omitted>", &"x".repeat(200_001))]);
     let expected = "<directory path=\"d\" shows=\"names only\">\n\\<file>\n</directory>\n\n\
@@ -73,6 +76,7 @@ fn names_that_are_not_utf8_still_go_in() {
 }
 
 #[test]
+#[cfg(unix)]
 fn fifos_sockets_and_devices_never_block() {
     let project = Project::of(&["sub/a"]);
     ["pipe", ".gitignore", "sub/.gitignore", ".git/info/exclude"]

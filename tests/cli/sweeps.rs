@@ -3,6 +3,7 @@
 use crate::project::*;
 
 #[test]
+#[cfg(unix)]
 fn a_directory_is_a_listing_of_names() {
     let project = Project::of(&[
         "src/b.js",
@@ -48,6 +49,7 @@ fn depth_first_in_byte_order() {
 }
 
 #[test]
+#[cfg(unix)]
 fn each_skip_has_its_reason() {
     let project = Project::of(&[
         ".aws/config",
@@ -87,6 +89,7 @@ fn each_skip_has_its_reason() {
 }
 
 #[test]
+#[cfg(unix)]
 fn naming_passes_the_filters() {
     let project = Project::of(&[
         ".env",
@@ -148,6 +151,7 @@ fn a_linked_work_tree_uses_the_main_repositorys_excludes() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_link_stands_for_its_target_and_cycles_end() {
     let project = Project::of(&["b/f", "c", "z/f"]);
     project.link("a", "z");
@@ -166,6 +170,7 @@ fn a_sweep_that_finds_nothing_says_so() {
 }
 
 #[test]
+#[cfg(unix)]
 fn what_cannot_be_read_is_reported() {
     let project = Project::of(&["locked/a", "locked.txt", "ok"]);
     project.forbid("locked");
@@ -183,6 +188,7 @@ fn what_cannot_be_read_is_reported() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_link_that_only_seems_to_match_is_reported() {
     let project = Project::of(&["README.md", "docs/a.md"]);
     project.link("docs/README.md", "../README.md");

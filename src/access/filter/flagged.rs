@@ -12,17 +12,24 @@ use crate::base::{paths, platform};
 pub fn rules_at(anchor: &Path, patterns: &[String]) -> Result<Stack, RuleError> {
     let mut rules = Patterns::default();
     for pattern in patterns {
-        // On Windows `docs\private` is a path. Read as an escape, it would exclude nothing.
-        let slashed = platform::slashed(Path::new(pattern));
-        let mut forms = vec![pattern.clone(), String::from_utf8_lossy(&slashed).into_owned()];
-        forms.extend(as_path_from(anchor, &forms[1]));
-        forms.dedup();
-        for form in forms {
+        for form in forms(anchor, pattern) {
             syntax::add_exclusion(&mut rules, &form)
                 .map_err(|cause| RuleError::Pattern { pattern: pattern.clone(), cause })?;
         }
     }
     Ok(Stack::default().with(anchor, rules, true))
+}
+
+/// The patterns that `pattern` may stand for. On Windows a backslash may be an escape or a
+/// separator, and at the end it can only be the latter.
+fn forms(anchor: &Path, pattern: &str) -> Vec<String> {
+    let slashed = String::from_utf8_lossy(&platform::slashed(Path::new(pattern))).into_owned();
+    let mut forms = vec![slashed.clone()];
+    if slashed != pattern && !pattern.ends_with('\\') {
+        forms.push(pattern.into());
+    }
+    forms.extend(as_path_from(anchor, &slashed));
+    forms
 }
 
 /// A shell user's `$PWD/docs` or `../*.env` matches nothing as a gitignore pattern. This is the
