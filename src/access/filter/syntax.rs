@@ -230,6 +230,7 @@ mod tests {
             ("\t\n", &["\t"]),
             ("{a,c}\r]\n", &["a"]),
             ("a\r\r\n", &["a"]),
+            #[cfg(unix)]
             ("[\\]", &["\\"]),
         ] {
             let exclusions = parse_exclusions(text.as_bytes()).unwrap();

@@ -36,6 +36,7 @@ fn what_matches() {
         ("{a,{b,c}}*", "c", true),
         ("{{name}}/*", "{{name}}/x", true),
         ("*{a,b", "x{a,b", true),
+        #[cfg(unix)]
         (r"*\a", r"x\a", true),
         ("*", "new\nline", true),
     ] {
