@@ -180,7 +180,7 @@ impl Loader<'_> {
         read: impl FnOnce(&PartAdvice) -> Result<Read, Problem>,
     ) -> Result<Document, Problem> {
         let advice = PartAdvice::new(info, self.jail, path).under(self.options.context);
-        let name = path.path().to_string_lossy().into_owned();
+        let name = path.slashed().into_owned();
         let mut read = Read { path: Some(name), ..read(&advice)? };
         if !self.is_own_choice(info) {
             self.reach_headers(path, &mut read)?;

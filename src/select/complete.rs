@@ -93,7 +93,7 @@ impl Completer<'_> {
         let head = &mut [0; SIGNATURE_BYTES];
         let is_document = self.jail.peek(file, head).is_ok_and(convert::may_be_convertible);
         let Opened { file: reader, size } = self.jail.open(file).ok()?;
-        let path = &file.path().to_string_lossy();
+        let path = &file.slashed();
         let is_page = saved_page::is_saved_page(path);
         if !is_notebook && !is_document && !is_page {
             let source = &mut PartSource { reader, size, path, fallback: self.encoding };

@@ -1,7 +1,8 @@
 //! Tests of the built command, from outside. Each gets a fresh project and a bare environment.
 
-#![cfg(unix)]
 #![allow(clippy::unwrap_used, clippy::panic, clippy::print_stderr)]
+// Some helpers serve only tests that need Unix.
+#![cfg_attr(windows, allow(dead_code, unused_imports))]
 
 mod auto;
 mod budget;
@@ -16,6 +17,7 @@ mod follow;
 mod follow_git;
 mod formats;
 mod generated;
+#[cfg(unix)]
 mod git_rules;
 mod images;
 mod jail;
@@ -27,17 +29,22 @@ mod other_parts;
 mod parts;
 mod project;
 mod properties;
+#[cfg(unix)]
 mod recipes;
 mod references;
 mod saved_forms;
 mod secrets;
 mod server;
+#[cfg(unix)]
 mod shells;
 mod shortening;
 mod spellings;
 mod strangers;
 mod sweeps;
 mod terminal;
+#[cfg(unix)]
 mod trees;
 mod urls;
+#[cfg(windows)]
+mod windows;
 mod withholding;
