@@ -4,7 +4,7 @@ json\t'A chat-completions request body, with the injection as a message of its o
 complete -c refinject -l model -d 'Add a "model" field to the request body (json only)' -r -f
 complete -c refinject -s b -l budget -d 'Most to inject: 200k characters, or as in 50ktok' -r -f
 complete -c refinject -l max-file-size -d 'The file cap, in bytes' -r -f
-complete -c refinject -l dirs -d 'What a directory gives (default: tree, or contents with --fit or markers)' -r -f -a "tree\t'A listing of the names in it'
+complete -c refinject -l dirs -d 'What a directory gives (default: tree, or contents with --auto, --fit or markers)' -r -f -a "tree\t'A listing of the names in it'
 outline\t'The listing, then the outline of each file that has one'
 contents\t'Every file in it'"
 complete -c refinject -l context -d 'Widen each line range by N lines, or with "def" to the definitions that hold it' -r -f
@@ -28,6 +28,7 @@ zsh\t''
 fish\t''
 powershell\t''"
 complete -c refinject -l complete -d 'Print the references that start like WORD, for the completion scripts' -r -f
+complete -c refinject -s a -l auto -d 'Work out what the prompt needs, and stop there'
 complete -c refinject -l fit -d 'Choose what goes in by the prompt\'s words, and shorten rather than refuse'
 complete -c refinject -l follow -d 'Add the code that a diff, an error or a list of hits points at'
 complete -c refinject -l no-prompt -d 'Write only the injection, for a system prompt or a fragment file'

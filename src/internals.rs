@@ -5,7 +5,7 @@ pub mod convert {
 }
 
 pub mod diff {
-    pub use crate::tool_output::diff::{FileLines, withhold};
+    pub use crate::tool_output::diff::{FileLines, Host, contents};
 }
 
 pub mod fitting {

@@ -66,7 +66,7 @@ impl Completer<'_> {
             else {
                 return None;
             };
-            (kind, skip) = (target.kind, self.filter.judge_link(directory, &target).ok()?);
+            (kind, skip) = (target.kind, self.filter.judge_from(directory, &target).ok()?);
         }
         let is_listed = matches!(kind, EntryKind::File | EntryKind::Directory)
             && matches!(skip, None | Some(SkipReason::LockFile));

@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::resolve::has_extension;
 use crate::access::filter::Filter;
-use crate::access::jail::{EntryKind, Found, Jail, Lookup};
-use crate::access::sweep::{Entry, Sweep};
+use crate::access::jail::{EntryKind, Found, Jail, JailedPath, Lookup};
 use crate::base::label::{Label, is_unprintable};
 use crate::base::nearest;
 use crate::code::file_type::FileType;
@@ -17,14 +16,14 @@ use crate::prompt::scan;
 
 /// The ledger shows no more misses than this unless asked.
 const MAX_SEARCHES: usize = 20;
-const MAX_DIRECTORIES: usize = 1000;
+const MAX_ENTRIES: usize = 20_000;
 
 pub struct Suggester<'a> {
     jail: &'a Jail,
     filter: &'a Filter<'a>,
     searches: usize,
-    /// What lies under each directory that was searched.
-    known: HashMap<PathBuf, Vec<Entry>>,
+    /// What lies under each directory that was searched, to each depth, with its name in lower case.
+    known: HashMap<(PathBuf, usize), Vec<(String, Found)>>,
 }
 
 /// How an existing path differs from the missing one, the likeliest first.
@@ -75,25 +74,29 @@ impl<'a> Suggester<'a> {
     }
 
     fn best_under(&mut self, start: &Found, missing: &Path) -> Option<String> {
-        let (jail, filter, directory) = (self.jail, self.filter, start.place.path());
-        let entries = self.known.entry(directory.into()).or_insert_with(|| {
-            let sweep = Sweep {
-                jail,
-                filter,
-                start: &start.place,
-                base: directory,
-                glob: None,
-                most_directories: MAX_DIRECTORIES,
-            };
-            let is_allowed = matches!(filter.judge_named(start), Ok(None));
-            if is_allowed { sweep.run().unwrap_or_default() } else { Vec::new() }
-        });
+        if !matches!(self.filter.judge_named(start), Ok(None)) {
+            return None;
+        }
+        // The shallow rounds keep one large directory from using up the limit.
+        let depth = missing.components().count();
+        let depths = [depth + 1, depth + 3, usize::MAX];
         let missing = missing.to_str()?.to_lowercase();
-        let ranked =
-            entries.iter().skip(1).filter(|entry| entry.obstacle.is_none()).filter_map(|entry| {
-                Some((likeness(&missing, &entry.label.as_str().to_lowercase())?, entry))
-            });
-        let (_, best) = ranked.min_by_key(|(likeness, _)| *likeness)?;
+        depths.into_iter().find_map(|depth| self.best_within(&start.place, depth, &missing))
+    }
+
+    fn best_within(&mut self, start: &JailedPath, depth: usize, missing: &str) -> Option<String> {
+        let (jail, filter) = (self.jail, self.filter);
+        let is_allowed = |found: &Found| matches!(filter.judge_from(start, found), Ok(None));
+        let entries = self.known.entry((start.path().into(), depth)).or_insert_with(|| {
+            let entries = jail.walk(start, depth, is_allowed).take(MAX_ENTRIES);
+            let name = |found: &Found| Label::of_relative(start.path(), found.place.key());
+            entries.map(|found| (name(&found).as_str().to_lowercase(), found)).collect()
+        });
+        let mut alike = Vec::from_iter(
+            entries.iter().filter_map(|(name, found)| Some((likeness(missing, name)?, found))),
+        );
+        alike.sort_by_key(|(likeness, _)| *likeness);
+        let (_, best) = alike.into_iter().find(|(_, found)| is_allowed(found))?;
         let slash = if best.kind == EntryKind::Directory { "/" } else { "" };
         Some(jail.way_to(&best.place) + slash)
     }

@@ -132,3 +132,45 @@ fn an_outline_that_is_shortened_says_so() {
             && run.out.contains(" lines of the outline left out ...]\n</file>")
     );
 }
+
+#[test]
+fn references_that_overlap_repeat_no_line_once_anything_is_shortened() {
+    for prompt in [
+        "@src/#is_voucher_expired @src/ is_voucher_expired",
+        "@src/zones.py#is_voucher_expired @src/zones.py voucher",
+        "@src/zones.py:990-1010 @src/zones.py:1000-1020 @src/",
+    ] {
+        let run = shop().run(prompt, &[FIT, "-b6k"]);
+        assert_eq!(run.out.matches("NEEDLE").count(), 1, "{prompt}: {}", run.out);
+    }
+}
+
+#[test]
+fn the_note_names_no_file_that_is_shown() {
+    let run = shop().run("src/zones.py:1002: oops\n", &[FIT, "--follow", "-b1500", "@src/ zone"]);
+    let (blocks, note) = run.out.split_once("<omitted").unwrap();
+    assert!(blocks.contains("NEEDLE") && !note.contains("zones.py"), "{}", run.out);
+}
+
+#[test]
+fn a_question_about_the_whole_gets_the_tour_with_its_architecture() {
+    let project = shop();
+    project.write("docs/project-layout.md", "# Where things are\nLAYOUT\n");
+    project.write("ARCHITECTURE.md", "# How it fits together\nSHAPE\n");
+    project.write("docs/faq.md", "# Modules\n".to_owned() + &"Ask away.\n".repeat(900));
+    for prompt in ["@. explain", "@. give me an overview of the architecture and main modules"] {
+        let out = project.run(prompt, &[FIT, "-b9k"]).out;
+        assert!(["LAYOUT", "SHAPE", "It sells things"].iter().all(|it| out.contains(it)), "{out}");
+    }
+}
+
+#[test]
+fn advice_is_given_only_where_it_would_help() {
+    let project = shop();
+    let unnamed = project.run("when do vouchers expire?", &[FIT]).err;
+    assert!(unnamed.contains("@.") && unnamed.contains("--auto"), "{unnamed}");
+    project.write("web/main.js", "export const start = 1\n");
+    project.write("web/app.min.js", "var a=b;".repeat(40_000));
+    let run = project.run("@web/ start", &[FIT]);
+    assert!(run.out.len() < 50_000 && !run.err.contains("raise --budget"), "{}", run.err);
+}

@@ -26,18 +26,63 @@ fn with_commands(project: &Project, script: &str) -> Run {
     project.shell(&format!("PATH={}:$PATH; {script}", project.top.display()))
 }
 
-#[test]
-fn ask_review_and_explain() {
+const COMMIT: &str = "git -c user.name=test -c user.email=test@example.com commit -qm change";
+const CHANGED: &str = "3\tdef helper():\n4\t    return vouchers\n";
+
+/// A repository with one change that is not committed, and a model that repeats what it hears.
+fn repository_with_a_change() -> Project {
     let project = Project::with(&[("cart.py", CART), ("NOTES", &lines(30_000))]);
     install(&project, "../llm", "#!/bin/sh\ncat");
-    install(&project, "../make", "#!/bin/sh\necho 'cart.py:4: failed' >&2");
-    let commit = "git -c user.name=test -c user.email=test@example.com commit -qm first";
-    assert_eq!(project.shell(&format!("git init -q && git add . && {commit}")).code, 0);
+    assert_eq!(project.shell(&format!("git init -q && git add . && {COMMIT}")).code, 0);
     project.write("cart.py", CART.replace("return 1", "return vouchers"));
-    for title in ["Ask about a repository", "Review a change", "Explain a failure"] {
+    project
+}
+
+#[test]
+fn ask_review_explain_and_copy() {
+    let project = repository_with_a_change();
+    install(&project, "../make", "#!/bin/sh\necho 'cart.py:4: failed' >&2");
+    install(&project, "../pbcopy", "#!/bin/sh\ncat");
+    for title in
+        ["Ask about a repository", "Review a change", "Explain a failure", "Copy to the clipboard"]
+    {
         let heard = with_commands(&project, &recipe(title)).out;
-        assert!(heard.contains("3\tdef helper():\n4\t    return vouchers\n"), "{title}: {heard}");
+        assert!(heard.contains(CHANGED), "{title}: {heard}");
     }
+}
+
+#[test]
+fn review_before_each_commit() {
+    let project = repository_with_a_change();
+    install(&project, ".git/hooks/pre-commit", &recipe("Review before each commit"));
+    // Git shows a hook's output on stderr.
+    let reviewed = with_commands(&project, &format!("git add . && {COMMIT}"));
+    assert!(reviewed.code == 0 && reviewed.err.contains(CHANGED), "{}", reviewed.err);
+    let empty = with_commands(&project, &format!("{COMMIT} --allow-empty"));
+    assert_eq!((empty.code, empty.err.as_str()), (0, ""));
+    install(&project, "../llm", "#!/bin/sh\nexit 1");
+    assert_eq!(with_commands(&project, &format!("git rm -q NOTES && {COMMIT}")).code, 0);
+}
+
+#[test]
+fn read_code_into_an_editor() {
+    if !has("vim") {
+        return;
+    }
+    let project = repository_with_a_change();
+    project.write("../commands", recipe("Read code into an editor") + ":wq\n");
+    assert_eq!(project.shell("vim -es -u NONE ../buffer <../commands").code, 0);
+    let buffer = std::fs::read_to_string(project.top.join("buffer")).unwrap();
+    assert!(buffer.trim_start().starts_with("<file path=\"cart.py\""), "{buffer}");
+    assert!(buffer.contains("def total(") && !buffer.contains("Injected"), "{buffer}");
+}
+
+#[test]
+fn give_a_coding_agent_the_tool() {
+    let recipe = recipe("Give a coding agent the tool");
+    let command = recipe.lines().last().unwrap().replace("your question", "where are vouchers?");
+    let heard = repository_with_a_change().shell(&format!("echo STDIN | {command}")).out;
+    assert!(heard.contains(CHANGED) && !heard.contains("STDIN"), "{heard}");
 }
 
 #[test]
@@ -68,7 +113,7 @@ fn the_readme_repeats_that_recipe_exactly() {
 fn the_readme_s_transcript_is_true() {
     let (_, rest) = include_str!("../../README.md").split_once("```console\n$ ").unwrap();
     let (command, shown) = rest.split_once("```").unwrap().0.split_once('\n').unwrap();
-    let project = Project::with(&[(".env", "KEY=1")]);
+    let project = Project::with(&[(".git/HEAD", ""), (".env", "KEY=1")]);
     let run =
         project.shell(&format!("cp '{}'/* . && {command}", committed("tests/cli/samples/shop")));
     assert_eq!(run.out + &run.err, shown);

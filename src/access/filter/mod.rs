@@ -154,8 +154,8 @@ impl<'a> Filter<'a> {
         self.is_untrusted
     }
 
-    /// Judges what a symlink points at, met in a sweep that began at `start`.
-    pub fn judge_link(
+    /// Judges `target` as a sweep from `start` would, even if a symlink or a search led to it.
+    pub fn judge_from(
         &self,
         start: &JailedPath,
         target: &Found,

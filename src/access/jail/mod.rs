@@ -15,6 +15,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use walkdir::WalkDir;
+
 pub use error::{OpenError, RootError};
 pub use locate::{Found, Lookup, Unusable};
 pub use roots::{Base, Roots, repository_top};
@@ -182,6 +184,28 @@ impl Jail {
         }
         entries.sort_unstable_by(|(a, _), (b, _)| a.0.cmp(&b.0));
         Ok(entries)
+    }
+
+    /// The files and directories at most `depth` below `start`, depth first. It follows no symlink,
+    /// and passes over a directory unless that `is_allowed`.
+    pub fn walk(
+        &self,
+        start: &JailedPath,
+        depth: usize,
+        is_allowed: impl Fn(&Found) -> bool,
+    ) -> impl Iterator<Item = Found> {
+        let found = |entry: &walkdir::DirEntry| Found {
+            place: JailedPath::new(entry.path()),
+            kind: EntryKind::of(entry.file_type()),
+            alias: None,
+        };
+        let walk = WalkDir::new(start.path()).follow_root_links(false).sort_by_file_name();
+        let entries = walk.min_depth(1).max_depth(depth).into_iter().filter_entry(move |entry| {
+            let kind = entry.file_type();
+            platform::is_file_name(entry.file_name())
+                && (kind.is_file() || kind.is_dir() && is_allowed(&found(entry)))
+        });
+        entries.flatten().map(move |entry| found(&entry))
     }
 
     /// The bases in words, for a target that none of them holds.

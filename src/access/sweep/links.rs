@@ -27,7 +27,7 @@ impl Sweep<'_> {
         };
         let error = match self.jail.locate(parent, Path::new(name)) {
             Lookup::Found(target) if self.wants(target.place.path(), target.kind) => {
-                let skip = self.filter.judge_link(self.start, &target)?;
+                let skip = self.filter.judge_from(self.start, &target)?;
                 return Ok(Followed::Target(target, skip));
             }
             Lookup::Found(target) if self.wants(link, target.kind) => {

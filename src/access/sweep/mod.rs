@@ -47,8 +47,6 @@ pub struct Sweep<'a> {
     /// Where labels start from.
     pub base: &'a Path,
     pub glob: Option<&'a Glob>,
-    /// Directories past this many are left unread, the deepest first.
-    pub most_directories: usize,
 }
 
 impl Sweep<'_> {
@@ -110,14 +108,7 @@ mod tests {
             FilterOptions { excludes: vec!["old.*".into()], obeys_git: false, is_untrusted: false };
         let (filter, start) = (&Filter::new(jail, &options).unwrap(), jail.root());
         let glob = Glob::parse("**/*.rs").unwrap().ok();
-        let sweep = Sweep {
-            jail,
-            filter,
-            start,
-            base: start.path(),
-            glob: glob.as_ref(),
-            most_directories: 9,
-        };
+        let sweep = Sweep { jail, filter, start, base: start.path(), glob: glob.as_ref() };
         let met = sweep.run().unwrap();
         let met = met[1..].iter().map(|entry| format!("{} {:?}", entry.label, entry.obstacle));
         let expected = [

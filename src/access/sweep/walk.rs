@@ -68,7 +68,7 @@ impl<'a> Walk<'a> {
 
     /// Reads `top` and what the sweep wants below it, unless that has been done.
     fn survey(&mut self, top: &JailedPath) -> Result<Listed, RuleError> {
-        let Sweep { filter, most_directories, .. } = *self.sweep;
+        let filter = self.sweep.filter;
         let listed = filter.list(top)?;
         let mut level = Vec::from_iter(self.reach(top, &listed));
         while !level.is_empty() {
@@ -80,7 +80,6 @@ impl<'a> Walk<'a> {
                     }
                 }
             }
-            below.truncate(most_directories.saturating_sub(self.surveyed.len()));
             let unread = Vec::from_iter(below.iter().filter(|(_, sub)| sub.listed().is_none()));
             for read in parallel::map(&unread, |(parent, sub)| filter.list_below(parent, sub)) {
                 read?;
@@ -93,9 +92,6 @@ impl<'a> Walk<'a> {
 
     /// Brings a directory within reach, and returns it if the survey should go on below it.
     fn reach<'l>(&mut self, place: &JailedPath, listed: &'l Listed) -> Option<&'l Directory> {
-        if self.surveyed.len() >= self.sweep.most_directories {
-            return None;
-        }
         let Vacant(unknown) = self.surveyed.entry(Arc::as_ptr(listed)) else { return None };
         unknown.insert(false);
         Result::as_ref(listed).ok().filter(|_| !self.is_other_worktree(place, listed))

@@ -148,7 +148,7 @@ fn signature(line: &[u8]) -> Option<Defined> {
     );
     let is_type = before.iter().all(|&byte| is_name_byte(byte) || b" \t*&<>,:[]~?".contains(&byte));
     let is_alone = first == name;
-    let is_opened = !is_alone || first.start == 0 || line.ends_with(b"{");
+    let is_opened = !is_alone || first.start == 0 || matches!(line.last(), Some(b'{' | b'}'));
     if is_statement || !is_type || !is_opened || line.ends_with(b";") {
         return None;
     }
@@ -176,6 +176,7 @@ mod tests {
             "static struct page *total(struct inode *inode,",
             "int Cart::total() const",
             "  total(items) {",
+            "  total(): number { return 1 }",
             "struct total {",
             "#define total(x) (x)",
             "  def self.total",

@@ -110,6 +110,9 @@ impl Project<'_> {
             || source.definitions.named(word).next().is_some()
             || source.import_of(word).is_some()
             || word.starts_with(char::is_uppercase) && source.qualifier(at) != Qualifier::None
+            // A module may export it under a name that no definition has.
+            || matches!(source.qualifier(at), Qualifier::Word(module)
+                if source.follows(at, b":") || source.import_of(source.word(module)).is_some())
     }
 
     /// What the token at `at` may mean. The file `also` is among the rivals, whatever the evidence.

@@ -100,7 +100,7 @@ impl<'a> Finder<'a> {
 
     /// Nobody named it, so it is judged as a sweep would judge it.
     fn judged(&self, found: Found, base: usize) -> Result<Result<Target, Problem>, RuleError> {
-        let swept = self.filter.judge_link(self.jail.root(), &found)?.map(Refusal::Skipped);
+        let swept = self.filter.judge_from(self.jail.root(), &found)?.map(Refusal::Skipped);
         Ok(match swept.or(self.filter.judge_named(&found)?) {
             Some(refusal) => Err(Problem::Filtered(refusal)),
             None => Ok(Target { place: found.place, base }),
@@ -131,8 +131,7 @@ fn files_by_name(
     filter: &Filter<'_>,
 ) -> Result<HashMap<String, Vec<(Label, JailedPath)>>, RuleError> {
     let (start, mut by_name) = (jail.root(), HashMap::<_, Vec<_>>::new());
-    let sweep =
-        Sweep { jail, filter, start, base: start.path(), glob: None, most_directories: usize::MAX };
+    let sweep = Sweep { jail, filter, start, base: start.path(), glob: None };
     for entry in sweep.run()?.into_iter().filter(|entry| entry.is_open(EntryKind::File)) {
         by_name
             .entry(name_of(entry.label.as_str()).to_owned())

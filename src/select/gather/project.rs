@@ -36,7 +36,7 @@ impl Gatherer<'_> {
             if let Ok(Origin::Part(path, _)) = origin
                 && let Lookup::Found(found) = self.jail.locate(self.jail.root().path(), path.path())
                 && found.kind == EntryKind::File
-                && self.filter.judge_link(self.jail.root(), &found)?.is_none()
+                && self.filter.judge_from(self.jail.root(), &found)?.is_none()
             {
                 let base = &self.jail.bases()[info.base.map_or(0, |base| base.index())].path;
                 let label = Label::of_relative(base, path.key());

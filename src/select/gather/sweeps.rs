@@ -43,8 +43,7 @@ impl Gatherer<'_> {
         }
         let (jail, filter) = (self.jail, self.filter);
         let (base, start) = (&jail.bases()[label_base(start)].path, &start.found.place);
-        let entries =
-            Sweep { jail, filter, start, base, glob, most_directories: usize::MAX }.run()?;
+        let entries = Sweep { jail, filter, start, base, glob }.run()?;
         Ok(match entries.first().and_then(|start| start.obstacle.clone()) {
             Some(unreadable) => Err(unreadable.into()),
             None => Ok(entries),
