@@ -115,6 +115,14 @@ impl From<Lines> for Runs {
     }
 }
 
+impl Extend<Lines> for Runs {
+    fn extend<I: IntoIterator<Item = Lines>>(&mut self, all: I) {
+        for lines in all {
+            self.insert(lines);
+        }
+    }
+}
+
 impl FromIterator<Lines> for Runs {
     fn from_iter<I: IntoIterator<Item = Lines>>(lines: I) -> Self {
         let mut runs = Vec::from_iter(lines);

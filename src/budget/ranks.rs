@@ -118,10 +118,12 @@ impl<'a> CandidateTexts<'a> {
     fn with_whole<T>(&self, file: usize, load: impl FnOnce(&Candidate) -> T) -> T {
         let candidate = &self.planner.candidates[self.indices[file]];
         match &candidate.origin {
-            Ok(Origin::Followed(path, _) | Origin::Part(path, _)) => load(&Candidate {
-                info: candidate.info.clone(),
-                origin: Ok(Origin::File(path.clone())),
-            }),
+            Ok(Origin::Followed(path, _) | Origin::Part(path, _) | Origin::Outline(path)) => {
+                load(&Candidate {
+                    info: candidate.info.clone(),
+                    origin: Ok(Origin::File(path.clone())),
+                })
+            }
             _ => load(candidate),
         }
     }

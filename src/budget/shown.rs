@@ -33,10 +33,7 @@ impl<'a> ShownLines<'a> {
             Ok(Origin::Convertible(_, Some(_)) | Origin::SavedPage(..))
         );
         if let Some(path) = candidate.path().filter(|_| is_comparable) {
-            let known = self.0.entry(path.path()).or_default();
-            for lines in lines_of(block).iter() {
-                known.insert(lines);
-            }
+            self.0.entry(path.path()).or_default().extend(lines_of(block).iter());
         }
     }
 

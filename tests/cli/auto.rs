@@ -133,8 +133,8 @@ fn names_lead_both_ways_in_every_language() {
         ],
         [
             "c",
-            "int total(void)\n{\n\treturn LEVY;\n}\n",
-            "#define LEVY W_USED\n",
+            "int total(void)\n{\n\treturn levy();\n}\n",
+            "int levy(void)\n{\n\treturn W_USED;\n}\n",
             "int ring(void)\n{\n\treturn total() + W_CALLER;\n}\n",
         ],
         [
@@ -262,7 +262,7 @@ proptest! {
     #[test]
     fn no_budget_is_overrun_and_no_line_goes_in_twice(
         budget in "[1-9][0-9]{3}|[3-9][0-9]{2}tok",
-        prompt in "(@shop/cart.py#total |@shop/tax.py |@shop/tax.py:100-130 |@shop/ |@shop/#levy_on |`ring_up` |duty step |redirects? |shop/till.py:125 ){1,4}",
+        prompt in "(@shop/cart.py#total |@shop/tax.py |@shop/tax.py:100-130 |@shop/ |@shop/#levy_on |@shop/#\\* |`ring_up` |duty step |redirects? |shop/till.py:125 ){1,4}",
         piped in prop::sample::select(vec!["", DIFF, "tests/test_cart.py:5: AssertionError\n", "shop/tax.py\n"]),
         fills in any::<bool>(),
     ) {

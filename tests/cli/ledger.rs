@@ -50,10 +50,10 @@ fn long_lists_stop_at_twenty_unless_verbose() {
 fn the_json_ledger() {
     let project = Project::of(&["src/a.rs", ".env"]);
     let expected = r#"{"version":1,"root":"ROOT","chars":68,"tokens":17,"budget":{"limit":200000,"used":68,"unit":"chars"},"sources":[
-{"reference":"src/**","label":"src/a.rs","kind":"file","tier":"derived","status":"injected","chars":36,"tokens":9,"base":"ROOT","reason":null,"message":null,"shows":"whole","rank":null,"matched":null},
-{"reference":".env","label":".env","kind":"file","tier":"named","status":"injected","chars":32,"tokens":8,"base":"ROOT","reason":null,"message":null,"shows":"whole","rank":null,"matched":null},
-{"reference":"*.c","label":"*.c","kind":"glob","tier":"named","status":"refused","chars":0,"tokens":0,"base":null,"reason":"no-match","message":"this wildcard matched no files","shows":null,"rank":null,"matched":null}],
-"warnings":[{"label":".env","reason":"secret","message":"may hold secrets, and went in because it was named. Check before you send it"}],"advice":null}"#;
+{"reference":"src/**","label":"src/a.rs","kind":"file","tier":"derived","status":"injected","chars":36,"tokens":9,"base":"ROOT","reason":null,"message":null,"shows":"whole","rank":null,"matched":null,"because":null},
+{"reference":".env","label":".env","kind":"file","tier":"named","status":"injected","chars":32,"tokens":8,"base":"ROOT","reason":null,"message":null,"shows":"whole","rank":null,"matched":null,"because":null},
+{"reference":"*.c","label":"*.c","kind":"glob","tier":"named","status":"refused","chars":0,"tokens":0,"base":null,"reason":"no-match","message":"this wildcard matched no files","shows":null,"rank":null,"matched":null,"because":null}],
+"warnings":[{"label":".env","reason":"secret","message":"may hold secrets, and went in because it was named. Check before you send it"}],"advice":null,"searched":null}"#;
     let expected =
         expected.replace('\n', "").replace("ROOT", project.root.to_str().unwrap()) + "\n";
     assert_eq!(project.audit("@src/** @.env @*.c", &["--tokens=simple"]).err, expected);

@@ -3,14 +3,15 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
+use super::files::Files;
 use crate::base::label::Label;
 use crate::base::lines::{Lines, Runs};
 use crate::budget::fit::grants::Grants;
 use crate::budget::ranks::{CandidateTexts, Rank};
 use crate::budget::shown::ShownLines;
-use crate::budget::{Plan, Planner};
+use crate::budget::{Plan, Planner, repeats};
 use crate::load::{Body, Document};
-use crate::model::candidate::{Origin, Why};
+use crate::model::candidate::Why;
 use crate::model::note::LedgerNote;
 use crate::model::outcome::{Outcome, Shows};
 use crate::rank::auto::Selection;
@@ -43,6 +44,8 @@ struct Wanted {
     /// What would go in without `--auto`, and the lines of it that something points at.
     requested: Runs,
     pointed: Runs,
+    /// Whether nothing but its outline was asked for.
+    is_outline: bool,
     /// What names and words lead to.
     found: Runs,
     because: Vec<Reason>,
@@ -54,6 +57,7 @@ impl<'a> Derived<'a> {
     pub fn load(
         planner: Planner<'a>,
         plan: &mut Plan,
+        files: &Files,
         texts: &'a CandidateTexts<'a>,
         selection: &'a Selection,
     ) -> Self {
@@ -65,11 +69,15 @@ impl<'a> Derived<'a> {
             // Far past the budget, further places could get no room, and are not opened.
             if matches!(plan.outcomes[index], Outcome::Dropped) && bytes < most_bytes {
                 match planner.load(index) {
-                    Ok(document) => bytes += derived.add_requested(index, document),
+                    Ok(document) => {
+                        bytes += document.text().len() as u64;
+                        derived.add_requested(index, files.file_of.get(&index).copied(), document);
+                    }
                     Err(outcome) => plan.outcomes[index] = outcome,
                 }
             }
         }
+        derived.merge_by_file(plan);
         for (at, excerpt) in selection.excerpts.iter().enumerate() {
             let index = texts.indices[excerpt.file];
             if planner.candidates[index].info.why == Why::Named {
@@ -81,51 +89,57 @@ impl<'a> Derived<'a> {
                 .or_insert_with(|| Wanted { file: Some(excerpt.file), ..Wanted::default() });
             if wanted.file.is_some() {
                 wanted.first_excerpt.get_or_insert(at);
-                excerpt
-                    .lines
-                    .iter()
-                    .filter(|_| at < selection.wanted)
-                    .for_each(|lines| wanted.found.insert(lines));
+                if at < selection.wanted {
+                    wanted.found.extend(excerpt.lines.iter());
+                }
             }
         }
         derived
     }
 
-    /// Returns the size of the text that is asked for.
-    fn add_requested(&mut self, index: usize, mut document: Document) -> u64 {
-        let (candidate, size) = (&self.planner.candidates[index], document.text().len() as u64);
+    fn add_requested(&mut self, index: usize, file: Option<usize>, mut document: Document) {
+        let followed = repeats::places(&self.planner.candidates[index]);
         let mut wanted = Wanted {
+            file,
             requested: all_lines(&document),
             pointed: document.pointed.clone(),
+            is_outline: document.shows == Shows::Outline,
             ..Wanted::default()
         };
-        wanted.file = self.texts.indices.iter().position(|&other| other == index);
         if !document.lines.is_empty() || document.shows != Shows::Whole {
-            match wanted
-                .file
-                .filter(|_| !document.is_converted())
-                .and_then(|file| self.texts.document(file))
-            {
-                Some(whole) => {
-                    let pointed = if let Ok(Origin::Followed(_, followed)) = &candidate.origin {
-                        followed.lines.clone()
-                    } else {
-                        Runs::default()
-                    };
-                    (wanted.requested, wanted.pointed) = (document.lines.clone(), pointed);
-                    document.widen_to(whole);
-                }
-                None => wanted.file = None,
+            let plain_file = file.filter(|_| !document.is_converted());
+            if let Some(whole) = plain_file.and_then(|file| self.texts.document(file)) {
+                wanted.requested = document.lines.clone();
+                wanted.pointed = followed.map(|it| it.lines.clone()).unwrap_or_default();
+                document.widen_to(whole);
+            } else {
+                wanted.file = None;
             }
         }
-        let is_changed =
-            matches!(&candidate.origin, Ok(Origin::Followed(_, it)) if !it.changed.is_empty());
-        wanted.because.extend(
-            Some(Reason::Place { is_changed }).filter(|_| candidate.info.why == Why::Followed),
-        );
+        if self.planner.candidates[index].info.why == Why::Followed {
+            let is_changed = followed.is_some_and(|it| !it.changed.is_empty());
+            wanted.because.push(Reason::Place { is_changed });
+        }
         self.files.insert(index, wanted);
         self.requested.push((index, document));
-        size
+    }
+
+    /// Hands what several references ask of one file to the candidate that has the file's block.
+    fn merge_by_file(&mut self, plan: &mut Plan) {
+        for (index, document) in std::mem::take(&mut self.requested) {
+            let Wanted { file, ref requested, is_outline, .. } = self.files[&index];
+            let requested = requested.clone();
+            let owner = file.map(|file| self.texts.indices[file]).filter(|&owner| owner != index);
+            match owner.and_then(|owner| self.files.get_mut(&owner)) {
+                Some(owner) if owner.file.is_some() => {
+                    owner.requested.extend(requested.iter());
+                    owner.is_outline &= is_outline;
+                    self.files.remove(&index);
+                    plan.outcomes[index] = Outcome::Unneeded;
+                }
+                _ => self.requested.push((index, document)),
+            }
+        }
     }
 
     /// About what all that is wanted would take, or more.
@@ -181,7 +195,8 @@ impl<'a> Derived<'a> {
         self.grant_excerpts(&mut grants, plan, &shown, u64::MAX);
         let mut blocks = grants.trim_to_fit();
         let order = self.order();
-        let others = order.iter().filter(|index| !requested.contains(index));
+        // The requested candidates were loaded in order.
+        let others = order.iter().filter(|index| requested.binary_search(index).is_err());
         for &index in requested.iter().chain(others) {
             self.settle(plan, index, blocks.remove(&index), &grants);
         }
@@ -206,7 +221,8 @@ impl<'a> Derived<'a> {
 
     fn grant_around_places(&self, grants: &mut Grants, requested: &[usize], reach: u64) {
         for &index in requested {
-            let Wanted { requested, pointed, .. } = &self.files[&index];
+            let Wanted { requested, pointed, is_outline, .. } = &self.files[&index];
+            let purpose = if *is_outline { Purpose::Outline } else { Purpose::Content };
             // What has no place in it, such as a whole file, grows from its top.
             let places = if pointed.is_empty() || reach == u64::MAX {
                 Runs::from_iter(requested.iter().map(|run| Lines::one(run.first)))
@@ -219,7 +235,7 @@ impl<'a> Derived<'a> {
             });
             let beyond = requested.without(&widened.collect());
             for run in requested.without(&beyond).iter() {
-                grants.grant(index, &run.into(), Purpose::Content);
+                grants.grant(index, &run.into(), purpose);
             }
         }
     }

@@ -17,6 +17,8 @@ pub struct Files<'a> {
     /// How many of the first files the prompt's directories and globs hold, or all if it has none.
     pub searched_for_words: usize,
     pub at_hand: Vec<AtHand>,
+    /// The file of each candidate that has one at hand.
+    pub file_of: HashMap<usize, usize>,
 }
 
 impl<'a> Files<'a> {
@@ -24,7 +26,7 @@ impl<'a> Files<'a> {
         let candidates = planner.candidates;
         let is_at_hand = |it: &Candidate| {
             matches!(it.info.why, Why::Named | Why::Followed)
-                || matches!(it.origin, Ok(Origin::Part(..)))
+                || matches!(it.origin, Ok(Origin::Part(..) | Origin::Outline(_)))
         };
         let with_text =
             Vec::from_iter(planner.loadable().filter(|&index| has_text(&candidates[index])));
@@ -60,7 +62,11 @@ impl<'a> Files<'a> {
             .collect();
         let paths =
             indices.iter().map(|&index| path_from_root(planner, &candidates[index])).collect();
-        Self { indices, paths, searched_for_words, at_hand }
+        let mut file_of = HashMap::new();
+        for (file, all) in rivals.iter().enumerate() {
+            file_of.extend(all.iter().map(|&index| (index, file)));
+        }
+        Self { indices, paths, searched_for_words, at_hand, file_of }
     }
 }
 
@@ -69,6 +75,7 @@ fn has_text(candidate: &Candidate) -> bool {
         candidate.origin,
         Ok(Origin::File(_)
             | Origin::Part(..)
+            | Origin::Outline(_)
             | Origin::Followed(..)
             | Origin::Convertible(_, None))
     )
@@ -77,9 +84,9 @@ fn has_text(candidate: &Candidate) -> bool {
 /// Which of a file's candidates shows the lines that are chosen of it: the highest.
 fn claim(candidate: &Candidate) -> u8 {
     match (candidate.info.why, &candidate.origin) {
-        (Why::Named, Ok(Origin::Part(..))) => 0,
-        (Why::Swept, Ok(Origin::Part(..))) => 1,
-        (Why::Searched | Why::Swept, _) => 2,
+        (Why::Named, Ok(Origin::Part(..) | Origin::Outline(_))) => 0,
+        (Why::Swept, Ok(Origin::Part(..) | Origin::Outline(_))) => 2,
+        (Why::Searched | Why::Swept, _) => 1,
         (Why::Named, _) => 3,
         (Why::Followed, _) => 4,
     }
@@ -90,7 +97,7 @@ fn at_hand<'c>(file: usize, candidates: impl Iterator<Item = &'c Candidate>) -> 
     for Candidate { info, origin } in candidates {
         match origin {
             Ok(Origin::Part(_, extents)) => {
-                extents.iter().for_each(|extent| at_hand.named.insert(extent.lines))
+                at_hand.named.extend(extents.iter().map(|extent| extent.lines))
             }
             Ok(Origin::File(_)) if info.why == Why::Named => at_hand.named.insert(Lines::ALL),
             Ok(Origin::Followed(_, followed)) => {

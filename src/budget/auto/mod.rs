@@ -39,7 +39,7 @@ pub fn plan(planner: Planner<'_>, fills: bool) -> Plan {
     plan.searched = Some(files.indices.len());
     plan.ranks = vec![None; plan.outcomes.len()];
 
-    let derived = Derived::load(planner, &mut plan, &texts, &selection);
+    let derived = Derived::load(planner, &mut plan, &files, &texts, &selection);
     let order = derived.order();
     let room = fit::room_beside_note(planner, &plan, &order, named.size() + derived.size());
     let kept = derived.size().min(shares::derived_quarter(planner.budget));

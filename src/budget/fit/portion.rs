@@ -102,9 +102,7 @@ impl Portion {
         if total > most {
             return None;
         }
-        for lines in new.iter() {
-            self.granted.insert(lines);
-        }
+        self.granted.extend(new.iter());
         self.grants.push(Grant { lines: new, purpose, size });
         (self.has_excerpts, self.marks.are_gaps_brief) = (has_excerpts, are_gaps_brief);
         let cost = total.saturating_sub(self.charged);

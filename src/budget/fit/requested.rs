@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 
 use super::grants::Grants;
 use super::portion::{Portion, cannot_fit, frame_size};
-use crate::base::lines::{Lines, Runs};
+use crate::base::lines::Runs;
 use crate::budget::shares::{self, Allotment, Demand};
 use crate::budget::shown::ShownLines;
 use crate::budget::{Plan, Planner, ranks, repeats, shrink};
@@ -113,10 +113,7 @@ fn repeated_lines(
     if in_file.is_empty() || !repeats::has_file_lines(candidate, Shows::Excerpts) {
         return Ok(Runs::default());
     }
-    let all = 1..=text.index().line_count();
-    let repeated = Runs::from_iter(
-        all.filter(|&line| in_file.contains(text.line_number(line))).map(Lines::one),
-    );
+    let repeated = Runs::from_iter(text.runs().into_iter().map(Run::lines)).positions_of(&in_file);
     if repeated.line_count() == text.index().line_count() {
         return Err(Outcome::Skipped(Problem::AlreadyShown));
     }
@@ -149,7 +146,6 @@ fn within(
     if !repeated.is_empty() {
         return shortened(renderer, document, query, limit, repeated);
     }
-
     if !matches!(document.body, Body::Text(_)) || whole_size(planner, &document) <= limit {
         return shrink::within(renderer, &document, limit);
     }

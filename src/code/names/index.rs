@@ -8,8 +8,8 @@ use super::Texts;
 use crate::base::file_name::folder;
 use crate::base::parallel;
 use crate::base::words::is_name_byte;
-use crate::code::definitions::by_line::{Style, defined_by};
-use crate::code::file_type::FileType;
+use crate::code::definitions::Language;
+use crate::code::definitions::by_line::defined_by;
 use crate::code::role::{File, Role};
 
 /// Of a larger project, only this much is indexed, the nearest to the code at hand first.
@@ -53,12 +53,12 @@ impl Index {
 
 /// The size of a file and the hashes of the names that it declares, unless a tool or a vendor wrote it.
 fn hashes_of(file: &File, skim: impl FnOnce() -> Option<Vec<u8>>) -> Option<(usize, Vec<u64>)> {
-    let FileType::Code(style) = FileType::of(file.path) else { return None };
+    let language = Language::of(file.path, "")?;
     let role = Some(Role::of_path(file)).filter(|&role| role != Role::Vendored)?;
     let text = skim()?;
     let is_minified = role.given_text(file.path, &text).is_bulk()
         && !text[..text.len().min(1000)].contains(&b'\n');
-    let names = declared_names(if is_minified { &[] } else { &text }, style);
+    let names = declared_names(if is_minified { &[] } else { &text }, language);
     Some((text.len(), names.into_iter().map(|name| hash(&text[name])).collect()))
 }
 
@@ -71,7 +71,8 @@ pub fn hash(name: &[u8]) -> u64 {
 
 /// Where `text` seems to declare a name: a function or a type, a variable at the margin, a constant
 /// in capitals, or a name in one of Go's bracketed groups.
-pub fn declared_names(text: &[u8], style: Style) -> Vec<Range<usize>> {
+pub fn declared_names(text: &[u8], language: Language) -> Vec<Range<usize>> {
+    let (style, signs) = (language.style(), language.dialect().name_signs);
     let (mut names, mut start, mut is_in_group) = (Vec::new(), 0, false);
     for end in memchr::memchr_iter(b'\n', text).chain([text.len()]) {
         let line = text[start..end].trim_ascii_end();
@@ -85,16 +86,23 @@ pub fn declared_names(text: &[u8], style: Style) -> Vec<Range<usize>> {
                 ),
                 None => declared_otherwise(line, indent),
             };
-            names.extend(
-                name.filter(|name| !name.is_empty())
-                    .map(|name| start + name.start..start + name.end),
-            );
+            if let Some(name) = name.filter(|name| !name.is_empty()) {
+                let name = with_signs(line, name, signs);
+                names.push(start + name.start..start + name.end);
+            }
         }
         is_in_group =
             matches!(line, b"const (" | b"var (" | b"type (") || is_in_group && line != b")";
         start = end + 1;
     }
     names
+}
+
+/// Widens `word` to the whole of a name that holds `signs`, as `save!` and `add-user` do.
+fn with_signs(line: &[u8], word: Range<usize>, signs: &[u8]) -> Range<usize> {
+    let is_in_name = |byte: &&u8| is_name_byte(**byte) || signs.contains(byte);
+    let before = line[..word.start].iter().rev().take_while(is_in_name).count();
+    word.start - before..word.end + line[word.end..].iter().take_while(is_in_name).count()
 }
 
 /// The name of a variable or a constant that `line` declares, or of a method without a body.
@@ -106,6 +114,8 @@ fn declared_otherwise(line: &[u8], indent: usize) -> Option<Range<usize>> {
     let is_constant = name.len() > 1 && !line[name.clone()].iter().any(u8::is_ascii_lowercase);
     let is_declared = match line.get(end) {
         Some(b'.' | b'#') => false,
+        // A shell's function has no keyword.
+        Some(b'(') if indent == 0 && line[end..].starts_with(b"()") => true,
         // `int total(Cart cart);` has a type before its name, and a call has none.
         Some(b'(') => {
             line.ends_with(b";") && name.start > indent && !line[indent..].starts_with(b"return")

@@ -126,7 +126,7 @@ impl Source {
             }
             ([.., _], _) if word(at - 1).is_some_and(|last| is_among(last, DECLARES)) => 0..0,
             ([.., _], _)
-                if self.dialect.has_implicit_self
+                if (self.dialect.has_implicit_self || *self.dialect == Dialect::PHP)
                     && let Some(start) = self.type_before(line.start, at) =>
             {
                 start..at
@@ -151,7 +151,7 @@ impl Source {
                     && !self.tokens[at + 1].touches(self.tokens[at + 2]);
                 return Some(at).filter(|_| !is_product && !is_among(self.word(at), BEFORE_USE));
             } else if depth < 0
-                || !token.is_word() && !token.is(b"<>*&[]?") && !(depth > 0 && token.is(b",.:"))
+                || !token.is_word() && !token.is(b"<>*&[]?$") && !(depth > 0 && token.is(b",.:"))
             {
                 return None;
             }
@@ -377,14 +377,21 @@ impl<'a> Project<'a> {
             let Some(other) = self.source(file) else { continue };
             for index in other.definitions.named(&method.name) {
                 let candidate = &other.definitions.as_slice()[index];
-                let is_subtype = is_structural && other.definitions.owner(candidate).is_some()
-                    || other.header_names(candidate, &owner.name)
- // The cases of an enum may each have a body.
- || file == id.file && index != id.index && owner.lines.contains(candidate.name_line()) && other.definitions.parent(candidate).is_some_and(|it| it.kind == Kind::Value)
-                    || file != id.file
-                        && other.definitions.owner(candidate) == Some(&owner.name)
-                        && method.kind == Kind::Prototype;
-                if is_subtype && candidate.is_function() && !other.is_abstract(candidate) {
+                let own_type = other.definitions.owner(candidate);
+                let is_subtype = is_structural && own_type.is_some()
+                    || other.header_names(candidate, &owner.name);
+                // The cases of an enum may each have a body.
+                let is_in_case = file == id.file
+                    && index != id.index
+                    && owner.lines.contains(candidate.name_line())
+                    && other.definitions.parent(candidate).is_some_and(|it| it.kind == Kind::Value);
+                let is_its_body = file != id.file
+                    && own_type == Some(&owner.name)
+                    && method.kind == Kind::Prototype;
+                if (is_subtype || is_in_case || is_its_body)
+                    && candidate.is_function()
+                    && !other.is_abstract(candidate)
+                {
                     found.push(DefinitionId { file, index });
                 }
             }

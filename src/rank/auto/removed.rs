@@ -29,7 +29,7 @@ pub fn find(texts: &[&str], files: &[File]) -> Vec<Removed> {
             continue;
         };
         let text = Vec::from_iter(section.removed_lines().take(MAX_LINES)).join("\n");
-        let declared = names::declared_names(text.as_bytes(), language.style()).into_iter();
+        let declared = names::declared_names(text.as_bytes(), language).into_iter();
         let mut names =
             Vec::from_iter(declared.filter_map(|name| Some(text.get(name)?.to_owned())));
         names.sort_unstable();

@@ -91,7 +91,8 @@ impl<'a> ExcerptList<'a> {
         self.listed.get(&file).map_or(0, |listed| listed.cost)
     }
 
-    /// Passes over what adds nothing, and what could never fit.
+    /// Passes over what adds nothing. What could never fit costs nothing, but is listed, so that the
+    /// ledger can say that it was wanted.
     pub fn add(&mut self, file: usize, segments: &Segmentation, lines: Runs, kind: Purpose) {
         self.add_lines(file, &segments.index, lines, kind);
     }
@@ -104,8 +105,10 @@ impl<'a> ExcerptList<'a> {
         let mut added = Vec::from_iter(lines.iter().flat_map(|run| run.first..=run.last));
         added.retain(|&line| listed.has_line.get(line as usize) == Some(&false));
         let cost: u64 = added.iter().map(|&line| cost_of_lines(index, Lines::one(line))).sum();
-        if cost == 0 || cost > self.room {
+        if cost == 0 {
             return;
+        } else if cost > self.room {
+            return self.excerpts.push(Excerpt { file, lines, kind, reason: self.reason.clone() });
         }
         if listed.cost == 0 {
             self.spent += BLOCK + self.files[file].path.len() as u64;

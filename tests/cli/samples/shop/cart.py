@@ -1,5 +1,3 @@
-"""What a customer has picked, and what it comes to."""
-
 from datetime import date
 
 
