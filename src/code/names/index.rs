@@ -15,6 +15,7 @@ use crate::code::role::{File, Role};
 /// Of a larger project, only this much is indexed, the nearest to the code at hand first.
 const MAX_INDEXED_BYTES: usize = 40 << 20;
 const BATCH_FILES: usize = 256;
+const PHP_OPENING: &[u8] = b"<?php ";
 
 pub struct Index {
     /// The hash of a name and a file that may define it, sorted.
@@ -75,6 +76,9 @@ pub fn declared_names(text: &[u8], language: Language) -> Vec<Range<usize>> {
     let (style, signs) = (language.style(), language.dialect().name_signs);
     let (mut names, mut start, mut is_in_group) = (Vec::new(), 0, false);
     for end in memchr::memchr_iter(b'\n', text).chain([text.len()]) {
+        if text[start..end].starts_with(PHP_OPENING) {
+            start += PHP_OPENING.len();
+        }
         let line = text[start..end].trim_ascii_end();
         let code = line.trim_ascii_start();
         if code.first().is_some_and(|&first| is_name_byte(first) || b"#$".contains(&first)) {

@@ -62,10 +62,8 @@ impl Project<'_> {
                     Qualifier::None => self.weight_of_bare(evidence, &rival),
                     _ => self.weight_of_member(evidence, &rival),
                 };
-                let is_imported =
-                    evidence.imported.as_ref().is_some_and(|files| files.contains(&file));
                 let is_foreign_test = source.is_in_test(definition.name_line())
-                    && !is_imported
+                    && !evidence.imports(file)
                     && weight < LIKELY
                     && (file != evidence.file
                         || !source.is_in_test(source.tokens[evidence.at].line()));
@@ -80,13 +78,10 @@ impl Project<'_> {
         let Evidence { source, .. } = evidence;
         let (line, is_same_file) = (source.tokens[evidence.at].line(), rival.file == evidence.file);
         let parent = rival.source.definitions.parent(rival.definition);
-        if let Some(files) = &evidence.imported {
-            let is_below =
-                |&file: &usize| rival.path.starts_with(module_path(self.files[file].path));
+        if evidence.imported.is_some() {
             return match parent {
                 Some(_) if rival.is_method() => 0.0,
-                _ if files.contains(&rival.file) => CERTAIN,
-                _ if files.iter().any(is_below) => LIKELY,
+                _ if evidence.imports(rival.file) => CERTAIN, _ if self.is_below_import(evidence, rival) => LIKELY,
                 _ => 1.0,
             };
         }
@@ -108,13 +103,7 @@ impl Project<'_> {
                 }
                 Some(owner) if evidence.supertypes.contains(&owner) => LIKELY,
                 _ if self.imports_all_of(evidence, rival) => LIKELY,
-                _ => {
-                    if is_same_file {
-                        1.0
-                    } else {
-                        UNLIKELY
-                    }
-                }
+                _ if is_same_file => 1.0, _ => UNLIKELY,
             };
         }
         let own = self.files[evidence.file].path;
@@ -144,36 +133,12 @@ impl Project<'_> {
     fn weight_of_member(&self, evidence: &Evidence, rival: &Rival) -> f32 {
         let Evidence { source, qualifier, owners, .. } = evidence;
         let word = if let Qualifier::Word(word) = qualifier { source.word(*word) } else { "" };
-        let is_imported =
-            evidence.imported.as_ref().is_some_and(|files| files.contains(&rival.file));
         let is_dotted = source.tokens[evidence.at - 1].is(b".>");
         let is_field = is_dotted && !source.is_call(evidence.at) && !source.dialect.has_properties;
-        let Some(owner) = rival.owner().filter(|_| {
-            !rival.source.is_constructor(rival.definition)
-                || rival.definition.name != rival.owner().unwrap_or_default()
-        }) else {
-            let is_module = word == file_name(module_path(rival.path))
-                || matches!(word, "crate" | "super") && !is_dotted;
-            let is_below = evidence
-                .imported
-                .iter()
-                .flatten()
-                .any(|&file| rival.path.starts_with(module_path(self.files[file].path)));
-            return match () {
-                () if rival.definition.is_local => 0.0,
-                () if is_imported => CERTAIN,
-                () if is_below || is_module && !is_dotted => LIKELY,
-                () if is_module => 1.0,
-                // An object may hold an imported function under its own name.
-                () if source.import_of(evidence.name).is_some() => OVERRIDING,
-                () => {
-                    if is_dotted {
-                        UNLIKELY
-                    } else {
-                        1.0
-                    }
-                }
-            };
+        let is_constructor = rival.source.is_constructor(rival.definition)
+            && rival.owner() == Some(&rival.definition.name);
+        let Some(owner) = rival.owner().filter(|_| !is_constructor) else {
+            return self.weight_in_module(evidence, rival, word, is_dotted);
         };
         let weight = if owners.contains(&owner) && *qualifier != Qualifier::Super {
             // Two types of one name are told apart by their files.
@@ -189,19 +154,46 @@ impl Project<'_> {
         } else if owners.iter().any(|name| rival.source.header_names(rival.definition, name)) {
             OVERRIDING
         } else {
-            self.weight_by_hearsay(evidence, rival, owner, word, is_imported)
+            self.weight_by_hints(evidence, rival, owner, word)
         };
         if is_field && rival.definition.is_function() { weight.min(1.0) * UNLIKELY } else { weight }
     }
 
+    /// The weight of a definition that is no member of a type, when the use has the qualifier `word`.
+    fn weight_in_module(&self, evidence: &Evidence, rival: &Rival, word: &str, is_dotted: bool) -> f32 {
+        let is_module = word == file_name(module_path(rival.path))
+            || matches!(word, "crate" | "super") && !is_dotted;
+        if rival.definition.is_local {
+            0.0
+        } else if evidence.imports(rival.file) {
+            CERTAIN
+        } else if self.is_below_import(evidence, rival) || is_module && !is_dotted {
+            LIKELY
+        } else if is_module {
+            1.0
+        } else if evidence.source.import_of(evidence.name).is_some() {
+            // An object may hold an imported function under its own name.
+            OVERRIDING
+        } else if is_dotted {
+            UNLIKELY
+        } else {
+            1.0
+        }
+    }
+
+    /// Whether the rival is in a submodule of what the use imports, which may export it again.
+    fn is_below_import(&self, evidence: &Evidence, rival: &Rival) -> bool {
+        let mut imported = evidence.imported.iter().flatten();
+        imported.any(|&file| rival.path.starts_with(module_path(self.files[file].path)))
+    }
+
     /// The weight of a member of `owner` when the type of the qualifier `word` is not known to be it.
-    fn weight_by_hearsay(
+    fn weight_by_hints(
         &self,
         evidence: &Evidence,
         rival: &Rival,
         owner: &str,
         word: &str,
-        is_imported: bool,
     ) -> f32 {
         let (lower, word) =
             (owner.to_ascii_lowercase(), word.replace('_', "").to_ascii_lowercase());
@@ -209,7 +201,7 @@ impl Project<'_> {
         let mut weight = if evidence.type_files.is_empty() { 1.0 } else { 0.3 };
         for (is_so, factor) in [
             (is_named_alike, 6.0),
-            (is_imported || rival.file == evidence.file, 2.0),
+            (evidence.imports(rival.file) || rival.file == evidence.file, 2.0),
             (!evidence.source.occurrences(owner).is_empty(), 2.5),
             (folder(rival.path) == folder(self.files[evidence.file].path), 1.3),
             (rival.definition.is_local, IN_TESTS),
@@ -234,13 +226,17 @@ impl Project<'_> {
 }
 
 impl Evidence<'_> {
+    fn imports(&self, file: usize) -> bool {
+        self.imported.as_ref().is_some_and(|files| files.contains(&file))
+    }
+
+    /// The weight of the chance that the name is defined outside the project.
     pub fn library_weight(&self) -> f32 {
         let has_foreign_type = !self.owners.is_empty() && self.type_files.is_empty();
         match (&self.imported, self.qualifier) {
             (Some(files), _) if files.is_empty() => LIBRARY_IMPORT,
             (_, Qualifier::None) => LIBRARY_NAME,
             _ if has_foreign_type => LIKELY,
-
             _ if words::split(self.name).len() == 1 => LIBRARY_SHORT_MEMBER,
             _ => LIBRARY_MEMBER,
         }
