@@ -81,7 +81,8 @@ impl Project<'_> {
         if evidence.imported.is_some() {
             return match parent {
                 Some(_) if rival.is_method() => 0.0,
-                _ if evidence.imports(rival.file) => CERTAIN, _ if self.is_below_import(evidence, rival) => LIKELY,
+                _ if evidence.imports(rival.file) => CERTAIN,
+                _ if self.is_below_import(evidence, rival) => LIKELY,
                 _ => 1.0,
             };
         }
@@ -103,7 +104,8 @@ impl Project<'_> {
                 }
                 Some(owner) if evidence.supertypes.contains(&owner) => LIKELY,
                 _ if self.imports_all_of(evidence, rival) => LIKELY,
-                _ if is_same_file => 1.0, _ => UNLIKELY,
+                _ if is_same_file => 1.0,
+                _ => UNLIKELY,
             };
         }
         let own = self.files[evidence.file].path;
@@ -160,7 +162,13 @@ impl Project<'_> {
     }
 
     /// The weight of a definition that is no member of a type, when the use has the qualifier `word`.
-    fn weight_in_module(&self, evidence: &Evidence, rival: &Rival, word: &str, is_dotted: bool) -> f32 {
+    fn weight_in_module(
+        &self,
+        evidence: &Evidence,
+        rival: &Rival,
+        word: &str,
+        is_dotted: bool,
+    ) -> f32 {
         let is_module = word == file_name(module_path(rival.path))
             || matches!(word, "crate" | "super") && !is_dotted;
         if rival.definition.is_local {
@@ -188,13 +196,7 @@ impl Project<'_> {
     }
 
     /// The weight of a member of `owner` when the type of the qualifier `word` is not known to be it.
-    fn weight_by_hints(
-        &self,
-        evidence: &Evidence,
-        rival: &Rival,
-        owner: &str,
-        word: &str,
-    ) -> f32 {
+    fn weight_by_hints(&self, evidence: &Evidence, rival: &Rival, owner: &str, word: &str) -> f32 {
         let (lower, word) =
             (owner.to_ascii_lowercase(), word.replace('_', "").to_ascii_lowercase());
         let is_named_alike = word.len() > 2 && (lower.contains(&word) || word.contains(&lower));
