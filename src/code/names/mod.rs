@@ -3,10 +3,12 @@
 //! A [`Project`] is some files that can be read. It opens few of them: `index` tells from the looks
 //! of lines which files may define or use a name, and only those become a [`Source`], which has
 //! `tokens`, `imports` and parsed definitions. `resolve` weighs the rival definitions of a name by
-//! the imports (through `modules`), the qualifier (through `types`) and the file, and gives each a
-//! probability. `callers` goes the other way.
+//! the imports (through `modules`), the qualifier's type (through `declarations`, `types` and
+//! `hierarchy`) and the file, and gives each a probability. `callers` goes the other way.
 
 mod callers;
+mod declarations;
+mod hierarchy;
 mod imports;
 mod index;
 mod modules;
