@@ -52,6 +52,10 @@ pub const FOR_WORDS_OF_REPORT: f32 = 2.8;
 pub const FOR_TRACE_IN_REPORT: f32 = 0.3;
 /// About how many of the definitions that a diff uses are nearly as likely as the first.
 pub const FEW_USED_BY_CHANGE: f32 = 15.0;
+/// The same for those that named lines use.
+pub const FEW_USED_BY_NAMED: f32 = 8.0;
+/// The same for those that a frame of an error uses.
+pub const FEW_USED_ON_FRAME: f32 = 4.0;
 /// About how many callers are nearly as likely as the first.
 pub const FEW_CALLERS: f32 = 6.0;
 /// The same for tests.

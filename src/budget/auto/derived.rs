@@ -25,6 +25,8 @@ const FIRST_REACH: u64 = 2;
 const GROWTH: u64 = 3;
 /// What names lead to then gets one part in this many of the room before they grow.
 const LINKS_OF_ROOM: u64 = 3;
+/// Requested files past this many times the budget could get no room, and are not opened.
+const MAX_OPENED_BUDGETS: u64 = 20;
 
 pub struct Derived<'a> {
     planner: Planner<'a>,
@@ -63,38 +65,45 @@ impl<'a> Derived<'a> {
     ) -> Self {
         let mut derived =
             Self { planner, texts, selection, files: BTreeMap::new(), requested: Vec::new() };
-        let (mut bytes, most_bytes) =
-            (0, planner.renderer.unit.in_bytes(planner.budget).saturating_mul(20));
-        for index in planner.loadable_if(|info| info.why != Why::Named) {
-            // Far past the budget, further places could get no room, and are not opened.
-            if matches!(plan.outcomes[index], Outcome::Dropped) && bytes < most_bytes {
-                match planner.load(index) {
-                    Ok(document) => {
-                        bytes += document.text().len() as u64;
-                        derived.add_requested(index, files.file_of.get(&index).copied(), document);
-                    }
-                    Err(outcome) => plan.outcomes[index] = outcome,
-                }
-            }
-        }
+        derived.load_requested(plan, files);
         derived.merge_by_file(plan);
-        for (at, excerpt) in selection.excerpts.iter().enumerate() {
-            let index = texts.indices[excerpt.file];
-            if planner.candidates[index].info.why == Why::Named {
+        derived.add_found();
+        derived
+    }
+
+    fn load_requested(&mut self, plan: &mut Plan, files: &Files) {
+        let planner = self.planner;
+        let budget = planner.renderer.unit.in_bytes(planner.budget);
+        let mut bytes_left = budget.saturating_mul(MAX_OPENED_BUDGETS);
+        for index in planner.loadable_if(|info| info.why != Why::Named) {
+            if !matches!(plan.outcomes[index], Outcome::Dropped) || bytes_left == 0 {
                 continue;
             }
-            let wanted = derived
-                .files
-                .entry(index)
-                .or_insert_with(|| Wanted { file: Some(excerpt.file), ..Wanted::default() });
+            match planner.load(index) {
+                Ok(document) => {
+                    bytes_left = bytes_left.saturating_sub(document.text().len() as u64);
+                    self.add_requested(index, files.file_of.get(&index).copied(), document);
+                }
+                Err(outcome) => plan.outcomes[index] = outcome,
+            }
+        }
+    }
+
+    fn add_found(&mut self) {
+        for (at, excerpt) in self.selection.excerpts.iter().enumerate() {
+            let index = self.texts.indices[excerpt.file];
+            if self.planner.candidates[index].info.why == Why::Named {
+                continue;
+            }
+            let unrequested = || Wanted { file: Some(excerpt.file), ..Wanted::default() };
+            let wanted = self.files.entry(index).or_insert_with(unrequested);
             if wanted.file.is_some() {
                 wanted.first_excerpt.get_or_insert(at);
-                if at < selection.wanted {
+                if at < self.selection.wanted {
                     wanted.found.extend(excerpt.lines.iter());
                 }
             }
         }
-        derived
     }
 
     fn add_requested(&mut self, index: usize, file: Option<usize>, mut document: Document) {
@@ -144,19 +153,17 @@ impl<'a> Derived<'a> {
 
     /// About what all that is wanted would take, or more.
     pub fn size(&self) -> u64 {
-        /// Few lines are longer than this with their numbers, and none of a file's tags.
+        /// Most numbered lines are shorter than this, and so are most files' tags.
         const LINE_BYTES: u64 = 80;
-        let lines: u64 = self
-            .files
-            .values()
-            .map(|it| it.requested.line_count() + it.found.line_count() + 1)
-            .sum();
         let is_filling = self.selection.excerpts.len() > self.selection.wanted;
         if is_filling {
-            self.planner.budget
-        } else {
-            lines * LINE_BYTES / self.planner.renderer.unit.in_bytes(1)
+            return self.planner.budget;
         }
+        let mut lines = 0;
+        for wanted in self.files.values() {
+            lines += wanted.requested.line_count() + wanted.found.line_count() + 1;
+        }
+        lines * LINE_BYTES / self.planner.renderer.unit.in_bytes(1)
     }
 
     /// The indices of the candidates, the likeliest to be needed first.
@@ -284,12 +291,8 @@ impl<'a> Derived<'a> {
         }
         match block {
             Some(mut block) => {
-                for note in
-                    block.shown.notes.iter_mut().filter(|_| !lacks_requested && !lacks_found)
-                {
-                    if let LedgerNote::Shortened { shows, kept, total } = *note {
-                        *note = LedgerNote::Chosen { shows, kept, total };
-                    }
+                if !lacks_requested && !lacks_found {
+                    mark_as_chosen(&mut block);
                 }
                 self.planner.admit_and_charge(plan, index, block);
             }
@@ -306,14 +309,19 @@ impl<'a> Derived<'a> {
         for (place, &index) in (1..).zip(sources) {
             let wanted = &self.files[&index];
             let ranked = self.selection.ranking.as_ref().zip(wanted.file);
-            let matched = ranked
-                .map(|(ranking, file)| ranking.matched(file))
-                .unwrap_or_default()
-                .into_iter()
-                .map(Label::new)
-                .collect();
+            let words = ranked.map(|(ranking, file)| ranking.matched(file)).unwrap_or_default();
+            let matched = words.into_iter().map(Label::new).collect();
             plan.ranks[index] =
                 Some(Rank { place, matched, is_named: false, because: wanted.because.clone() });
+        }
+    }
+}
+
+/// Makes the ledger say that the lines of `block` were all that was wanted, not all that fitted.
+fn mark_as_chosen(block: &mut Block) {
+    for note in &mut block.shown.notes {
+        if let LedgerNote::Shortened { shows, kept, total } = *note {
+            *note = LedgerNote::Chosen { shows, kept, total };
         }
     }
 }

@@ -24,50 +24,52 @@ pub struct Files<'a> {
 impl<'a> Files<'a> {
     pub fn new(planner: Planner<'a>) -> Self {
         let candidates = planner.candidates;
-        let is_at_hand = |it: &Candidate| {
-            matches!(it.info.why, Why::Named | Why::Followed)
-                || matches!(it.origin, Ok(Origin::Part(..) | Origin::Outline(_)))
-        };
-        let with_text =
-            Vec::from_iter(planner.loadable().filter(|&index| has_text(&candidates[index])));
-        // Only a file that is at hand can have several candidates.
-        let mut rivals = HashMap::<_, Vec<usize>>::new();
-        for &index in with_text.iter().filter(|&&index| is_at_hand(&candidates[index])) {
-            rivals.entry(candidates[index].path().map(|it| it.path().as_os_str())).or_default();
-        }
-        let mut indices = Vec::new();
-        for index in with_text {
-            match rivals.get_mut(&candidates[index].path().map(|it| it.path().as_os_str())) {
-                Some(of_one_file) => of_one_file.push(index),
-                None => indices.push(index),
-            }
-        }
-        let mut rivals = Vec::from_iter(rivals.into_values());
-        rivals.sort_unstable_by_key(|all| {
-            all.iter().copied().find(|&index| is_at_hand(&candidates[index]))
-        });
+        let (groups, mut indices) = group_by_file(planner);
         let has_sweep = candidates.iter().any(|it| it.info.why == Why::Swept);
         let is_for_words = |index: usize| !has_sweep || candidates[index].info.why == Why::Swept;
         indices.sort_by_key(|&index| !is_for_words(index));
         let searched_for_words =
-            rivals.len() + indices.partition_point(|&index| is_for_words(index));
-        let owners = rivals
+            groups.len() + indices.partition_point(|&index| is_for_words(index));
+        let owners = groups
             .iter()
             .filter_map(|all| all.iter().copied().max_by_key(|&index| claim(&candidates[index])));
         indices.splice(..0, owners);
-        let at_hand = rivals
-            .iter()
-            .enumerate()
-            .map(|(file, all)| at_hand(file, all.iter().map(|&index| &candidates[index])))
-            .collect();
         let paths =
             indices.iter().map(|&index| path_from_root(planner, &candidates[index])).collect();
-        let mut file_of = HashMap::new();
-        for (file, all) in rivals.iter().enumerate() {
+        let (mut at_hand, mut file_of) = (Vec::new(), HashMap::new());
+        for (file, all) in groups.iter().enumerate() {
+            at_hand.push(at_hand_of(file, all.iter().map(|&index| &candidates[index])));
             file_of.extend(all.iter().map(|&index| (index, file)));
         }
         Self { indices, paths, searched_for_words, at_hand, file_of }
     }
+}
+
+/// The candidates of each file that is at hand, which may be several, and then the one candidate of
+/// each other file.
+fn group_by_file(planner: Planner<'_>) -> (Vec<Vec<usize>>, Vec<usize>) {
+    let candidates = planner.candidates;
+    let path = |index: usize| candidates[index].path().map(|it| it.path().as_os_str());
+    let with_text =
+        Vec::from_iter(planner.loadable().filter(|&index| has_text(&candidates[index])));
+    let mut groups = HashMap::<_, Vec<usize>>::new();
+    for &index in with_text.iter().filter(|&&index| is_at_hand(&candidates[index])) {
+        groups.entry(path(index)).or_default();
+    }
+    let mut others = Vec::new();
+    for index in with_text {
+        groups.get_mut(&path(index)).unwrap_or(&mut others).push(index);
+    }
+    let mut groups = Vec::from_iter(groups.into_values());
+    groups.sort_unstable_by_key(|group| {
+        group.iter().copied().find(|&index| is_at_hand(&candidates[index]))
+    });
+    (groups, others)
+}
+
+fn is_at_hand(candidate: &Candidate) -> bool {
+    matches!(candidate.info.why, Why::Named | Why::Followed)
+        || matches!(candidate.origin, Ok(Origin::Part(..) | Origin::Outline(_)))
 }
 
 fn has_text(candidate: &Candidate) -> bool {
@@ -92,7 +94,7 @@ fn claim(candidate: &Candidate) -> u8 {
     }
 }
 
-fn at_hand<'c>(file: usize, candidates: impl Iterator<Item = &'c Candidate>) -> AtHand {
+fn at_hand_of<'c>(file: usize, candidates: impl Iterator<Item = &'c Candidate>) -> AtHand {
     let mut at_hand = AtHand { file, ..AtHand::default() };
     for Candidate { info, origin } in candidates {
         match origin {

@@ -17,8 +17,12 @@ const COMPARED_FILES: usize = 6;
 const MAX_ALIKE: usize = 8;
 /// The callers of this many of the definitions are looked for.
 const MAX_SUBJECTS: usize = 4;
-/// A type of more methods than this is asked about as a whole less than as a place to look.
+/// The methods of a type with this many get half of its chance, and less if it has more.
 const FEW_METHODS: f32 = 8.0;
+/// What a method gains, beside the weight 1 of any, for a name that has the prompt's best word, and
+/// for being a constructor.
+const FOR_WORD_IN_NAME: f32 = 10.0;
+const FOR_CONSTRUCTOR: f32 = 3.0;
 
 /// A definition, and how sure it is that the prompt asks about it, from 0 to 1.
 #[derive(Clone, Copy)]
@@ -43,19 +47,15 @@ pub fn written_as_code(project: &Project, names: &[CodeName]) -> Vec<Asked> {
         let others = Vec::from_iter(
             names.iter().map(|other| other.name.as_str()).filter(|other| other != name),
         );
-        project.definitions_named(
-            &owner.as_deref().map_or(others, |owner| vec![owner]),
-            name,
-            owner.is_some(),
-        )
+        let owners = owner.as_deref().map_or(others, |owner| vec![owner]);
+        project.definitions_named(&owners, name, owner.is_some())
     });
-    let mut asked = Vec::from_iter(
-        found
-            .into_iter()
-            .flatten()
-            .filter(|it| it.probability >= links::MIN_PROBABILITY)
-            .map(|it| Asked { id: it.id, certainty: it.probability }),
-    );
+    let mut asked = Vec::new();
+    for meaning in found.into_iter().flatten() {
+        if meaning.probability >= links::MIN_PROBABILITY {
+            asked.push(Asked { id: meaning.id, certainty: meaning.probability });
+        }
+    }
     asked.sort_by(|a, b| b.certainty.total_cmp(&a.certainty));
     asked
 }
@@ -98,15 +98,11 @@ pub fn links(
     for &Asked { id, certainty } in asked {
         let Some((source, definition)) = project.definition(id) else { continue };
         let mass = chance * certainty / total;
-        links.extend(Link::to_definition(project, id, Detail { function_lines: 300 }, mass));
+        links.extend(Link::to_definition(project, id, Detail::LONG_BODY, mass));
         if definition.kind == Kind::Type {
             for (index, share) in methods(source, id.index, weighted) {
-                links.extend(Link::to_definition(
-                    project,
-                    DefinitionId { index, ..id },
-                    Detail::BODY,
-                    mass * share,
-                ));
+                let method = DefinitionId { index, ..id };
+                links.extend(Link::to_definition(project, method, Detail::BODY, mass * share));
             }
         } else {
             starts.push(Start { file: id.file, lines: definition.lines, focus: None, mass });
@@ -122,27 +118,29 @@ fn methods(source: &Source, index: usize, weighted: WeightedQuery) -> Vec<(usize
     for (at, method) in all.iter().enumerate().filter(|(_, it)| it.is_function() && !it.is_local) {
         if source.definitions.owner(method) == Some(&all[index].name) {
             let words = weighted.name(&method.name).words / weighted.top_weight();
-            methods.push((
-                at,
-                1.0 + 10.0 * words + if source.is_constructor(method) { 3.0 } else { 0.0 },
-            ));
+            let for_kind = if source.is_constructor(method) { FOR_CONSTRUCTOR } else { 0.0 };
+            methods.push((at, 1.0 + FOR_WORD_IN_NAME * words + for_kind));
         }
     }
     let total: f32 = methods.iter().map(|(_, weight)| weight).sum();
-    let count = methods.len() as f32;
+    let dilution = 1.0 + methods.len() as f32 / FEW_METHODS;
+    for (_, weight) in &mut methods {
+        *weight = *weight / total / dilution;
+    }
     methods
-        .into_iter()
-        .map(|(at, weight)| (at, weight / total / (1.0 + count / FEW_METHODS)))
-        .collect()
 }
 
 /// The callers and the tests of the definitions that are most surely asked about.
 pub fn users(project: &Project, asked: &[Asked], chance: f32, reach: Reach) -> Vec<Link> {
     let total = asked.iter().map(|it| it.certainty).sum::<f32>().max(1.0);
-    let subjects = asked.iter().take(MAX_SUBJECTS).filter_map(|it| {
-        let share =
-            if project.definition(it.id)?.1.kind == Kind::Type { chances::FOR_TYPE } else { 1.0 };
-        Some((project.subject(it.id)?, chance * share * it.certainty / total))
-    });
-    links::callers(project, &Vec::from_iter(subjects), reach)
+    let mut subjects = Vec::new();
+    for &Asked { id, certainty } in asked.iter().take(MAX_SUBJECTS) {
+        if let (Some((_, definition)), Some(subject)) =
+            (project.definition(id), project.subject(id))
+        {
+            let share = if definition.kind == Kind::Type { chances::FOR_TYPE } else { 1.0 };
+            subjects.push((subject, chance * share * certainty / total));
+        }
+    }
+    links::callers(project, &subjects, reach)
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use super::removed::Removed;
 use crate::base::lines::{Lines, Runs};
-use crate::code::definitions::{Case, Kind, Name};
+use crate::code::definitions::{Case, Definition, Kind, Name};
 use crate::code::names::{DefinitionId, Project, Reach, Source, Subject};
 use crate::rank::chances;
 use crate::rank::links::walk::Start;
@@ -19,6 +19,10 @@ const MAX_SUBJECTS: usize = 64;
 const MAX_FRAMES: usize = 24;
 /// A frame outside any function is followed from the block around it, up to this many lines.
 const MAX_BLOCK_LINES: u64 = 60;
+/// With at most this many definitions named, what they use comes in more detail.
+const FEW_NAMED: usize = 3;
+/// Any line of a type of at most this many lines is about the type.
+const SMALL_TYPE_LINES: u64 = 30;
 
 /// What is at hand of one file.
 #[derive(Debug, Default)]
@@ -28,7 +32,6 @@ pub struct AtHand {
     pub named: Runs,
     /// The lines that a diff adds or changes.
     pub changed: Runs,
-
     /// The lines that errors or hits point at, in order, and the tests that they name.
     pub mentioned: Vec<u64>,
     pub tests: Vec<String>,
@@ -36,43 +39,41 @@ pub struct AtHand {
 
 /// The function around each place that an error points at, the innermost frame first.
 pub fn frames(project: &Project, at_hand: &[AtHand]) -> Vec<Start> {
+    let pointed_at = at_hand.iter().filter(|it| !it.mentioned.is_empty() || !it.tests.is_empty());
     let mut frames = Vec::new();
-    for one in at_hand
-        .iter()
-        .filter(|it| !it.mentioned.is_empty() || !it.tests.is_empty())
-        .take(MAX_FRAMES)
-    {
-        let Some(source) = project.source(one.file) else { continue };
-        let start = |lines, focus| Start { file: one.file, lines, focus, mass: 1.0 };
-        let mut own = Vec::from_iter(
-            one.mentioned
-                .iter()
-                .take(MAX_FRAMES)
-                .map(|&line| start(function_around(source, line), Some(line))),
-        );
-        for name in one.tests.iter().take(MAX_FRAMES).filter_map(|name| Name::parse(name)) {
-            let found = source.definitions.find(&name, Case::Exact).iter().last();
-            own.extend(
-                found
-                    .filter(|lines| own.iter().all(|it| it.lines != *lines))
-                    .map(|lines| start(lines, None)),
-            );
-        }
+    for one in pointed_at.take(MAX_FRAMES) {
+        let mut of_file = frames_of_file(project, one);
         if places::is_innermost_last(project.files[one.file].path) {
-            frames.splice(..0, own.into_iter().rev());
+            frames.splice(..0, of_file.into_iter().rev());
         } else {
-            frames.append(&mut own);
+            frames.append(&mut of_file);
         }
     }
     frames.truncate(MAX_FRAMES);
-    let weight = |depth: usize, frame: &Start| {
-        // A test says what should have happened, however deep the trace is.
-        let is_test = frame.is_in_test(project);
-        if is_test { 1.0 } else { 2.0 / (2 + depth) as f32 }
-    };
-    let total: f32 = frames.iter().enumerate().map(|(depth, frame)| weight(depth, frame)).sum();
     for (depth, frame) in frames.iter_mut().enumerate() {
-        frame.mass = weight(depth, frame) / total;
+        // A test says what should have happened, however deep the trace is.
+        frame.mass = if frame.is_in_test(project) { 1.0 } else { 2.0 / (2 + depth) as f32 };
+    }
+    let total: f32 = frames.iter().map(|frame| frame.mass).sum();
+    for frame in &mut frames {
+        frame.mass /= total;
+    }
+    frames
+}
+
+fn frames_of_file(project: &Project, at_hand: &AtHand) -> Vec<Start> {
+    let Some(source) = project.source(at_hand.file) else { return Vec::new() };
+    let start = |lines, focus| Start { file: at_hand.file, lines, focus, mass: 1.0 };
+    let mut frames = Vec::new();
+    for &line in at_hand.mentioned.iter().take(MAX_FRAMES) {
+        frames.push(start(function_around(source, line), Some(line)));
+    }
+    for name in at_hand.tests.iter().take(MAX_FRAMES).filter_map(|name| Name::parse(name)) {
+        if let Some(lines) = source.definitions.find(&name, Case::Exact).iter().last()
+            && frames.iter().all(|frame| frame.lines != lines)
+        {
+            frames.push(start(lines, None));
+        }
     }
     frames
 }
@@ -88,33 +89,21 @@ fn function_around(source: &Source, line: u64) -> Lines {
 pub fn links_of_frames(project: &Project, frames: &[Start]) -> Vec<Link> {
     let mut links = Vec::new();
     for frame in frames {
+        let used_on = |lines: Lines, chance: f32| {
+            let (lines, chance) = ([(frame.file, lines)], chance * frame.mass);
+            let few = chances::FEW_USED_ON_FRAME;
+            links::definitions_used(project, &lines, Detail::CONTRACT, chance, few)
+        };
         if frame.lines.count() <= MAX_BLOCK_LINES {
-            links.extend(Link::to_lines(
-                project,
-                frame.file,
-                frame.lines,
-                frame.mass,
-                Reason::Place { is_changed: false },
-            ));
+            let reason = Reason::Place { is_changed: false };
+            links.extend(Link::to_lines(project, frame.file, frame.lines, frame.mass, reason));
         }
         if frame.is_in_test(project) {
-            let whole = [(frame.file, frame.lines)];
-            links.extend(links::definitions_used(
-                project,
-                &whole,
-                Detail::CONTRACT,
-                chances::USED_BY_FAILING_TEST * frame.mass,
-                4.0,
-            ));
+            links.extend(used_on(frame.lines, chances::USED_BY_FAILING_TEST));
         }
-        let line = Vec::from_iter(frame.focus.map(|line| (frame.file, Lines::one(line))));
-        links.extend(links::definitions_used(
-            project,
-            &line,
-            Detail::CONTRACT,
-            chances::USED_ON_FRAME * frame.mass,
-            4.0,
-        ));
+        if let Some(line) = frame.focus {
+            links.extend(used_on(Lines::one(line), chances::USED_ON_FRAME));
+        }
     }
     links
 }
@@ -122,19 +111,12 @@ pub fn links_of_frames(project: &Project, frames: &[Start]) -> Vec<Link> {
 /// What a diff's new lines use, and what uses the definitions that it changes or removes.
 pub fn links_of_changes(project: &Project, at_hand: &[AtHand], removed: &[Removed]) -> Vec<Link> {
     let lines = first_lines(at_hand, |it| &it.changed);
-    let mut links = links::definitions_used(
-        project,
-        &lines,
-        Detail::CONTRACT,
-        chances::USED_BY_CHANGE,
-        chances::FEW_USED_BY_CHANGE,
-    );
-    let mut subjects = Vec::from_iter(
-        removed
-            .iter()
-            .flat_map(|it| it.subjects(project))
-            .map(|it| (it, chances::CALLER_OF_REMOVED)),
-    );
+    let (chance, few) = (chances::USED_BY_CHANGE, chances::FEW_USED_BY_CHANGE);
+    let mut links = links::definitions_used(project, &lines, Detail::CONTRACT, chance, few);
+    let mut subjects = Vec::new();
+    for subject in removed.iter().flat_map(|it| it.subjects(project)) {
+        subjects.push((subject, chances::CALLER_OF_REMOVED));
+    }
     subjects.extend(subjects_on(project, &lines, chances::CALLER_OF_CHANGE));
     subjects.truncate(MAX_SUBJECTS);
     links.extend(links::callers(project, &subjects, Reach::Everywhere));
@@ -151,8 +133,9 @@ pub fn links_of_named(project: &Project, at_hand: &[AtHand]) -> Vec<Link> {
     for (_, chance) in &mut subjects {
         *chance /= (count as f32).powf(1.5);
     }
-    let detail = if count <= 3 { Detail { function_lines: 50 } } else { Detail::CONTRACT };
-    let mut links = links::definitions_used(project, &lines, detail, chances::USED_BY_NAMED, 8.0);
+    let detail = if count <= FEW_NAMED { Detail::SHORT_BODY } else { Detail::CONTRACT };
+    let (chance, few) = (chances::USED_BY_NAMED, chances::FEW_USED_BY_NAMED);
+    let mut links = links::definitions_used(project, &lines, detail, chance, few);
     links.extend(links::callers(project, &subjects, Reach::Everywhere));
     links
 }
@@ -180,27 +163,29 @@ fn subjects_on(project: &Project, lines: &[(usize, Lines)], chance: f32) -> Vec<
         for line in lines.first..=lines.last.min(source.lines.line_count()) {
             let Some(index) = source.holder(line) else { continue };
             let definition = &source.definitions.as_slice()[index];
-            // The line above a method, or a blank one between two, says nothing of their type.
-            let is_of_type = definition.kind != Kind::Type
-                || lines.contains(definition.name_line())
-                    && lines.last >= definition.lines.last.min(definition.name_line() + 2)
-                || definition.lines.count() <= 30;
-            let is_code = !source.text_of(Lines::one(line)).trim().is_empty();
-            if is_code
-                && is_of_type
-                && !source.is_extension(definition)
-                && seen.insert((file, index))
+            let is_blank = source.text_of(Lines::one(line)).trim().is_empty();
+            if is_blank || !is_about(definition, lines) || source.is_extension(definition) {
+                continue;
+            }
+            if seen.insert((file, index))
                 && !source.is_in_test(line)
+                && let Some(subject) = project.subject(DefinitionId { file, index })
             {
                 let share = if definition.is_function() { 1.0 } else { chances::FOR_TYPE };
-                subjects.extend(
-                    project
-                        .subject(DefinitionId { file, index })
-                        .map(|subject| (subject, chance * share)),
-                );
+                subjects.push((subject, chance * share));
             }
         }
     }
     subjects.sort_by(|a, b| b.1.total_cmp(&a.1));
     subjects
+}
+
+/// Whether `lines`, which reach into `definition`, concern its users. A line between the methods of
+/// a large type does not, unless the type's header is among them.
+fn is_about(definition: &Definition, lines: Lines) -> bool {
+    if definition.kind != Kind::Type || definition.lines.count() <= SMALL_TYPE_LINES {
+        return true;
+    }
+    let header_end = definition.lines.last.min(definition.name_line() + 2);
+    lines.contains(definition.name_line()) && lines.last >= header_end
 }

@@ -14,6 +14,7 @@ use std::collections::HashMap;
 
 pub use at_hand::AtHand;
 
+use self::removed::Removed;
 use self::search::Search;
 use crate::code::names::{Project, Texts};
 use crate::code::role::{File, Role};
@@ -39,7 +40,7 @@ pub struct Request<'a> {
     pub texts: &'a dyn Texts,
     /// About how many characters may be shown.
     pub room: u64,
-    /// The same for a tour.
+    /// About how many characters a tour may show.
     pub tour_room: u64,
     /// Whether to go on past what is needed, until the room is full.
     pub fills: bool,
@@ -79,14 +80,7 @@ pub fn select(request: &Request) -> Selection {
     } else {
         None
     };
-    let mut near =
-        Vec::from_iter(at_hand.iter().map(|it| it.file).chain(removed.iter().map(|it| it.file)));
-    let best = ranking
-        .iter()
-        .flat_map(|it| &it.matches)
-        .filter(|it| matches!(it.role, Role::Source | Role::Test));
-    near.extend(best.take(BEST_FILES).map(|it| it.file));
-    project.narrow_to(&near);
+    project.narrow_to(&files_to_start_from(at_hand, &removed, ranking.as_ref()));
 
     let unscaled = Vec::from_iter(query.terms.iter().map(|term| term.weight));
     let weights = ranking.as_ref().map_or(&unscaled, |it| &it.weights);
@@ -101,4 +95,18 @@ pub fn select(request: &Request) -> Selection {
     search.links.extend(at_hand::links_of_named(&project, at_hand));
     let selection = search.finish();
     Selection { ranking, ..selection }
+}
+
+fn files_to_start_from(
+    at_hand: &[AtHand],
+    removed: &[Removed],
+    ranking: Option<&Ranking>,
+) -> Vec<usize> {
+    let mut files = Vec::from_iter(at_hand.iter().map(|it| it.file));
+    files.extend(removed.iter().map(|it| it.file));
+    if let Some(ranking) = ranking {
+        let code = ranking.matches.iter().filter(|it| matches!(it.role, Role::Source | Role::Test));
+        files.extend(code.take(BEST_FILES).map(|it| it.file));
+    }
+    files
 }

@@ -96,12 +96,8 @@ impl Search<'_> {
         let chance = share * chances::NAMED_LIKE_QUESTION;
         self.links.extend(asked::links(self.project, self.weighted, &alike, chance).0);
         if is_lookup {
-            self.links.extend(asked::users(
-                self.project,
-                &alike[..1],
-                chances::CALLER_OF_LOOKED_UP,
-                Reach::Near,
-            ));
+            let chance = chances::CALLER_OF_LOOKED_UP;
+            self.links.extend(asked::users(self.project, &alike[..1], chance, Reach::Near));
         }
         doubt
     }
@@ -113,12 +109,8 @@ impl Search<'_> {
         let (links, starts) = asked::links(self.project, self.weighted, written, chance);
         self.links.extend(links);
         if is_short {
-            self.links.extend(asked::users(
-                self.project,
-                written,
-                chances::CALLER_OF_WRITTEN,
-                Reach::Everywhere,
-            ));
+            let chance = chances::CALLER_OF_WRITTEN;
+            self.links.extend(asked::users(self.project, written, chance, Reach::Everywhere));
         }
         starts
     }
@@ -127,41 +119,32 @@ impl Search<'_> {
         let is_question = self.weighted.query.is_question;
         let factor = if is_question { 1.0 } else { chances::FOR_NEIGHBOURS_IN_CHANGE };
         starts.extend(links::likeliest_functions(&self.scored));
-        starts.iter_mut().for_each(|start| start.mass *= factor);
+        for start in &mut starts {
+            start.mass *= factor;
+        }
         starts.sort_by(|a, b| b.mass.total_cmp(&a.mass));
         starts.truncate(2 * links::MAX_STARTS);
-        self.links.extend(links::neighbours(
-            self.project,
-            self.weighted,
-            &starts,
-            if is_question { CALLED_FOR } else { 0 },
-        ));
+        let called_for = if is_question { CALLED_FOR } else { 0 };
+        self.links.extend(links::neighbours(self.project, self.weighted, &starts, called_for));
     }
 
     fn follow_failure(&mut self, ranking: &Ranking, frames: &[Start]) {
-        let (Request { prompt, piped, files, .. }, project, weighted) =
-            (self.request, self.project, self.weighted);
+        let Request { prompt, piped, files, .. } = self.request;
+        let (project, weighted) = (self.project, self.weighted);
         let has_run = frames.iter().any(|frame| frame.is_in_test(project))
             || trouble::is_at_run_time(piped)
             || trouble::is_at_run_time(prompt);
         let hops = if has_run { FAILURE_HOPS } else { 1 };
-        let reached =
-            Walk { project, weighted, hops, kept: chances::KEPT_BY_HOP, is_speculative: has_run }
-                .from(frames);
-        let failure = Failure {
-            project,
-            frames,
-            reached: &reached,
-            tested: failure::tested_files(files, frames),
-        };
+        let kept = chances::KEPT_BY_HOP;
+        let reached = Walk { project, weighted, hops, kept, is_speculative: has_run }.from(frames);
+        let tested = failure::tested_files(files, frames);
+        let failure = Failure { project, frames, reached: &reached, tested };
         let mut matches = shortlist(ranking, self.room());
         for file in failure.suspects() {
             if matches.iter().all(|it| it.file != file) {
-                let unmatched =
-                    Match { file, role: Role::of_path(&files[file]), size: 0, chance: 0.0 };
-                matches.push(
-                    ranking.matches.iter().copied().find(|it| it.file == file).unwrap_or(unmatched),
-                );
+                let matched = ranking.matches.iter().copied().find(|it| it.file == file);
+                let role = Role::of_path(&files[file]);
+                matches.push(matched.unwrap_or(Match { file, role, size: 0, chance: 0.0 }));
             }
         }
         self.score(&matches);

@@ -52,8 +52,12 @@ pub struct Detail {
 impl Detail {
     /// Enough to know how to call it.
     pub const CONTRACT: Self = Self { function_lines: 24 };
-    /// Enough to know what it does.
+    /// Enough to know what a helper does.
+    pub const SHORT_BODY: Self = Self { function_lines: 50 };
+    /// Enough to know what most functions do.
     pub const BODY: Self = Self { function_lines: 120 };
+    /// For the very function that the prompt asks about.
+    pub const LONG_BODY: Self = Self { function_lines: 300 };
 }
 
 impl Link {
@@ -153,16 +157,13 @@ pub fn callers(project: &Project, subjects: &[(Subject, f32)], reach: Reach) -> 
         for Caller { file, line, probability } in callers {
             let Some(source) = project.source(file) else { continue };
             let is_test = source.is_in_test(line);
-            let (place, few, reason) = match is_test {
-                true => (&mut in_tests, chances::FEW_TESTS, Reason::Test(subject.name.clone())),
-                false => {
-                    (&mut in_source, chances::FEW_CALLERS, Reason::Caller(subject.name.clone()))
-                }
+            let name = subject.name.clone();
+            let (place, few, share, reason) = if is_test {
+                (&mut in_tests, chances::FEW_TESTS, chances::FOR_TEST, Reason::Test(name))
+            } else {
+                (&mut in_source, chances::FEW_CALLERS, 1.0, Reason::Caller(name))
             };
-            let chance = chance
-                * probability
-                * diminishing(*place, few)
-                * if is_test { chances::FOR_TEST } else { 1.0 };
+            let chance = chance * probability * diminishing(*place, few) * share;
             links.push(Link::new(file, source, around_use(source, line, is_test), chance, reason));
             *place += 1;
         }
@@ -218,16 +219,10 @@ pub fn neighbours(
     starts: &[Start],
     called_for: usize,
 ) -> Vec<Link> {
+    let kept = chances::FOR_CALLEES_OF_MATCH;
+    let walk = Walk { project, weighted, hops: 1, kept, is_speculative: false };
     let mut links = Vec::new();
-    for (id, mass) in (Walk {
-        project,
-        weighted,
-        hops: 1,
-        kept: chances::FOR_CALLEES_OF_MATCH,
-        is_speculative: false,
-    })
-    .from(starts)
-    {
+    for (id, mass) in walk.from(starts) {
         links.extend(Link::to_definition(project, id, Detail::BODY, mass));
     }
     let mut subjects: Vec<(Subject, f32)> = Vec::new();
@@ -244,11 +239,8 @@ pub fn neighbours(
             subjects.push((subject, start.mass * chances::FOR_CALLER_OF_MATCH));
         }
     }
-    links.extend(
-        callers(project, &subjects, Reach::Near)
-            .into_iter()
-            .filter(|link| !matches!(link.reason, Reason::Test(_))),
-    );
+    let users = callers(project, &subjects, Reach::Near).into_iter();
+    links.extend(users.filter(|link| !matches!(link.reason, Reason::Test(_))));
     links
 }
 

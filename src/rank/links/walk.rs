@@ -6,13 +6,12 @@ use std::collections::BTreeMap;
 use super::MIN_PROBABILITY;
 use crate::base::lines::Lines;
 use crate::base::parallel;
-
 use crate::code::definitions::Kind;
 use crate::code::names::{DefinitionId, Project};
 use crate::rank::query::weighted::WeightedQuery;
 
 const MIN_SPECULATIVE_PROBABILITY: f32 = 0.02;
-/// Each of `n` targets gets `n` to the minus this of the mass. Several of them may run, so it is below 1.
+/// Each of `n` targets gets `1 / n.powf(SPREAD)` of the mass. It is below 1, since several may run.
 const SPREAD: f32 = 0.85;
 /// How many definitions are walked on from in each hop.
 const BEAM: usize = 32;
@@ -20,6 +19,8 @@ const BEAM: usize = 32;
 const MAX_OPENED_BYTES: usize = 3 << 20;
 /// Of a longer definition, only this many lines are followed.
 const MAX_FOLLOWED_LINES: u64 = 400;
+/// The share of a call of a type that reaches its constructor.
+const FOR_CONSTRUCTOR: f32 = 0.8;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Start {
@@ -66,30 +67,26 @@ pub fn targets(project: &Project, file: usize, lines: Lines, is_speculative: boo
             if meaning.id.file == file && lines.contains(definition.name_line()) {
                 continue;
             }
-            let mut add = |id, share: f32| {
+            let mut reached = vec![(meaning.id, 1.0)];
+            let may_be_overridden =
+                definition.is_function() && meaning.probability > MIN_PROBABILITY;
+            if definition.kind == Kind::Type && used.is_call {
+                for index in source.constructors(meaning.id.index) {
+                    if source.definitions.as_slice()[index].name != definition.name {
+                        reached.push((DefinitionId { index, ..meaning.id }, FOR_CONSTRUCTOR));
+                    }
+                }
+            } else if source.is_abstract(definition) || is_speculative && may_be_overridden {
+                let implementations = project.implementations(meaning.id);
+                let share = (implementations.len() as f32).powf(-SPREAD);
+                reached.extend(implementations.iter().map(|&id| (id, share)));
+            }
+            for (id, share) in reached {
                 targets.push(Target {
                     id,
                     probability: meaning.probability * share,
                     line: used.line,
-                })
-            };
-            add(meaning.id, 1.0);
-            if definition.kind == Kind::Type && used.is_call {
-                let constructors = source.constructors(meaning.id.index).into_iter();
-                for index in constructors
-                    .filter(|&index| source.definitions.as_slice()[index].name != definition.name)
-                {
-                    add(DefinitionId { file: meaning.id.file, index }, 0.8);
-                }
-            } else if source.is_abstract(definition)
-                || is_speculative
-                    && definition.is_function()
-                    && meaning.probability > MIN_PROBABILITY
-            {
-                let implementations = project.implementations(meaning.id);
-                for &id in &implementations {
-                    add(id, (implementations.len() as f32).powf(-SPREAD));
-                }
+                });
             }
         }
     }
@@ -160,21 +157,12 @@ impl Walk<'_> {
         let top = self.weighted.top_weight();
         let in_name = (self.weighted.name(&definition.name).words / top).min(1.0);
         let code = if definition.is_function() { source.text_of(definition.lines) } else { "" };
-        let in_code: f32 = self
-            .weighted
-            .text(code)
-            .counts
-            .iter()
-            .map(|&(term, _)| self.weighted.weights[term] / top)
-            .sum();
+        let terms = self.weighted.text(code).counts;
+        let in_code: f32 = terms.iter().map(|&(term, _)| self.weighted.weights[term] / top).sum();
         // A function of one line mostly hands back a field.
         let for_size =
             if definition.lines.last <= definition.signature().last + 2 { 0.6 } else { 1.0 };
-        target.probability
-            * for_kind
-            * for_place
-            * for_size
-            * in_name.exp()
-            * (1.0 + 0.5 * in_code.min(4.0))
+        let for_words = in_name.exp() * (1.0 + 0.5 * in_code.min(4.0));
+        target.probability * for_kind * for_place * for_size * for_words
     }
 }
