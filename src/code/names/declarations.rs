@@ -141,9 +141,10 @@ impl Source {
                     && !token.touches(self.tokens[at + 1])
                     && !self.tokens[at + 1].touches(self.tokens[at + 2]);
                 return Some(at).filter(|_| !is_product && !is_among(self.word(at), BEFORE_USE));
-            } else if depth < 0
-                || !token.is_word() && !token.is(b"<>*&[]?$") && !(depth > 0 && token.is(b",.:"))
-            {
+            }
+            let is_in_type =
+                token.is_word() || token.is(b"<>*&[]?$") || depth > 0 && token.is(b",.:");
+            if depth < 0 || !is_in_type {
                 return None;
             }
         }

@@ -269,10 +269,9 @@ impl Rival<'_> {
         });
         let is_named_as_type =
             self.definition.kind == Kind::Type || self.owner() == Some(&self.definition.name);
-        self.owner().is_some()
-            && !is_in_module
-            && !is_named_as_type
-            && !(self.definition.kind == Kind::Variant && *self.source.dialect != Dialect::JVM)
+        let is_bare_case =
+            self.definition.kind == Kind::Variant && *self.source.dialect != Dialect::JVM;
+        self.owner().is_some() && !is_in_module && !is_named_as_type && !is_bare_case
     }
 
     /// Whether it stands inside its type, so that a type of that name in another file is another type.
