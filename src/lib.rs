@@ -19,13 +19,14 @@
 //! | `select` | Prompt → references → candidates; followed places; completion |
 //! | `load` | Candidate → document |
 //! | `render` | Document and detail → block; blocks → stdout |
-//! | `budget` | Candidates → plan, by one of four policies, which load and render as they need |
+//! | `budget` | Candidates → plan, by one of five policies, which load and render as they need |
 //! | `report` | Plan → the ledger |
 //! | `cli` | Flags, settings, the standard streams, the manual, the exit status |
 //!
-//! Those above `access` are pure functions of text. A language that is parsed is one row of
-//! `code/definitions/table.rs`, and any other type of file one of `code/file_type.rs`. How a file gets
-//! its rank is at the top of `rank/mod.rs`.
+//! Those above `access` are pure functions of text, but for `base/platform.rs` and `base/progress.rs`.
+//! A language that is parsed is one row of `code/definitions/table.rs`, with a dialect from
+//! `code/dialect.rs`, and any other type of file is one row of `code/file_type.rs`. How a file gets its
+//! rank is at the top of `rank/mod.rs`.
 //!
 //! - Only the jail opens a path, and only a `JailedPath`, which nothing else can make. Every
 //!   reference is checked against it before anything is read.

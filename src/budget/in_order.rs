@@ -36,7 +36,7 @@ struct Admission<'a> {
     /// The sources that may yet go in, in order.
     named: Vec<Named>,
     derived: Vec<(usize, Block)>,
-    /// With what the named sources show unless they must share the budget.
+    /// Knows the lines that the named sources show, so that a followed file does not repeat them.
     companions: Companions<'a>,
 }
 

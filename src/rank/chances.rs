@@ -41,7 +41,7 @@ pub const FOR_CALLEES_OF_MATCH: f32 = 0.5;
 /// The factor on those shares when the prompt asks for a change, which is mostly made in one place.
 pub const FOR_NEIGHBOURS_IN_CHANGE: f32 = 0.3;
 /// The share of its mass that a definition passes on in a walk from a failure.
-pub const KEPT_BY_HOP: f32 = 0.8;
+pub const DAMPING: f32 = 0.8;
 /// The factor on matches of words when there is code at hand.
 pub const FOR_WORDS_BESIDE_CODE: f32 = 0.2;
 /// The factor on matches of words when a short prompt asks for a change.

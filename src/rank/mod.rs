@@ -6,13 +6,14 @@
 //!    reranks the best few with signals that cost more. That ends [`rank`].
 //! 3. `passages` divides the likeliest files into definitions and sections, scores those the same
 //!    way, and lists [`excerpts`] by the chance that they are needed for each character.
-//!
 //! 4. `links` follows names from those passages, and from the code at hand, to definitions, callers
-//!    and tests. `auto` joins both kinds of evidence, and stops where they run out.
+//!    and tests. `auto` joins both kinds of evidence, and stops where they run out. Its rank
+//!    for a file is the sum of the chances of the file's passages and links.
 //!
 //! A prompt without telling words gets the `tour` instead, and `shorten` orders the lines of one
 //! source that is too large. `weights` holds the weights of the signals and the priors of the
-//! roles, and `chances` those of the links. A limit or a share of the room stands beside the code that it governs.
+//! roles, and `chances` the chance of each kind of link. A limit, a share of the room, or a factor
+//! that one function uses stands beside that code.
 
 pub mod auto;
 mod chances;

@@ -72,7 +72,7 @@ const SIGNAL_COUNT: usize = Signal::Length as usize + 1;
 pub const WEIGHTS: [(Signal, Scale, f32, f32); SIGNAL_COUNT] = [
     // For a file, against the other files.
     (Signal::Text,       Scale::Best, 3.5, 3.5), // BM25 of its text.
-    (Signal::Subject,    Scale::Best, 1.8, 1.8), // It has the words of the first line, however rarely.
+    (Signal::Subject,    Scale::Best, 1.8, 1.8), // It has the words of the first line, however few times.
     (Signal::Pairs,      Scale::Best, 1.3, 1.3), // It has two words in the order of the question.
     (Signal::Names,      Scale::Best, 1.4, 2.2), // BM25 of the names that it defines, or its headings.
     (Signal::Definer,    Scale::Best, 0.9, 0.9), // It defines a name that is written as code.
@@ -124,7 +124,7 @@ pub fn prior(role: Role) -> f32 {
 }
 
 /// The prior of a role that a short prompt asks about. A long report that mentions tests or
-/// documents is still mostly about the source, and only halves the prior.
+/// documents is still mostly about the source, so there the role's penalty is only halved.
 pub fn prior_when_asked(role: Role, is_short: bool) -> f32 {
     match role {
         _ if !is_short => prior(role) / 2.0,

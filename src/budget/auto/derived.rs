@@ -23,7 +23,7 @@ const MAX_REASONS: usize = 5;
 /// grow by this factor at a time.
 const FIRST_REACH: u64 = 2;
 const GROWTH: u64 = 3;
-/// What names lead to then gets one part in this many of the room before they grow.
+/// Before the places grow, the lines that names lead to get one part in this many of the room.
 const LINKS_OF_ROOM: u64 = 3;
 /// Requested files past this many times the budget could get no room, and are not opened.
 const MAX_OPENED_BUDGETS: u64 = 20;
@@ -277,7 +277,7 @@ impl<'a> Derived<'a> {
                     Err(outcome) => plan.outcomes[index] = outcome,
                 }
             }
-            grants.grant(index, &lines, excerpt.kind);
+            grants.grant(index, &lines, excerpt.purpose);
         }
     }
 

@@ -17,8 +17,9 @@ use crate::model::reason::Reason;
 use crate::rank::auto::{Request, Selection};
 use crate::rank::{self, File};
 
-/// The tour takes at most one part in this many of the budget, and its listing of that.
+/// The tour takes at most one part in this many of the budget.
 const TOUR_OF_BUDGET: u64 = 3;
+/// Its listing takes at most one part in this many of the tour.
 const LISTING_OF_TOUR: u64 = 10;
 /// How many of the named sources are read to see whether the prompt is only about them.
 const MAX_MATERIALS: usize = 32;

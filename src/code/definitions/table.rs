@@ -1,4 +1,5 @@
 //! The languages and the formats of data. To add one, add its grammar to `Cargo.toml` and a row here.
+//! The row names a [`Dialect`], which is a new one if no language here writes comments and strings as it does.
 
 use std::borrow::Cow;
 

@@ -211,7 +211,7 @@ impl Project<'_> {
                 other_source
                     .definitions
                     .owner(other)
-                    .is_some_and(|owner| source.header_names(definition, owner))
+                    .is_some_and(|owner| source.owner_extends(definition, owner))
                     || other_source.is_abstract(other)
                         && self.implementations(meaning.id).contains(&id)
             };

@@ -11,7 +11,7 @@ const MAX_IMPLEMENTING_FILES: usize = 12;
 
 impl Source {
     /// Whether the header of the type that `definition` is a member of has `name`, as a supertype.
-    pub(super) fn header_names(&self, definition: &Definition, name: &str) -> bool {
+    pub(super) fn owner_extends(&self, definition: &Definition, name: &str) -> bool {
         let owner = self.definitions.parent(definition);
         owner.is_some_and(|owner| {
             owner.name != name && self.words_on(owner.signature()).any(|word| word == name)
@@ -82,7 +82,7 @@ impl Project<'_> {
                 let candidate = &other.definitions.as_slice()[index];
                 let own_type = other.definitions.owner(candidate);
                 let is_subtype = is_structural && own_type.is_some()
-                    || other.header_names(candidate, &owner.name);
+                    || other.owner_extends(candidate, &owner.name);
                 // The cases of an enum may each have a body.
                 let is_in_case = file == id.file
                     && index != id.index

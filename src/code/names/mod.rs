@@ -73,7 +73,7 @@ pub struct Project<'a> {
     modules: Modules<'a>,
     index: OnceLock<Index>,
     sources: Vec<OnceLock<Option<Box<Source>>>>,
-    /// The files that have been searched for some word, which others tend to follow.
+    /// The bytes of each file that has been searched for a word, kept since more searches tend to follow.
     skimmed: Vec<OnceLock<Box<[u8]>>>,
     bytes_opened: AtomicUsize,
 }

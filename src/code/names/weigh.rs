@@ -24,6 +24,8 @@ pub const LIBRARY_IMPORT: f32 = 100.0;
 const LIBRARY_SHORT_MEMBER: f32 = 8.0;
 /// The factor on a definition in another file of tests.
 const IN_TESTS: f32 = 0.1;
+/// The factor on a member of a type that is declared inside a function.
+const IN_FUNCTION: f32 = 0.1;
 
 /// All that is known of one use.
 pub struct Evidence<'s> {
@@ -153,7 +155,7 @@ impl Project<'_> {
             LIKELY
         } else if *qualifier == Qualifier::Super {
             if owners.contains(&owner) { 0.0 } else { UNLIKELY }
-        } else if owners.iter().any(|name| rival.source.header_names(rival.definition, name)) {
+        } else if owners.iter().any(|name| rival.source.owner_extends(rival.definition, name)) {
             OVERRIDING
         } else {
             self.weight_by_hints(evidence, rival, owner, word)
@@ -206,7 +208,7 @@ impl Project<'_> {
             (evidence.imports(rival.file) || rival.file == evidence.file, 2.0),
             (!evidence.source.occurrences(owner).is_empty(), 2.5),
             (folder(rival.path) == folder(self.files[evidence.file].path), 1.3),
-            (rival.definition.is_local, IN_TESTS),
+            (rival.definition.is_local, IN_FUNCTION),
         ] {
             weight *= if is_so { factor } else { 1.0 };
         }

@@ -27,8 +27,8 @@ pub fn query(request: &Request, own: Query, project: &Project, frames: &[Start])
     });
     let is_about_project = intent::is_about_project(prompt);
     if !has_code && (material.is_empty() || is_about_project && own.subject_count() > 1) {
-        let breadth = breadth(&own);
-        return (own, breadth);
+        let amount = amount_needed(&own);
+        return (own, amount);
     }
     if !has_code && (is_about_project || !trouble::first_reports(piped.as_bytes()).is_empty()) {
         let quoted = material.iter().map(|&text| {
@@ -43,7 +43,7 @@ pub fn query(request: &Request, own: Query, project: &Project, frames: &[Start])
 }
 
 /// How much code a prompt needs, beside a usual question. Each telling word may be a subject of its own.
-fn breadth(query: &Query) -> f32 {
+fn amount_needed(query: &Query) -> f32 {
     if query.is_question {
         (query.subject_count() as f32 / USUAL_SUBJECTS).clamp(0.7, 3.0)
     } else if query.is_short {

@@ -26,10 +26,11 @@ const FAILURE_HOPS: usize = 5;
 const FOR_RUN_TIME: f32 = 1.4;
 const FOR_STATIC: f32 = 0.1;
 /// The callers of this many of the functions that match a question are looked for.
-const CALLED_FOR: usize = 6;
+const MAX_STARTS_WITH_CALLERS: usize = 6;
 /// The factor on matches of words when the prompt is only about the definitions that it names.
-const DOUBT_BESIDE_NAMES: f32 = 0.01;
-const MIN_DOUBT: f32 = 0.003;
+const FOR_WORDS_BESIDE_NAMES: f32 = 0.01;
+/// The least factor on them when a definition is named like the question.
+const MIN_FOR_WORDS: f32 = 0.003;
 /// What a link counts for in its file's rank, beside a passage of the same chance.
 const LINK_IN_RANK: f32 = 0.3;
 
@@ -52,12 +53,12 @@ impl Search<'_> {
             self.follow_failure(ranking, frames);
         }
         let written = asked::written_as_code(project, &query.code_names);
-        let mut doubt = if query.is_question { self.follow_alike(ranking, share) } else { 1.0 };
+        let mut for_words = if query.is_question { self.follow_alike(ranking, share) } else { 1.0 };
         let names = query.code_names.iter().map(|it| it.name.as_str()).chain([intent::TASK_WORDS]);
         if written.first().is_some_and(Asked::is_sure) && query.is_only_about(names) {
-            doubt = doubt.min(DOUBT_BESIDE_NAMES);
+            for_words = for_words.min(FOR_WORDS_BESIDE_NAMES);
         }
-        self.scale(share * doubt);
+        self.scale(share * for_words);
         let starts = self.follow_written(&written);
         if self.request.piped.is_empty() {
             self.follow_neighbours(starts);
@@ -81,17 +82,17 @@ impl Search<'_> {
     }
 
     /// Links the definitions whose names are like the question. The more of the question the best
-    /// name has, the less else is needed, above all to say where something is: that is the doubt,
-    /// from 1 down, which this returns.
+    /// name has, the less else is needed, above all to say where something is: this returns the
+    /// factor on everything else, from 1 down.
     fn follow_alike(&mut self, ranking: &Ranking, share: f32) -> f32 {
         let mut alike = asked::by_words(self.project, self.weighted, ranking);
         let Some(&best) = alike.first() else { return 1.0 };
         let is_lookup = intent::is_lookup(self.request.prompt);
         let steepness = if is_lookup { 16.0 } else { 0.5 };
-        let doubt = (-steepness * best.certainty.powi(2)).exp().max(MIN_DOUBT);
+        let for_words = (-steepness * best.certainty.powi(2)).exp().max(MIN_FOR_WORDS);
         for it in &mut alike {
             let is_rival = it.certainty > 0.9 * best.certainty;
-            it.certainty = it.certainty.powi(3) * if is_rival { 1.0 } else { doubt };
+            it.certainty = it.certainty.powi(3) * if is_rival { 1.0 } else { for_words };
         }
         let chance = share * chances::NAMED_LIKE_QUESTION;
         self.links.extend(asked::links(self.project, self.weighted, &alike, chance).0);
@@ -99,7 +100,7 @@ impl Search<'_> {
             let chance = chances::CALLER_OF_LOOKED_UP;
             self.links.extend(asked::users(self.project, &alike[..1], chance, Reach::Near));
         }
-        doubt
+        for_words
     }
 
     /// Links the definitions that the prompt writes as code, and returns where to go on from.
@@ -118,14 +119,14 @@ impl Search<'_> {
     fn follow_neighbours(&mut self, mut starts: Vec<Start>) {
         let is_question = self.weighted.query.is_question;
         let factor = if is_question { 1.0 } else { chances::FOR_NEIGHBOURS_IN_CHANGE };
-        starts.extend(links::likeliest_functions(&self.scored));
+        starts.extend(links::likeliest_definitions(&self.scored));
         for start in &mut starts {
             start.mass *= factor;
         }
         starts.sort_by(|a, b| b.mass.total_cmp(&a.mass));
         starts.truncate(2 * links::MAX_STARTS);
-        let called_for = if is_question { CALLED_FOR } else { 0 };
-        self.links.extend(links::neighbours(self.project, self.weighted, &starts, called_for));
+        let with_callers = if is_question { MAX_STARTS_WITH_CALLERS } else { 0 };
+        self.links.extend(links::neighbours(self.project, self.weighted, &starts, with_callers));
     }
 
     fn follow_failure(&mut self, ranking: &Ranking, frames: &[Start]) {
@@ -135,8 +136,9 @@ impl Search<'_> {
             || trouble::is_at_run_time(piped)
             || trouble::is_at_run_time(prompt);
         let hops = if has_run { FAILURE_HOPS } else { 1 };
-        let kept = chances::KEPT_BY_HOP;
-        let reached = Walk { project, weighted, hops, kept, is_speculative: has_run }.from(frames);
+        let damping = chances::DAMPING;
+        let reached =
+            Walk { project, weighted, hops, damping, is_speculative: has_run }.from(frames);
         let tested = failure::tested_files(files, frames);
         let failure = Failure { project, frames, reached: &reached, tested };
         let mut matches = shortlist(ranking, self.room());

@@ -192,8 +192,8 @@ fn around_use(source: &Source, line: u64, is_test: bool) -> Runs {
     openings.chain([lines]).collect()
 }
 
-/// The functions among the likeliest passages, as places to follow names from.
-pub fn likeliest_functions<T>(scored: &[ScoredFile<T>]) -> Vec<Start> {
+/// The definitions among the likeliest passages, as places to follow names from.
+pub fn likeliest_definitions<T>(scored: &[ScoredFile<T>]) -> Vec<Start> {
     let mut starts = Vec::new();
     for file in scored.iter().filter(|it| it.found.role == Role::Source) {
         for (passage, &mass) in file.scores.segments.passages.iter().zip(&file.chances) {
@@ -212,21 +212,21 @@ pub fn likeliest_functions<T>(scored: &[ScoredFile<T>]) -> Vec<Start> {
     starts
 }
 
-/// What `starts` use, and the callers of the first `called_for` of them.
+/// What `starts` use, and the callers of the first `with_callers` of them.
 pub fn neighbours(
     project: &Project,
     weighted: WeightedQuery,
     starts: &[Start],
-    called_for: usize,
+    with_callers: usize,
 ) -> Vec<Link> {
-    let kept = chances::FOR_CALLEES_OF_MATCH;
-    let walk = Walk { project, weighted, hops: 1, kept, is_speculative: false };
+    let damping = chances::FOR_CALLEES_OF_MATCH;
+    let walk = Walk { project, weighted, hops: 1, damping, is_speculative: false };
     let mut links = Vec::new();
     for (id, mass) in walk.from(starts) {
         links.extend(Link::to_definition(project, id, Detail::BODY, mass));
     }
     let mut subjects: Vec<(Subject, f32)> = Vec::new();
-    for start in starts.iter().take(called_for) {
+    for start in starts.iter().take(with_callers) {
         let Some(source) = project.source(start.file) else { continue };
         let middle = start.focus.unwrap_or(start.lines.first.midpoint(start.lines.last));
         let holder = source
@@ -268,7 +268,7 @@ pub fn favour_neighbours<T: AsRef<str> + Sync>(
     scored: &mut [ScoredFile<T>],
     files: &[File],
 ) {
-    let mut starts = likeliest_functions(scored);
+    let mut starts = likeliest_definitions(scored);
     for start in &mut starts {
         start.file = scored.iter().position(|it| it.found.file == start.file).unwrap_or_default();
     }

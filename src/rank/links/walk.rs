@@ -51,7 +51,7 @@ pub struct Walk<'a> {
     pub weighted: WeightedQuery<'a>,
     pub hops: usize,
     /// The share of its mass that a definition passes on.
-    pub kept: f32,
+    pub damping: f32,
     /// Whether to follow doubtful names and overriding methods too, for other evidence to weigh.
     pub is_speculative: bool,
 }
@@ -140,7 +140,7 @@ impl Walk<'_> {
         let total = weights.values().sum::<f32>().max(1.0).powf(SPREAD);
         weights
             .into_iter()
-            .map(|(id, weight)| (id, start.mass * self.kept * weight / total))
+            .map(|(id, weight)| (id, start.mass * self.damping * weight / total))
             .collect()
     }
 

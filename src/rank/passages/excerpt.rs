@@ -24,7 +24,7 @@ pub struct Excerpt {
     /// An index into the files that were ranked.
     pub file: usize,
     pub lines: Runs,
-    pub kind: Purpose,
+    pub purpose: Purpose,
     pub reason: Reason,
 }
 
@@ -93,11 +93,11 @@ impl<'a> ExcerptList<'a> {
 
     /// Passes over what adds nothing. What could never fit costs nothing, but is listed, so that the
     /// ledger can say that it was wanted.
-    pub fn add(&mut self, file: usize, segments: &Segmentation, lines: Runs, kind: Purpose) {
-        self.add_lines(file, &segments.index, lines, kind);
+    pub fn add(&mut self, file: usize, segments: &Segmentation, lines: Runs, purpose: Purpose) {
+        self.add_lines(file, &segments.index, lines, purpose);
     }
 
-    fn add_lines(&mut self, file: usize, index: &LineIndex, lines: Runs, kind: Purpose) {
+    fn add_lines(&mut self, file: usize, index: &LineIndex, lines: Runs, purpose: Purpose) {
         let listed = self.listed.entry(file).or_insert_with(|| ListedLines {
             has_line: vec![false; index.line_count() as usize + 1],
             cost: 0,
@@ -108,7 +108,12 @@ impl<'a> ExcerptList<'a> {
         if cost == 0 {
             return;
         } else if cost > self.room {
-            return self.excerpts.push(Excerpt { file, lines, kind, reason: self.reason.clone() });
+            return self.excerpts.push(Excerpt {
+                file,
+                lines,
+                purpose,
+                reason: self.reason.clone(),
+            });
         }
         if listed.cost == 0 {
             self.spent += BLOCK + self.files[file].path.len() as u64;
@@ -118,7 +123,7 @@ impl<'a> ExcerptList<'a> {
         }
         listed.cost += cost;
         self.spent += cost + GAP * lines.as_slice().len() as u64;
-        self.excerpts.push(Excerpt { file, lines, kind, reason: self.reason.clone() });
+        self.excerpts.push(Excerpt { file, lines, purpose, reason: self.reason.clone() });
     }
 
     /// Adds a passage, and what little stands between it and the lines that are listed already.

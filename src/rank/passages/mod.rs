@@ -153,8 +153,8 @@ fn is_one_line<T: AsRef<str>>(candidate: &ScoredFile<T>, scored: &ScoredPassage)
     !candidate.text.as_ref()[bytes].trim().contains('\n')
 }
 
-/// Adds a passage, and then the rest of its file if that is little for so likely a file. Where
-/// nothing below a `least` worth is wanted, the room that is left is no reason for more.
+/// Adds a passage, and then the rest of its file if little is left. A likelier file may have more
+/// left, but only when filling the room, which a `least` worth of 0 means.
 fn add_passage<T>(
     list: &mut ExcerptList,
     candidate: &ScoredFile<T>,

@@ -47,7 +47,7 @@ pub fn excerpts_of_one(
         }
     }
     let mut excerpts =
-        Vec::from_iter(list.finish().into_iter().map(|excerpt| (excerpt.lines, excerpt.kind)));
+        Vec::from_iter(list.finish().into_iter().map(|excerpt| (excerpt.lines, excerpt.purpose)));
     let rest = matches.chain((0..segments.passages.len()).map(|passage| passage..passage + 1));
     excerpts.extend(rest.map(|unit| (segments.excerpt(&unit), Purpose::Content)));
     excerpts

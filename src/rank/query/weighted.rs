@@ -90,8 +90,8 @@ impl WeightedQuery<'_> {
         let (mut covered, mut covered_to) = (0, 0);
         self.query.searcher.each_hit(name.as_bytes(), |hit| {
             if hit.end - hit.start >= len {
-                let doubt = if self.query.terms[hit.term].is_code { 1.0 } else { 0.5 };
-                found.whole = found.whole.max(self.weights[hit.term] * doubt);
+                let certainty = if self.query.terms[hit.term].is_code { 1.0 } else { 0.5 };
+                found.whole = found.whole.max(self.weights[hit.term] * certainty);
             }
             terms.insert(hit.term);
             covered += hit.end.saturating_sub(hit.start.max(covered_to));

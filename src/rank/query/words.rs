@@ -45,7 +45,7 @@ const EVERYDAY: &str = "able across affect afterwards ago ahead alone along anyo
     kept knew know known learn lot made make matter meant mine nobody normally nothing occur often \
     ones onto particular people possible properly responsible say several somehow someone \
     sometimes somewhere soon stay suddenly suppose sure take taken talk tell told took toward \
-    turn usually various whenever excerpt";
+    turn usually various whenever wish";
 
 /// Grammar and vague words in Chinese, Japanese and Korean, where they stand between words as spaces would.
 pub const CJK_FILLERS: &str = "为什么 是什么 做什么 干什么 怎么样 解释 解釋 一下 这个 這個 这些 这段 \
