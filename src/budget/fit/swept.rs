@@ -100,7 +100,7 @@ pub fn admit(
     );
     let (mut grants, shown) =
         (Grants::new(planner.renderer, room), ShownLines::of(planner, plan, |_| true));
-    for Excerpt { file: index, lines, kind, .. } in
+    for Excerpt { file: index, lines, purpose, .. } in
         ranked.excerpts(planner.renderer.unit.in_bytes(room))
     {
         if !grants.has(index) && grants.left() >= MIN_BLOCK_SIZE {
@@ -109,7 +109,7 @@ pub fn admit(
                 Err(outcome) => plan.outcomes[index] = outcome,
             }
         }
-        grants.grant(index, &shown.remove_from(&planner.candidates[index], &lines), kind);
+        grants.grant(index, &shown.remove_from(&planner.candidates[index], &lines), purpose);
     }
     let mut blocks = grants.trim_to_fit();
     for &index in order {
