@@ -16,6 +16,8 @@ pub struct Dialect {
     pub has_implicit_self: bool,
     /// Whether `a.b` without brackets may run a method, rather than read a field.
     pub has_properties: bool,
+    /// The words that start a line by which a type takes on another's members.
+    pub mixin_keywords: &'static [&'static str],
 }
 
 /// One way to write a string.
@@ -81,6 +83,7 @@ impl Dialect {
         visibility: Visibility::Project,
         has_implicit_self: true,
         has_properties: false,
+        mixin_keywords: &[],
     };
 
     pub const RUST: Self = Self {
@@ -143,6 +146,7 @@ impl Dialect {
 
     pub const PHP: Self = Self {
         name: "PHP",
+        mixin_keywords: &["use"],
         has_implicit_self: false,
         line_comments: &["//", "# "],
         quotes: &[Quote::line("\"").with("{"), Quote::line("'")],
@@ -166,10 +170,12 @@ impl Dialect {
         visibility: Visibility::File,
         has_implicit_self: false,
         has_properties: true,
+        mixin_keywords: &[],
     };
 
     pub const RUBY: Self = Self {
         name: "Ruby",
+        mixin_keywords: &["include", "extend", "prepend"],
         quotes: &[Quote::line("\"").with("#{"), Quote::line("'")],
         name_signs: b"?!",
         visibility: Visibility::Project,

@@ -1,21 +1,41 @@
-//! Which types extend or implement which, as their headers say.
+//! Which types extend or implement which, as their headers and their mixins say.
 
 use super::source::Source;
 use super::{DefinitionId, Project};
+use crate::base::lines::Lines;
 use crate::code::definitions::{Definition, Kind};
 use crate::code::dialect::Dialect;
 
 const MAX_SUPERTYPES: usize = 12;
+/// How many uses of a keyword that mixes types in are looked at in one file.
+const MAX_MIXINS: usize = 200;
 /// How many files are opened for the implementations of one method.
 const MAX_IMPLEMENTING_FILES: usize = 12;
 
 impl Source {
-    /// Whether the header of the type that `definition` is a member of has `name`, as a supertype.
+    /// Whether the type that `definition` is a member of has `name` as a supertype.
     pub(super) fn owner_extends(&self, definition: &Definition, name: &str) -> bool {
         let owner = self.definitions.parent(definition);
         owner.is_some_and(|owner| {
-            owner.name != name && self.words_on(owner.signature()).any(|word| word == name)
+            let mut words =
+                self.supertype_lines(owner).into_iter().flat_map(|it| self.words_on(it));
+            owner.name != name && words.any(|word| word == name)
         })
+    }
+
+    /// The header of a type, and the lines in it that mix others in.
+    fn supertype_lines(&self, definition: &Definition) -> Vec<Lines> {
+        let mut lines = vec![definition.signature()];
+        for keyword in self.dialect.mixin_keywords {
+            for &at in self.occurrences(keyword).iter().take(MAX_MIXINS) {
+                let line = self.tokens[at as usize].line();
+                let starts_line = self.tokens_on(Lines::one(line)).start == at as usize;
+                if starts_line && definition.lines.contains(line) {
+                    lines.push(Lines::one(line));
+                }
+            }
+        }
+        lines
     }
 }
 
@@ -43,7 +63,9 @@ impl Project<'_> {
         while next < all.len() && all.len() < types.len() + MAX_SUPERTYPES {
             if let Some((source, definition)) = self.definition(all[next]) {
                 for name in source
-                    .type_words(source.tokens_on(definition.signature()))
+                    .supertype_lines(definition)
+                    .into_iter()
+                    .flat_map(|lines| source.type_words(source.tokens_on(lines)))
                     .filter(|&name| name != definition.name)
                     .take(MAX_SUPERTYPES)
                 {

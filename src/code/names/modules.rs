@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::imports::{self, Import, Start};
 use super::tokens;
-use crate::base::file_name::{file_name, folder, module_path, shared_folders};
+use crate::base::file_name::{extension, file_name, folder, module_path, shared_folders};
 use crate::code::definitions::Language;
 use crate::code::dialect::{Dialect, Visibility};
 use crate::code::role::File;
@@ -48,9 +48,13 @@ impl<'a> Modules<'a> {
             let Some(dialect) = Language::of(own, "").map(Language::dialect) else { continue };
             // Go imports folders.
             let path = if *dialect == Dialect::GO { folder(own) } else { module_path(own) };
-            let module =
-                Module { file, path, dialect, is_package: path.len() <= folder(own).len() };
-            modules.by_name.entry(key(file_name(path))).or_default().push(module);
+            // Kotlin imports a name from its package, in whichever file that is.
+            let package = Some(folder(own)).filter(|_| extension(own) == "kt");
+            for path in [path].into_iter().chain(package) {
+                let module =
+                    Module { file, path, dialect, is_package: path.len() <= folder(own).len() };
+                modules.by_name.entry(key(file_name(path))).or_default().push(module);
+            }
         }
         modules
     }

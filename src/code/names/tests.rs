@@ -154,6 +154,42 @@ fn an_inherited_method_and_the_right_overload_are_found() {
 }
 
 #[test]
+fn a_mixin_is_a_supertype() {
+    for (extension, user, mixin) in [
+        (
+            "rb",
+            "class A\n  include Tax\n  def f\n    get # USE\n  end\nend\n",
+            "module NAME\n  def get\n    1\n  end\nend\n",
+        ),
+        (
+            "php",
+            "<?php\nclass A {\n  use Tax;\n  function f() {\n    $this->get(); // USE\n  }\n}\n",
+            "<?php trait NAME {\n  function get() {}\n}\n",
+        ),
+    ] {
+        let [a, b, c] = ["a", "b", "c"].map(|name| format!("{name}.{extension}"));
+        let [other, tax] = ["Fee", "Tax"].map(|name| mixin.replace("NAME", name));
+        assert_eq!(meant(&[(&a, user), (&b, &other), (&c, &tax)]), format!("{c}:2"));
+    }
+}
+
+#[test]
+fn kotlin_imports_a_function_from_its_package() {
+    let levy = "fun levy() = 1\n";
+    for user in [
+        "import shop.tax.levy\nval a = levy() // USE\n",
+        "import shop.tax.levy as duty\nval a = duty() // USE\n",
+    ] {
+        let files = [
+            ("src/shop/cart/Cart.kt", user),
+            ("src/shop/old/Rates.kt", levy),
+            ("src/shop/tax/Rates.kt", levy),
+        ];
+        assert_eq!(meant(&files), "src/shop/tax/Rates.kt:1", "{user}");
+    }
+}
+
+#[test]
 fn comments_strings_variables_and_libraries_lead_nowhere() {
     let levy =
         ("b.py", "def levy():\n    pass\nclass Box:\n    def get(self):\n        return 1\n");
