@@ -18,6 +18,19 @@ pub fn strip(text: &str) -> Cow<'_, str> {
     Cow::Owned(plain)
 }
 
+/// `text` with spaces for its styles, whose last letter would run into the word after them.
+pub fn blanked(text: &[u8]) -> Cow<'_, [u8]> {
+    let mut plain = Cow::Borrowed(text);
+    for start in memchr::memchr_iter(ESCAPE as u8, text) {
+        let Some(control) = text[start + 1..].strip_prefix(b"[") else { continue };
+        let parameters = control.iter().take_while(|byte| matches!(byte, b' '..=b'?')).count();
+        if matches!(control.get(parameters), Some(b'@'..=b'~')) {
+            plain.to_mut()[start..start + parameters + 3].fill(b' ');
+        }
+    }
+    plain
+}
+
 /// What is left of `piece`, which runs from one escape character to the next.
 fn after_sequence(piece: &str) -> &str {
     if let Some(control) = piece.strip_prefix('[') {

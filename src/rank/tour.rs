@@ -17,7 +17,7 @@ use crate::rank::weights;
 /// Of a larger project, the imports of an even sample of this many files are read.
 const MAX_FILES_READ: usize = 3000;
 const MAX_NAME_BYTES: usize = 32;
-const MAX_ARCHITECTURES: usize = 2;
+const MAX_ARCHITECTURES: usize = 3;
 const MAX_MANIFESTS: usize = 3;
 const MAX_ENTRIES: usize = 4;
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind, Input, MatchKind};
 
+use crate::base::colour;
 use crate::rank::query::words::{is_edge, is_name_byte, stem};
 
 /// No English ending is longer, so a longer tail makes another word.
@@ -77,7 +78,7 @@ impl Searcher {
         while offset < text.len() {
             let least = text.len().min(offset + PIECE);
             let end = memchr::memchr(b'\n', &text[least..]).map_or(text.len(), |at| least + at + 1);
-            let piece = &text[offset..end];
+            let piece = &colour::blanked(&text[offset..end]);
             lower.clear();
             lower.extend(piece.iter().map(u8::to_ascii_lowercase));
             self.search(piece, &lower, |Hit { term, start, end }| {

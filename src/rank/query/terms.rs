@@ -95,6 +95,11 @@ impl TermCollector {
     pub fn line(&mut self, line: &str, place: Place) {
         self.place = place;
         self.sequences.push(Vec::new());
+        if matches!(place, Place::Opening | Place::Closing) {
+            for number in compound_numbers(line) {
+                self.add(Form::Stem, number, vec![number.to_owned()], WordClass::Telling);
+            }
+        }
         let mut start = 0;
         while let Some(first) = line[start..].chars().next() {
             let script = Script::of(first);
@@ -315,6 +320,14 @@ fn as_two_words(stem: &str) -> Vec<String> {
         }
     }
     spellings
+}
+
+/// Addresses, versions, dates and times: three or more numbers that say little one by one.
+fn compound_numbers(line: &str) -> impl Iterator<Item = &str> {
+    const JOINTS: [char; 3] = ['.', ':', '-'];
+    let runs = line.split(|c: char| !c.is_ascii_digit() && !JOINTS.contains(&c));
+    runs.map(|run| run.trim_matches(JOINTS))
+        .filter(|run| run.len() <= MAX_NAME_BYTES && run.matches(JOINTS).count() >= 2)
 }
 
 /// The `k` of `-k`.

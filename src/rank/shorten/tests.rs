@@ -93,3 +93,17 @@ fn a_row_keeps_all_of_its_lines_and_a_match_comes_before_the_samples() {
     );
     assert_eq!(kept, "id,text\n7,\"a\nzebra\"\n");
 }
+
+#[test]
+fn a_match_is_found_after_a_colour_and_as_an_address_a_version_or_a_time() {
+    let noise = "2026-05-01T10:00:00Z 10.42.7.190 took v3.14.20\n".repeat(300);
+    for (question, line) in [
+        ("zebra?", "\x1b[1;31mzebra\x1b[0m\n"),
+        ("what about 10.42.7.19?", "from 10.42.7.19.\n"),
+        ("who uses 3.14.2", "took v3.14.2\n"),
+        ("what happened at 14:32:07?", "2026-05-01T14:32:07Z done\n"),
+    ] {
+        let kept = kept(ContentKind::Log, question, &format!("{noise}{line}{noise}"), 600);
+        assert!(kept.contains(line), "{question}\n{kept}");
+    }
+}

@@ -9,7 +9,7 @@ fn the_first_wish_is_the_whole_matching_definition() {
     let first = &shop.excerpts("when does a voucher expire?", 8000)[0];
     let expected = "def is_voucher_expired(voucher):\n    return voucher.expiry < NEEDLE\n\n\n";
     assert_eq!(
-        (text_of(&shop.texts[first.file], &first.lines).as_str(), first.kind),
+        (text_of(&shop.texts[first.file], &first.lines).as_str(), first.purpose),
         (expected, Purpose::Content)
     );
 }
@@ -52,7 +52,7 @@ fn a_tour_shows_the_readme_and_the_manifest_and_outlines_the_source() {
     let excerpts = shop.excerpts("explain", 10_000);
     let outline =
         excerpts.iter().find(|excerpt| shop.paths[excerpt.file] == "src/zones.py").unwrap();
-    assert_eq!(outline.kind, Purpose::Outline);
+    assert_eq!(outline.purpose, Purpose::Outline);
     assert!(!text_of(&shop.texts[outline.file], &outline.lines).contains("return"));
 }
 
