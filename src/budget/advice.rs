@@ -5,7 +5,7 @@ use std::fmt;
 use super::{Plan, Planner, Policy, shares};
 use crate::base::label::Label;
 use crate::base::size::Unit;
-use crate::model::candidate::{Kind, Tier, Why};
+use crate::model::candidate::{Kind, Tier};
 use crate::model::outcome::Outcome;
 use crate::model::problem::Problem;
 use crate::model::reason::Reason;
@@ -27,6 +27,8 @@ pub enum Advice {
     NoProject,
     /// `--auto` searched and found nothing.
     NoMatch,
+    /// `--auto` chose many callers of this name, but not all.
+    MoreCallers(Label),
 }
 
 impl Advice {
@@ -36,16 +38,18 @@ impl Advice {
         plan: &Plan,
         is_project_searched: bool,
     ) -> Option<Self> {
-        let has_sweep = planner.candidates.iter().any(|it| it.info.why == Why::Swept);
         match policy {
             Policy::Fit if planner.references.is_empty() && plan.is_empty() => {
                 Some(Self::NothingToChoose)
             }
-            Policy::Auto { .. } if !is_project_searched && !has_sweep => Some(Self::NoProject),
+            Policy::Auto { .. } if !is_project_searched && !planner.has_sweep() => {
+                Some(Self::NoProject)
+            }
             Policy::Auto { .. } if plan.is_empty() && plan.strict_failures() == 0 => {
                 Some(Self::NoMatch)
             }
-            _ => Self::left_out(planner, policy, plan),
+            _ => Self::left_out(planner, policy, plan)
+                .or_else(|| plan.partly_called.first().cloned().map(Self::MoreCallers)),
         }
     }
 
@@ -115,6 +119,7 @@ impl fmt::Display for Advice {
             Self::NothingToChoose => return f.write_str("The prompt names nothing for --fit to choose from. Add @. to it, or pass --auto."),
             Self::NoProject => return f.write_str("This is no repository, so --auto looked only at what the prompt names. Add @. to it, or pass --root."),
             Self::NoMatch => return f.write_str("Nothing matches the prompt. Use words that the code would use, or name a file."),
+            Self::MoreCallers(name) => return write!(f, "Only the likeliest uses of {name} went in. Ask for all its callers to get more."),
         };
         let mut sentences = Vec::new();
         if suggests_fit {

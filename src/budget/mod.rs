@@ -21,8 +21,9 @@ pub use advice::Advice;
 pub use ranks::Rank;
 
 use crate::access::jail::JailedPath;
+use crate::base::label::Label;
 use crate::load::{Document, Load};
-use crate::model::candidate::{Candidate, SourceInfo};
+use crate::model::candidate::{Candidate, SourceInfo, Why};
 use crate::model::outcome::Outcome;
 use crate::model::reference::ResolvedReference;
 use crate::render::{Block, Renderer};
@@ -67,6 +68,8 @@ pub struct Plan {
     pub overview: Option<(SourceInfo, Outcome)>,
     /// How many files [`Policy::Auto`] had to choose from.
     pub searched: Option<usize>,
+    /// The names of which [`Policy::Auto`] chose many callers, but not all.
+    pub partly_called: Vec<Label>,
     /// The indices of the derived candidates that `--strict` does not ask to be whole.
     pub optional: HashSet<usize>,
     /// Whether [`Policy::Fit`] left files out though it had room, so that a larger budget would not help.
@@ -108,6 +111,11 @@ impl<'a> Planner<'a> {
     /// The files and directories of which `plan` shows anything.
     pub fn shown_paths(self, plan: &Plan) -> impl Iterator<Item = &'a JailedPath> {
         plan.blocks.iter().filter_map(move |block| self.candidates[block.candidate?].path())
+    }
+
+    /// Whether a directory or a glob has brought any file.
+    fn has_sweep(self) -> bool {
+        self.candidates.iter().any(|it| it.info.why == Why::Swept)
     }
 
     /// A plan in which nothing has gone in yet.

@@ -25,7 +25,10 @@ pub enum Problem {
     Mention,
     /// A reference that leaves the project, under `--outside=skip`.
     LeftAsProse,
-    EmptyPipe,
+    EmptyPipe {
+        /// Whether the project is searched, so that the prompt may not go alone.
+        is_searched: bool,
+    },
     /// A followed path that ends the paths of this many files, and so not of just one.
     Unplaced {
         rivals: usize,
@@ -104,14 +107,14 @@ impl Problem {
 
     /// Whether it is no failure even in what the user wrote out.
     pub fn is_harmless(&self) -> bool {
-        matches!(self, Self::Mention | Self::LeftAsProse | Self::EmptyPipe)
+        matches!(self, Self::Mention | Self::LeftAsProse | Self::EmptyPipe { .. })
     }
 
     pub fn reason(&self) -> Reason {
         match self {
             Self::NotFound(_) | Self::Mention | Self::Unplaced { .. } => Reason::NotFound,
             Self::LeftAsProse => Reason::OutsideRoot,
-            Self::EmptyPipe | Self::AlreadyShown => Reason::NoText,
+            Self::EmptyPipe { .. } | Self::AlreadyShown => Reason::NoText,
             Self::Changed { .. } => Reason::Changed,
             Self::TooManyPlaces | Self::TooLargeToCompare => Reason::Limit,
             Self::NoMatch | Self::EmptyDirectory => Reason::NoMatch,
@@ -213,7 +216,8 @@ impl fmt::Display for Problem {
             Self::NotFound(not_found) => not_found.fmt(f),
             Self::Mention => f.write_str("not found, so taken for a mention"),
             Self::LeftAsProse => f.write_str("leads outside the project directory, so it is left as prose. Allow it with --add-dir"),
-            Self::EmptyPipe => f.write_str("is empty, so the prompt went alone. Check the command before the pipe"),
+            Self::EmptyPipe { is_searched: true } => f.write_str("is empty. Check the command before the pipe"),
+            Self::EmptyPipe { is_searched: false } => f.write_str("is empty, so the prompt went alone. Check the command before the pipe"),
             Self::Unplaced { rivals: 0 } => f.write_str("is no file of the project"),
             Self::Unplaced { rivals } => write!(f, "could be any of {rivals} files. Name the one that you mean"),
             Self::Changed { hunks } => write!(f, "has changed since the diff was made: {} could not be found. Check out what the diff shows", Count(*hunks as u64, "hunk")),

@@ -236,6 +236,45 @@ fn it_searches_only_a_project_and_a_directory_narrows_only_the_words() {
 }
 
 #[test]
+fn a_summary_beside_a_review_still_follows_names() {
+    assert_eq!(marks(&shop().run(DIFF, &["-a", "write a commit message"])), "");
+    let both = shop().run(DIFF, &["-a", "review this, then write a commit message"]);
+    assert_eq!(marks(&both), "CALLER LEVY TEST");
+}
+
+#[test]
+fn a_rewrite_takes_the_files_of_a_glob_whole() {
+    let run = shop().run("translate @other/*.py into French", &["-a", "--strict"]);
+    assert_eq!((run.code, marks(&run).as_str()), (0, "COMMENT NAMESAKE"));
+}
+
+#[test]
+fn what_failed_to_come_is_not_replaced_by_the_tour() {
+    assert_eq!(shop().run("explain @nope.py", &["-a"]).files(), [""; 0]);
+    assert_eq!(shop().run("", &["-a", "review this"]).files(), [""; 0]);
+    let tour = shop().run("", &["-a", "what is this?"]);
+    assert!(tour.out.contains("W_README") && !tour.err.contains("alone"), "{}", tour.err);
+}
+
+#[test]
+fn the_ledger_says_when_callers_are_left_out_and_a_rename_gets_them_all() {
+    let project = shop();
+    for n in 0..60 {
+        let user =
+            format!("from shop.tax import squeeze\n\n\ndef f{n}():\n    return squeeze(W_USE)\n");
+        project.write(format!("shop/user{n}.py"), user);
+    }
+    let some = project.run("simplify @shop/tax.py#squeeze", &["-a"]);
+    assert!(some.out.matches("W_USE").count() < 60);
+    assert!(some.err.contains("Only the likeliest uses of squeeze"), "{}", some.err);
+    for prompt in ["rename @shop/tax.py#squeeze", "list all callers of `squeeze`"] {
+        let all = project.run(prompt, &["-a"]);
+        assert_eq!(all.out.matches("W_USE").count(), 60, "{prompt}");
+        assert!(!all.err.contains("likeliest"), "{}", all.err);
+    }
+}
+
+#[test]
 fn a_name_leads_past_no_filter() {
     let project = shop();
     project.write(".refinjectignore", "tax.py\n");

@@ -25,7 +25,7 @@ impl<'a> Files<'a> {
     pub fn new(planner: Planner<'a>) -> Self {
         let candidates = planner.candidates;
         let (groups, mut indices) = group_by_file(planner);
-        let has_sweep = candidates.iter().any(|it| it.info.why == Why::Swept);
+        let has_sweep = planner.has_sweep();
         let is_for_words = |index: usize| !has_sweep || candidates[index].info.why == Why::Swept;
         indices.sort_by_key(|&index| !is_for_words(index));
         let searched_for_words =

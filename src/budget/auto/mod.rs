@@ -10,11 +10,13 @@ use super::fit::requested::Requested;
 use super::fit::{self, swept};
 use super::ranks::{self, CandidateTexts};
 use super::{Plan, Planner, shares};
+use crate::base::label::Label;
 use crate::load::Document;
 use crate::model::candidate::{Kind, Origin, Why};
 use crate::model::outcome::Outcome;
+use crate::model::problem::Problem;
 use crate::model::reason::Reason;
-use crate::rank::auto::{Request, Selection};
+use crate::rank::auto::{Missing, Request, Selection};
 use crate::rank::{self, File};
 
 /// The tour takes at most one part in this many of the budget.
@@ -36,7 +38,13 @@ pub fn plan(planner: Planner<'_>, fills: bool) -> Plan {
     let for_derived =
         planner.budget.saturating_sub(named.size()).max(shares::derived_quarter(planner.budget));
     let selection = select(planner, &files, &texts, for_derived, fills);
+    if selection.wants_swept {
+        for index in planner.loadable_if(|info| info.why == Why::Swept) {
+            plan.outcomes[index] = Outcome::Dropped;
+        }
+    }
     record_problems(planner, &mut plan, &texts);
+    plan.partly_called = selection.partly_called.iter().map(|name| Label::new(name)).collect();
     plan.searched = Some(files.indices.len());
     plan.ranks = vec![None; plan.outcomes.len()];
 
@@ -79,12 +87,23 @@ fn select(
         piped: piped.map_or("", Document::text),
         material: material.iter().map(Document::text).collect(),
         at_hand: &files.at_hand,
+        missing: missing(planner),
+        has_sweep: planner.has_sweep(),
         files: &ranked,
         searched_for_words: files.searched_for_words,
         texts,
         room,
         tour_room: if fills { room } else { room / TOUR_OF_BUDGET },
         fills,
+    })
+}
+
+fn missing(planner: Planner<'_>) -> Option<Missing> {
+    let mut named = planner.candidates.iter().filter(|it| it.info.why == Why::Named);
+    named.find_map(|candidate| match candidate.origin.as_ref().err()? {
+        Problem::EmptyPipe { .. } => Some(Missing::Piped),
+        problem if problem.is_harmless() => None,
+        _ => Some(Missing::Reference),
     })
 }
 

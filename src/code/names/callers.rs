@@ -17,6 +17,8 @@ use crate::code::role::Role;
 const MAX_SOURCE_FILES: usize = 24;
 const MAX_TEST_FILES: usize = 8;
 const MAX_FILES_IN_ALL: usize = 160;
+/// How many of each are opened for all names together when every use is wanted.
+const MAX_FILES_FOR_EVERY_USE: usize = 500;
 /// How many mentions of one name are resolved in one file.
 const MAX_MENTIONS_IN_FILE: usize = 100;
 /// What a call of an abstract method counts for as a call of one that implements it.
@@ -38,7 +40,21 @@ pub struct Subject {
 pub enum Reach {
     /// Those that are indexed, which in all but a very large project is every one.
     Near,
+    /// All, of which the nearest few that mention the name are opened.
     Everywhere,
+    /// All, of which far more are opened.
+    EveryUse,
+}
+
+impl Reach {
+    /// How many files of source, and of tests, are opened for each of `subjects` names.
+    fn most_files(self, subjects: usize) -> [usize; 2] {
+        if self == Self::EveryUse {
+            return [MAX_FILES_FOR_EVERY_USE.div_ceil(subjects.max(1)); 2];
+        }
+        let share = MAX_FILES_IN_ALL.div_ceil(subjects.max(1));
+        [MAX_SOURCE_FILES.min(share), MAX_TEST_FILES.min(share)]
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -91,16 +107,20 @@ impl Project<'_> {
         callers
     }
 
-    /// The same under the subjects' own names, and the other names that imports give to each.
+    /// Whether a search for the callers of `name` left files of source that mention it unopened.
+    pub fn has_unopened_users(&self, name: &str) -> bool {
+        self.with_unopened_users.lock().is_ok_and(|names| names.iter().any(|other| other == name))
+    }
+
+    /// The callers under the subjects' own names, and the other names that imports give to each.
     fn callers_by_name(
         &self,
         subjects: &[Subject],
         reach: Reach,
     ) -> (Vec<Vec<Caller>>, BTreeSet<(usize, String)>) {
-        let per_subject = MAX_FILES_IN_ALL.div_ceil(subjects.len().max(1));
         let mut work = Vec::new();
         for (at, files) in self.files_mentioning(subjects, reach).into_iter().enumerate() {
-            let files = self.nearest_users(&subjects[at], files, per_subject);
+            let files = self.nearest_users(&subjects[at], files, reach.most_files(subjects.len()));
             work.extend(files.into_iter().map(|file| (at, file)));
         }
         let found = parallel::map_each(&work, |&(at, file)| self.callers_in(file, &subjects[at]));
@@ -158,7 +178,7 @@ impl Project<'_> {
         &self,
         subject: &Subject,
         mut files: Vec<(usize, bool)>,
-        most: usize,
+        [most_sources, most_tests]: [usize; 2],
     ) -> Vec<usize> {
         let own = self.files[subject.file].path;
         files.retain(|&(file, _)| {
@@ -169,11 +189,16 @@ impl Project<'_> {
         });
         let (tests, sources): (Vec<_>, Vec<_>) =
             files.into_iter().map(|(file, _)| file).partition(|&file| self.is_test(file));
-        let sources = sources.into_iter().take(MAX_SOURCE_FILES.min(most));
+        if sources.len() > most_sources
+            && let Ok(mut names) = self.with_unopened_users.lock()
+        {
+            names.push(subject.name.clone());
+        }
+        let sources = sources.into_iter().take(most_sources);
         [subject.file]
             .into_iter()
             .chain(sources)
-            .chain(tests.into_iter().take(MAX_TEST_FILES.min(most)))
+            .chain(tests.into_iter().take(most_tests))
             .collect()
     }
 

@@ -21,8 +21,8 @@ mod tokens;
 mod types;
 mod weigh;
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock};
 
 pub use callers::{Caller, Reach, Subject};
 pub use index::declared_names;
@@ -76,6 +76,7 @@ pub struct Project<'a> {
     /// The bytes of each file that has been searched for a word, kept since more searches tend to follow.
     skimmed: Vec<OnceLock<Box<[u8]>>>,
     bytes_opened: AtomicUsize,
+    with_unopened_users: Mutex<Vec<String>>,
 }
 
 impl<'a> Project<'a> {
@@ -90,6 +91,7 @@ impl<'a> Project<'a> {
             sources: files.iter().map(|_| OnceLock::new()).collect(),
             skimmed: files.iter().map(|_| OnceLock::new()).collect(),
             bytes_opened: AtomicUsize::new(0),
+            with_unopened_users: Mutex::default(),
         }
     }
 

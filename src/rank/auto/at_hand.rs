@@ -125,7 +125,7 @@ pub fn links_of_changes(project: &Project, at_hand: &[AtHand], removed: &[Remove
 
 /// What named lines use, and what uses the definitions among them. The more is named, the less each
 /// name in it matters.
-pub fn links_of_named(project: &Project, at_hand: &[AtHand]) -> Vec<Link> {
+pub fn links_of_named(project: &Project, at_hand: &[AtHand], reach: Reach) -> Vec<Link> {
     let lines = first_lines(at_hand, |it| &it.named);
     let mut subjects = subjects_on(project, &lines, chances::CALLER_OF_NAMED);
     subjects.truncate(MAX_SUBJECTS);
@@ -136,7 +136,7 @@ pub fn links_of_named(project: &Project, at_hand: &[AtHand]) -> Vec<Link> {
     let detail = if count <= FEW_NAMED { Detail::SHORT_BODY } else { Detail::CONTRACT };
     let (chance, few) = (chances::USED_BY_NAMED, chances::FEW_USED_BY_NAMED);
     let mut links = links::definitions_used(project, &lines, detail, chance, few);
-    links.extend(links::callers(project, &subjects, Reach::Everywhere));
+    links.extend(links::callers(project, &subjects, reach));
     links
 }
 

@@ -16,12 +16,13 @@ pub use at_hand::AtHand;
 
 use self::removed::Removed;
 use self::search::Search;
-use crate::code::names::{Project, Texts};
+use crate::code::names::{Project, Reach, Texts};
 use crate::code::role::{File, Role};
 use crate::rank::files::{self, Ranking};
 use crate::rank::passages::excerpt::{Excerpt, ExcerptList};
+use crate::rank::query::Query;
+use crate::rank::query::task::{self, TextTask};
 use crate::rank::query::weighted::WeightedQuery;
-use crate::rank::query::{Query, intent};
 use crate::rank::tour;
 
 /// Names are also followed from this many of the files that match the words best.
@@ -34,6 +35,9 @@ pub struct Request<'a> {
     /// The texts of the named sources and the piped material.
     pub material: Vec<&'a str>,
     pub at_hand: &'a [AtHand],
+    pub missing: Option<Missing>,
+    /// Whether the prompt has a directory or a glob.
+    pub has_sweep: bool,
     pub files: &'a [File<'a>],
     /// Words are looked for in this many of the first files. Names may lead to any.
     pub searched_for_words: usize,
@@ -46,6 +50,14 @@ pub struct Request<'a> {
     pub fills: bool,
 }
 
+/// Something that the prompt may be about, and that gave no text.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Missing {
+    Reference,
+    /// A pipe is also empty when a script merely has nothing to send.
+    Piped,
+}
+
 #[derive(Default)]
 pub struct Selection {
     /// The most valuable first. Those past the first `wanted` only fill the room.
@@ -55,6 +67,10 @@ pub struct Selection {
     pub chances: HashMap<usize, f32>,
     pub ranking: Option<Ranking>,
     pub is_tour: bool,
+    /// Whether the files of the prompt's directories and globs are wanted whole.
+    pub wants_swept: bool,
+    /// The names of which some callers are listed, and others are not.
+    pub partly_called: Vec<String>,
 }
 
 pub fn select(request: &Request) -> Selection {
@@ -62,12 +78,14 @@ pub fn select(request: &Request) -> Selection {
     let (searched, read) = (&files[..request.searched_for_words], |file| texts.read(file));
     let own = Query::new(prompt, "");
     let has_material = !request.material.is_empty() || !at_hand.is_empty();
-    if !has_material && files::wants_tour(&own, searched, &read) {
-        let mut list = ExcerptList::new(searched, request.tour_room);
-        tour::add_excerpts(&mut list, &tour::order(searched, &read), searched, &read);
-        return Selection { excerpts: list.finish(), is_tour: true, ..Selection::default() };
+    let text_task = task::text_task(prompt);
+    if request.has_sweep && text_task == Some(TextTask::Rewrite) {
+        return Selection { wants_swept: true, ..Selection::default() };
     }
-    if has_material && intent::is_about_text(prompt) && !request.fills {
+    if !has_material && files::wants_tour(&own, searched, &read) {
+        return tour_of(searched, request);
+    }
+    if has_material && text_task.is_some() && !request.fills {
         return Selection::default();
     }
 
@@ -92,9 +110,32 @@ pub fn select(request: &Request) -> Selection {
     }
     search.links.extend(at_hand::links_of_frames(&project, &frames));
     search.links.extend(at_hand::links_of_changes(&project, at_hand, &removed));
-    search.links.extend(at_hand::links_of_named(&project, at_hand));
+    search.links.extend(at_hand::links_of_named(&project, at_hand, request.reach()));
     let selection = search.finish();
     Selection { ranking, ..selection }
+}
+
+/// The tour, unless the prompt was about something that failed to come.
+fn tour_of(files: &[File], request: &Request) -> Selection {
+    let is_about_missing = match request.missing {
+        Some(Missing::Reference) => !request.has_sweep,
+        Some(Missing::Piped) => task::is_about_input(request.prompt),
+        None => false,
+    };
+    if is_about_missing {
+        return Selection::default();
+    }
+    let read = |file| request.texts.read(file);
+    let mut list = ExcerptList::new(files, request.tour_room);
+    tour::add_excerpts(&mut list, &tour::order(files, &read), files, &read);
+    Selection { excerpts: list.finish(), is_tour: true, ..Selection::default() }
+}
+
+impl Request<'_> {
+    /// How far to look for the uses of what the prompt names.
+    fn reach(&self) -> Reach {
+        if task::wants_every_use(self.prompt) { Reach::EveryUse } else { Reach::Everywhere }
+    }
 }
 
 fn files_to_start_from(

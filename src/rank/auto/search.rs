@@ -1,6 +1,6 @@
 //! A search gathers scored passages and links, and lists those that are worth their characters.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::asked::{self, Asked};
 use super::{Request, Selection};
@@ -12,7 +12,7 @@ use crate::rank::links::failure::{self, Failure};
 use crate::rank::links::walk::{Start, Walk};
 use crate::rank::links::{self, Link};
 use crate::rank::passages::Pool;
-use crate::rank::passages::excerpt::ExcerptList;
+use crate::rank::passages::excerpt::{ExcerptList, Reason};
 use crate::rank::passages::scored::{ScoredFile, score_files, shortlist};
 use crate::rank::query::weighted::WeightedQuery;
 use crate::rank::query::{intent, trouble};
@@ -111,7 +111,7 @@ impl Search<'_> {
         self.links.extend(links);
         if is_short {
             let chance = chances::CALLER_OF_WRITTEN;
-            self.links.extend(asked::users(self.project, written, chance, Reach::Everywhere));
+            self.links.extend(asked::users(self.project, written, chance, self.request.reach()));
         }
         starts
     }
@@ -179,6 +179,27 @@ impl Search<'_> {
         if *fills {
             pool.fill(&mut list, &|file| texts.read(file));
         }
-        Selection { excerpts: list.finish(), wanted, chances: by_file, ..Selection::default() }
+        let (excerpts, partly_called) = (list.finish(), self.partly_called());
+        Selection { excerpts, wanted, chances: by_file, partly_called, ..Selection::default() }
+    }
+
+    /// The names with so many callers listed that the list looks complete, when it is not.
+    fn partly_called(&self) -> Vec<String> {
+        let mut counts = BTreeMap::<&str, (f32, bool)>::new();
+        for link in &self.links {
+            if let Reason::Caller(name) = &link.reason {
+                let (listed, has_more) = counts.entry(name).or_default();
+                if link.worth >= chances::MIN_WORTH {
+                    *listed += 1.0;
+                } else {
+                    *has_more = true;
+                }
+            }
+        }
+        counts.retain(|name, &mut (listed, has_more)| {
+            listed > 2.0 * chances::FEW_CALLERS
+                && (has_more || self.project.has_unopened_users(name))
+        });
+        counts.into_keys().map(str::to_owned).collect()
     }
 }

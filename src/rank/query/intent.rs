@@ -76,32 +76,10 @@ pub fn roles(question: &str) -> Vec<Role> {
     roles
 }
 
-/// Whether `prompt` asks for something to be done with a text as it stands.
-pub fn is_about_text(prompt: &str) -> bool {
-    const TASKS: [&str; 15] = [
-        "sum up",
-        "summari",
-        "a summary",
-        "tl;dr",
-        "tldr",
-        "translate th",
-        "translate to",
-        "translate in",
-        "proofread",
-        "rephrase",
-        "commit message",
-        "release notes",
-        "总结",
-        "翻译",
-        "要約",
-    ];
-    let prompt = prompt.to_lowercase();
-    TASKS.iter().any(|task| prompt.contains(task)) || prompt.starts_with("translate ")
-}
-
 /// The words by which a prompt says what to do with the code at hand, rather than where else to look.
 pub const TASK_WORDS: &str = "change rename update modify edit document debug optimize optimise \
-    simplify test tests caller callers fail fails failure error diff patch commit function method class";
+    simplify list test tests call calls caller callers usage usages \
+    fail fails failure error diff patch commit function method class";
 
 /// Whether `prompt` asks where one thing is, which a few lines can answer.
 pub fn is_lookup(prompt: &str) -> bool {

@@ -6,6 +6,7 @@ pub mod glossary;
 pub mod intent;
 pub mod search;
 pub mod synonyms;
+pub mod task;
 pub mod terms;
 pub mod trouble;
 pub mod weighted;

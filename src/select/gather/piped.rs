@@ -38,7 +38,9 @@ impl Gatherer<'_> {
                 Ok(Origin::Piped(self.without_pictures(with_notes(piped, &quotes))))
             }
             Piped::Converted(converted) => Ok(Origin::Converted(converted.clone().into(), None)),
-            Piped::Empty if is_alone => Err(Problem::EmptyPipe),
+            Piped::Empty if is_alone => {
+                Err(Problem::EmptyPipe { is_searched: self.options.searches_project })
+            }
             Piped::Empty | Piped::Nothing => return Ok(followed),
         };
         let info = SourceInfo::named("stdin", Kind::Stdin);

@@ -1,0 +1,107 @@
+//! What a prompt asks to have done, where that decides how far `--auto` looks: a summary needs no
+//! more than its text, and a rename needs every use.
+
+use crate::base::words::is_among;
+use crate::rank::query::intent;
+
+/// Something to be done with a text as it stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum TextTask {
+    Summary,
+    /// It needs every line of the text.
+    Rewrite,
+}
+
+/// The verbs that ask for each task, and the things that any verb may ask for.
+const SIGNS: [(TextTask, &[&str], &[&str]); 2] = [
+    (
+        TextTask::Rewrite,
+        &["translate", "proofread", "rephrase", "reword", "翻译"],
+        &["typo", "typos", "spelling", "wording"],
+    ),
+    (
+        TextTask::Summary,
+        &["sum up", "summarise", "summarize", "总结", "要約"],
+        &["a summary", "tldr", "commit message", "release notes"],
+    ),
+];
+/// In a clause that opens with one of these, `translate` is more likely the name of a function.
+const CODE_VERBS: &str = "review check audit find fix debug explain test write add implement \
+    refactor rename change optimize optimise suggest";
+
+/// The task, if all that `prompt` asks is about a text.
+pub fn text_task(prompt: &str) -> Option<TextTask> {
+    let prompt = prompt.to_lowercase().replace("tl;dr", "tldr");
+    let divided = prompt.replace(" and ", ",").replace(" then ", ",").replace(". ", ",");
+    let mut task = None;
+    for clause in divided.split([',', ';', '?', '\n']) {
+        let words = Vec::from_iter(words_of(clause).skip_while(|&word| word == "please"));
+        let Some(&first) = words.first() else { continue };
+        if is_among(first, "why where") {
+            return None;
+        }
+        let (spaced, is_about_code) =
+            (format!(" {} ", words.join(" ")), is_among(first, CODE_VERBS));
+        let has = |sign: &&str| {
+            spaced.contains(&format!(" {sign} ")) || !sign.is_ascii() && spaced.contains(sign)
+        };
+        let found = SIGNS.iter().find(|(_, verbs, things)| {
+            things.iter().any(has) || !is_about_code && verbs.iter().any(has)
+        });
+        if found.is_none() && is_about_code {
+            return None;
+        }
+        task = task.max(found.map(|(task, ..)| *task));
+    }
+    task
+}
+
+/// Whether `prompt` needs every use of a name, and not a few that show how it is used.
+pub fn wants_every_use(prompt: &str) -> bool {
+    let prompt = prompt.to_lowercase();
+    let has = |list: &str| words_of(&prompt).any(|word| is_among(word, list));
+    has("rename")
+        || has("all every") && has("call calls caller callers use uses usage usages references")
+}
+
+/// Whether `prompt` is an order about what comes with it, as `review this` is.
+pub fn is_about_input(prompt: &str) -> bool {
+    let last = words_of(prompt).last().unwrap_or_default();
+    !intent::is_question(prompt) && is_among(last, "this these")
+}
+
+fn words_of(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && !"_`".contains(c)).filter(|word| !word.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_text_task_is_all_that_the_prompt_asks() {
+        for prompt in [
+            "Sum up",
+            "TL;DR",
+            "write a commit message",
+            "can you summarize this, briefly?",
+            "总结一下",
+        ] {
+            assert_eq!(text_task(prompt), Some(TextTask::Summary), "{prompt}");
+        }
+        for prompt in ["fix typos in", "please translate  into French", "summarize, then proofread"]
+        {
+            assert_eq!(text_task(prompt), Some(TextTask::Rewrite), "{prompt}");
+        }
+        for prompt in [
+            "review this and summarize the risks",
+            "Find bugs. Then write a commit message",
+            "what does summarize_headers do?",
+            "what calls `translate`?",
+            "write tests for translate",
+            "why is the commit message empty?",
+        ] {
+            assert_eq!(text_task(prompt), None, "{prompt}");
+        }
+    }
+}
