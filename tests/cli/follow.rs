@@ -194,3 +194,14 @@ fn misses_are_reported_without_credentials_and_a_library_is_not_the_project() {
     let run = project.run("src/lib.rs:1:x\nsrc/lib.rs:99:x\n", &FOLLOW);
     assert!(run.entries()[1].ends_with("(line 1; 1 place not found in it)"), "{}", run.err);
 }
+
+#[test]
+fn a_java_frame_of_another_package_brings_no_namesake() {
+    let class = "class Thread {\n  void run() {}\n}\n";
+    let own = "src/main/java/shop/Thread.java";
+    let project = Project::with(&[(own, class), ("Flat.java", class)]);
+    let files = |frame: &str| project.run(frame, &["--follow", "why?"]).files().join(" ");
+    assert_eq!(files("\tat java.base/java.lang.Thread.run(Thread.java:2)\n"), "");
+    assert_eq!(files("\tat shop.Thread.run(Thread.java:2)\n"), own);
+    assert_eq!(files("\tat shop.Flat.run(Flat.java:2)\n"), "Flat.java");
+}

@@ -77,6 +77,7 @@ impl<'a> Finder<'a> {
         for path in paths.iter().filter(|_| search != Search::Direct) {
             match &self.by_ending(path)?[..] {
                 [] => {}
+                [only] if is_in_other_package(only, path, &paths[0]) => {}
                 [only] => return Ok(Ok(Target { place: only.clone(), base: self.root_base() })),
                 several => return Ok(Err(Problem::Unplaced { rivals: several.len() })),
             }
@@ -124,6 +125,14 @@ impl<'a> Finder<'a> {
         }
         Ok(if longer.is_empty() { shorter } else { longer })
     }
+}
+
+/// Whether `found` has only the `bare` name of a Java frame's file, which is `packaged` in full.
+/// Under the `java` folder of Maven and Gradle, a file's folders are its package.
+fn is_in_other_package(found: &JailedPath, bare: &str, packaged: &str) -> bool {
+    bare.ends_with(".java")
+        && packaged.ends_with(&format!("/{bare}"))
+        && found.path().ancestors().any(|it| it.ends_with("main/java") || it.ends_with("test/java"))
 }
 
 fn files_by_name(
