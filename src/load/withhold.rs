@@ -9,7 +9,6 @@ use crate::access::jail::JailedPath;
 use crate::base::label::Label;
 use crate::base::lines::{LineIndex, Lines};
 use crate::base::size::FileCap;
-use crate::code::file_type::FileType;
 use crate::model::problem::{Problem, TooLarge};
 use crate::model::warning::WarningKind;
 use crate::redact::LEAD_BYTES;
@@ -62,10 +61,10 @@ impl Loader<'_> {
     pub(super) fn quote_finder(&self, read: &Read) -> QuoteFinder<'_> {
         let Exclusions { filter, failure } = self.exclusions;
         let withholds_secrets = self.options.redaction != Redaction::Off;
-        let host = match read.path.as_deref().map(FileType::of) {
-            Some(FileType::Code(_) | FileType::Markdown) => Host::Source,
+        let host = match &read.path {
             _ if read.divisions.is_some() => Host::Source,
-            _ => Host::Output,
+            Some(path) => Host::of(path),
+            None => Host::Output,
         };
         let withholder = Withholder { filter, withholds_secrets };
         QuoteFinder { withholder, failure, host, keeps_line_count: read.divisions.is_some() }

@@ -68,13 +68,18 @@ fn connection_password(text: &str, start: usize) -> Option<Range<usize>> {
         let at = before.len().checked_sub(name.len())?;
         before[at..].eq_ignore_ascii_case(name.as_bytes()).then_some(at)
     })?;
+    let rest = &text[start..text.floor_char_boundary(start + MAX_PASSWORD_BYTES)];
+    if is_after_port(&text[..name]) {
+        let password = rest.split(|c: char| c <= ' ' || ",\"'`<\\".contains(c)).next()?;
+        return values::is_credential(password, Role::Password)
+            .then(|| start..start + password.len());
+    }
     // After a comma or a bracket, it is an argument in code.
     let is_in_list = match &before[..name] {
         [.., b',', b' '] => false,
         [.., last] => b";\"'`> \n\t".contains(last),
         [] => true,
     };
-    let rest = &text[start..text.floor_char_boundary(start + MAX_PASSWORD_BYTES)];
     let (value, is_quoted) = password_value(rest)?;
     let (password, range) = (&rest[value.clone()], start + value.start..start + value.end);
     let is_credential = if is_quoted {
@@ -87,6 +92,13 @@ fn connection_password(text: &str, start: usize) -> Option<Range<usize>> {
     }
     let around = surroundings(text, name..range.end);
     CONNECTION_NAMES.iter().any(|name| around.contains(name)).then_some(range)
+}
+
+/// Whether `before` ends in `host:6380,`, after which .NET's client of Redis takes its options.
+fn is_after_port(before: &str) -> bool {
+    let Some(address) = before.strip_suffix(',') else { return false };
+    let host = address.trim_end_matches(|c: char| c.is_ascii_digit());
+    host.len() < address.len() && host.ends_with(':')
 }
 
 /// Where the value lies in `rest`, which follows its `=`, and whether it has quotes.

@@ -24,10 +24,10 @@ const MAX_SAMPLE_BYTES: usize = 32 << 10;
 /// Configuration may have one line that is no setting for this many that are: a tool's warning, or
 /// a value that goes on.
 const MIN_SETTINGS_PER_OTHER_LINE: usize = 4;
-/// One line that starts with one of these words makes a text code.
-const KEYWORDS: &str = "#define #include async class const def defmodule elif fn for from func \
-    function if impl import let local namespace package print private pub public require return \
-    struct use using val var while with";
+/// One line that starts with one of these words makes a text code, unless it is an environment.
+const KEYWORDS: &str = "#define #include async class const def defmodule elif enum fn for from \
+    func function if impl import interface let local namespace package print private pub \
+    public require return struct use using val var while with";
 /// The first tag of a page or of a component, which is code.
 const PAGE_OPENINGS: [&str; 7] =
     ["<!doctype html", "<html", "<?php", "<script", "<template", "<div", "<%"];
@@ -111,6 +111,7 @@ fn is_dockerfile(name: &str) -> bool {
 
 fn of_lines<'t>(lines: impl Iterator<Item = &'t str>) -> Option<Syntax> {
     let (mut settings, mut others, mut syntax) = (0, 0, Syntax::Literal);
+    let (mut variables, mut has_code) = (0, false);
     // The indents of the key whose block of text is open, and of the one whose value may be folded.
     let (mut block, mut folded, mut is_in_string) = (None, None, false);
     for line in lines {
@@ -122,8 +123,9 @@ fn of_lines<'t>(lines: impl Iterator<Item = &'t str>) -> Option<Syntax> {
             continue;
         }
         let kind = LineKind::of(content);
+        has_code |= kind == LineKind::Code && !is_below(folded);
+        variables += usize::from(is_variable(line));
         match kind {
-            LineKind::Code if !is_below(folded) => return None,
             LineKind::Code | LineKind::Other => others += 1,
             LineKind::Setting => settings += 1,
             LineKind::TerraformBlock => syntax = Syntax::Terraform,
@@ -136,7 +138,14 @@ fn of_lines<'t>(lines: impl Iterator<Item = &'t str>) -> Option<Syntax> {
             folded = Some(indent).filter(|_| has_value && !content.ends_with([':', '{', '[', '(']));
         }
     }
+    let settings = if has_code { variables } else { settings };
     Some(syntax).filter(|_| settings > 0 && settings >= others * MIN_SETTINGS_PER_OTHER_LINE)
+}
+
+/// `NAME=value`, as `env` writes it.
+fn is_variable(line: &str) -> bool {
+    let rest = line.trim_start_matches(|c: char| matches!(c, 'A'..='Z' | '0'..='9' | '_'));
+    rest.len() < line.len() && rest.starts_with('=')
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -154,7 +163,11 @@ impl LineKind {
     /// `line` is trimmed.
     fn of(line: &str) -> Self {
         let (word, after_word) = line.split_once(' ').unwrap_or((line, ""));
-        if is_among(word, KEYWORDS) && !after_word.trim_start().starts_with(['=', ':']) {
+        let exported = after_word.split(' ').next().filter(|_| word == "export");
+        if is_among(word, KEYWORDS) && !after_word.trim_start().starts_with(['=', ':'])
+            || exported.is_some_and(|it| it == "default" || is_among(it, KEYWORDS))
+            || word == "module.exports"
+        {
             return Self::Code;
         }
         if is_comment(line) {
@@ -163,7 +176,11 @@ impl LineKind {
         let item = line.trim_start_matches(['-', '{', '[', ' ']);
         let setting = item.strip_prefix("export ").or(item.strip_prefix("declare -x "));
         if let Some(value) = value_of(setting.unwrap_or(item)) {
-            return if is_statement(value) { Self::Other } else { Self::Setting };
+            // JSON would quote the name, and YAML would have no comma.
+            let is_field = word.ends_with(':')
+                && word.starts_with(char::is_alphabetic)
+                && value.ends_with(',');
+            return if is_field || is_statement(value) { Self::Other } else { Self::Setting };
         }
         if line.ends_with("\" {") && after_word.starts_with('"') && word.bytes().all(is_in_name) {
             Self::TerraformBlock
@@ -180,7 +197,11 @@ impl LineKind {
 /// What follows the name and the `:` or `=` that `line` starts with.
 fn value_of(line: &str) -> Option<&str> {
     if let Some(quoted) = line.strip_prefix('"') {
-        return Some(quoted.split_once('"')?.1.trim_start().strip_prefix([':', '='])?.trim_start());
+        let (inner, rest) = quoted.split_once('"')?;
+        return match rest.trim_start().strip_prefix([':', '=']) {
+            None if is_variable(inner) => Some(inner.split_once('=')?.1),
+            value => Some(value?.trim_start()),
+        };
     }
     let length = line.bytes().take_while(|&byte| is_in_name(byte) || byte == b'/').count();
     let (name, rest) = (&line[..length], line[length..].trim_start());

@@ -1,5 +1,5 @@
-//! The password in `scheme://user:password@host`, in `scheme://host?password=…` or in Go's
-//! `user:password@tcp(host)`, and the token in `scheme://token@host`.
+//! The password in `scheme://user:password@host`, in `scheme://host?password=…`, in Go's
+//! `user:password@tcp(host)` or in Oracle's `jdbc:oracle:thin:user/password@host`, and the token in `scheme://token@host`.
 
 use std::ops::Range;
 
@@ -11,6 +11,8 @@ use super::{Credential, values, words};
 /// What follows a URL's scheme. JSON may escape the slashes.
 const SIGNS: [&str; 2] = ["://", r":\/\/"];
 const NETWORKS: [&str; 5] = ["cloudsql(", "tcp(", "tcp4(", "tcp6(", "unix("];
+const ORACLE: &str = "jdbc:oracle:";
+const MAX_ORACLE_LOGIN_BYTES: usize = 256;
 const MIN_TOKEN_BYTES: usize = 20;
 
 pub fn find(text: &str, found: &mut Vec<Credential>) {
@@ -28,6 +30,18 @@ pub fn find(text: &str, found: &mut Vec<Credential>) {
         }
     }
     find_without_scheme(text, found);
+    for at in memmem::find_iter(text.as_bytes(), ORACLE) {
+        let start = at + ORACLE.len();
+        let rest = &text[start..text.floor_char_boundary(start + MAX_ORACLE_LOGIN_BYTES)];
+        let password = oracle_password(&rest[..url_length(rest.as_bytes())]);
+        found.extend(password.map(|password| credential(start, password, "password")));
+    }
+}
+
+fn oracle_password(url: &str) -> Option<Range<usize>> {
+    let (user, password) = url.split_once('@')?.0.split_once('/')?;
+    let start = user.len() + 1;
+    values::is_credential(password, Role::Password).then(|| start..start + password.len())
 }
 
 fn find_without_scheme(text: &str, found: &mut Vec<Credential>) {

@@ -1,5 +1,6 @@
 //! A log prefix is what a CI service or a container runtime writes before each line of a
-//! program's output: a timestamp, and in `gh run view --log` a job and a step before that.
+//! program's output: a timestamp, and in `gh run view --log` a job and a step before that, or the
+//! step of `docker build`, or the container of `docker compose`.
 
 /// The names of a job and a step together.
 const MAX_NAMES_BYTES: usize = 512;
@@ -11,11 +12,33 @@ const SEVERITY_MARKS: [&str; 3] = ["##[error]", "##[warning]", "##[notice]"];
 /// `line` as the program wrote it, indent included. The result is always an end of `line`, so
 /// their lengths give the prefix's. Text after the first line end is neither read nor dropped.
 pub fn strip(line: &str) -> &str {
-    let Some(rest) = after_timestamp(line).or_else(|| after_timestamp(after_step(line)?)) else {
+    let from_docker = after_build_step(line).or_else(|| after_container(line));
+    let stamped = after_timestamp(from_docker.unwrap_or(line));
+    let Some(rest) = stamped.or(from_docker).or_else(|| after_timestamp(after_step(line)?)) else {
         return line;
     };
     let rest = after_gitlab_stream(rest).unwrap_or(rest);
     SEVERITY_MARKS.iter().find_map(|mark| rest.strip_prefix(mark)).unwrap_or(rest)
+}
+
+/// What follows `#12 0.345 `.
+fn after_build_step(line: &str) -> Option<&str> {
+    let seconds = after_digits(line.strip_prefix('#')?)?.strip_prefix(' ')?;
+    after_digits(after_digits(seconds)?.strip_prefix('.')?)?.strip_prefix(' ')
+}
+
+/// What follows `web-1  | `.
+fn after_container(line: &str) -> Option<&str> {
+    let is_in_name = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
+    let (name, rest) = line.split_at(line.bytes().take_while(is_in_name).count());
+    let rest = rest.strip_prefix(' ')?.trim_start_matches(' ').strip_prefix("| ")?;
+    let (service, number) = name.rsplit_once(['-', '_'])?;
+    (service.starts_with(char::is_alphabetic) && after_digits(number)?.is_empty()).then_some(rest)
+}
+
+fn after_digits(text: &str) -> Option<&str> {
+    Some(text.trim_start_matches(|c: char| c.is_ascii_digit()))
+        .filter(|rest| rest.len() < text.len())
 }
 
 /// What follows `job<TAB>step<TAB>`. Only GitHub's exact timestamp tells that from a table's row.
@@ -45,12 +68,13 @@ fn after_timestamp(line: &str) -> Option<&str> {
 }
 
 fn after_time(text: &str) -> Option<&str> {
-    let time = after_shape(text, "0000-00-00").and_then(|rest| rest.strip_prefix(['T', ' ']));
+    let dates = ["0000-00-00T", "0000-00-00 ", "Aaa, 00 Aaa 0000 ", "Aaa 00 ", "Aaa  0 "];
+    let time = dates.iter().find_map(|date| after_shape(text, date));
     let mut rest = after_shape(time.unwrap_or(text), "00:00:00")?;
     if let Some(fraction) = rest.strip_prefix(['.', ',']) {
         rest = fraction.trim_start_matches(|c: char| c.is_ascii_digit());
     }
-    let zones = ["Z", "+00:00", "-00:00", "+0000", "-0000"];
+    let zones = ["Z", " GMT", "+00:00", "-00:00", "+0000", "-0000"];
     Some(zones.iter().find_map(|zone| after_shape(rest, zone)).unwrap_or(rest))
 }
 
@@ -59,16 +83,26 @@ fn after_gitlab_stream(text: &str) -> Option<&str> {
     after_shape(text, "00")?.strip_prefix(['O', 'E'])?.strip_prefix([' ', '+'])
 }
 
-/// What follows `shape`, in which `0` stands for any digit.
+/// What follows `shape`, in which `0` stands for any digit, `A` for any capital and `a` for any
+/// small letter.
 pub(super) fn after_shape<'a>(text: &'a str, shape: &str) -> Option<&'a str> {
     let (start, rest) = text.split_at_checked(shape.len())?;
-    let digits_as_zero = start.bytes().map(|byte| if byte.is_ascii_digit() { b'0' } else { byte });
-    digits_as_zero.eq(shape.bytes()).then_some(rest)
+    let fits = |(byte, wanted): (u8, u8)| match wanted {
+        b'0' => byte.is_ascii_digit(),
+        b'A' => byte.is_ascii_uppercase(),
+        b'a' => byte.is_ascii_lowercase(),
+        _ => byte == wanted,
+    };
+    start.bytes().zip(shape.bytes()).all(fits).then_some(rest)
 }
 
 /// A prefix of each kind, for the tests of whatever must see through them.
 #[cfg(test)]
-pub const SAMPLES: [&str; 8] = [
+pub const SAMPLES: [&str; 12] = [
+    "Fri, 01 May 2026 10:00:00 GMT ",
+    "May  1 10:00:00 ",
+    "#12 0.345 ",
+    "web-1  | ",
     "2026-05-01T10:00:00.1234567Z ",
     "lint (22.x)\tRun npm test\t2026-05-01T10:00:00.1234567Z ",
     "lint\tUNKNOWN STEP\t\u{FEFF}2026-05-01T10:00:00.1234567Z ",

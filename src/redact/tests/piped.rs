@@ -11,6 +11,10 @@ fn check(form: &str) {
 fn configuration_and_environments_behind_any_prefix() {
     for form in [
         "DB_PASSWORD=§",
+        "[\"DB_PASSWORD=§\",\"HOME=/a\"]",
+        "A=1\nNOTE=made\nfor the shop\nB=2\nC=3\nAPI_TOKEN=§",
+        "cache.example:6380,password=§,ssl=True",
+        "url jdbc:oracle:thin:shop/§@db:1521/a",
         "$ env\nHOME=/home/a\nLESSOPEN=| /usr/bin/lesspipe %s\nAPI_TOKEN=§\n_=/usr/bin/env",
         "declare -x API_TOKEN=\"§\"\ndeclare -x HOME=\"/home/a\"",
         "[\n  {\n    \"Env\": [\n      \"DB_PASSWORD=§\",\n      \"A=db-1a2b3c\"\n    ]\n  }\n]",
@@ -44,6 +48,11 @@ fn code_and_messages_stay() {
     for text in [
         "def login(user):\n    password = derive2Key\n    token = lexer2.next\n    a = 1\n    b = 2",
         "import os\nA = {\n  \"password\": derive2Key,\n  \"a\": 1,\n  \"b\": 2,\n  \"c\": 3,\n  \"d\": 4,\n}",
+        "module.exports = {\n  a: 1,\n  b: 2,\n  c: 3,\n  password: derive2Key\n}",
+        "export default {\n  a: 1\n  b: 2\n  c: 3\n  password: derive2Key\n}",
+        "interface A {\n  a: B\n  b: B\n  c: B\n  password: Derive2Key\n}",
+        "3:    password: Option<Derive2Key>,",
+        "connect(host=a,password=derive2Key,ssl=True)",
         "this.a = a;\nthis.password = derive2Key;",
         "a = connect(b)\npassword = derive2Key",
         "#!/bin/sh\nPATH=/bin\nA=1\nB=2\nPASSWORD=derive2Key",

@@ -6,6 +6,7 @@ use memchr::memmem;
 
 use super::FileDiff;
 use crate::base::colour;
+use crate::code::file_type::FileType;
 use crate::tool_output::log_prefix;
 
 /// What kind of text holds a diff.
@@ -17,19 +18,48 @@ pub enum Host {
     Source,
 }
 
+impl Host {
+    pub fn of(path: &str) -> Self {
+        match FileType::of(path) {
+            FileType::Code(_) | FileType::Markdown => Self::Source,
+            _ => Self::Output,
+        }
+    }
+}
+
 /// For each file that a diff in `text` shows some of, every path that its header may mean, and the
 /// lines that show the content. A path may be absolute, hold `..`, or name nothing.
 pub fn contents(text: &str, host: Host) -> impl Iterator<Item = (Vec<String>, Range<usize>)> {
-    // Most texts have no header, and need not be split into lines.
-    let has = |sign: &str| memmem::find(text.as_bytes(), sign.as_bytes()).is_some();
-    let may_have_header = has("+++ ") || has("diff ") || (has("********") && has("--- "));
-    super::read(if may_have_header { text } else { "" }).filter_map(move |section| {
+    super::read(if may_have_header(text) { text } else { "" }).filter_map(move |section| {
         let mut body = section.body.as_ref()?.bytes.clone();
         if host == Host::Source {
             body.end = end_of_example(text, &section, body.clone());
         }
-        if body.is_empty() { None } else { Some((section.all_paths, body)) }
+        let mut paths = section.all_paths;
+        if paths.iter().any(|path| Host::of(path) == Host::Output) {
+            paths.extend(paths_in_hunks(&text[body.clone()]));
+        }
+        if body.is_empty() { None } else { Some((paths, body)) }
     })
+}
+
+/// Most texts have no header, and need not be split into lines.
+fn may_have_header(text: &str) -> bool {
+    let has = |sign: &str| memmem::find(text.as_bytes(), sign.as_bytes()).is_some();
+    has("+++ ") || has("diff ") || (has("********") && has("--- "))
+}
+
+/// The files that a patch or a log shows, when `hunks` are a diff of that patch or log.
+fn paths_in_hunks(hunks: &str) -> Vec<String> {
+    if !may_have_header(hunks) {
+        return Vec::new();
+    }
+    let mut inner = String::new();
+    for line in hunks.lines() {
+        let line = colour::strip(line);
+        inner.extend([log_prefix::strip(&line).get(1..).unwrap_or_default(), "\n"]);
+    }
+    super::read(&inner).filter(|it| it.body.is_some()).flat_map(|it| it.all_paths).collect()
 }
 
 /// Where the hunks that directly follow a header end, with any signed lines that they miscount.
@@ -188,6 +218,15 @@ mod tests {
             "*** .env\n--- x\n***************\n*** 1 ****\n! HIDDEN\n".into(),
             "> --- a/.env\n> +++ b/.env\n> @@ -1 +1 @@\n> -a\n> +b\n> +HIDDEN\n".into(),
         ]);
+    }
+
+    #[test]
+    fn a_diff_of_a_patch_hides_what_the_patch_quotes() {
+        let patch = format!("{HEADER}@@ -1 +1 @@\n-HIDDEN\n+HIDDEN\n");
+        let added = String::from_iter(patch.lines().map(|line| format!("+{line}\n")));
+        let diff = |name| format!("--- /dev/null\n+++ b/{name}\n@@ -0,0 +1,6 @@\n{added}");
+        assert!(!without_secrets(&diff("fix.patch")).0.contains("HIDDEN"));
+        assert_eq!(without_secrets(&diff("fixtures.py")).1, 0);
     }
 
     #[test]
