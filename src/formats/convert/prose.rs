@@ -21,6 +21,7 @@ pub enum Effect {
     #[default]
     None,
     Struck,
+    StruckRaised,
     Raised,
     Lowered,
 }
@@ -29,6 +30,7 @@ impl Effect {
     /// From a run's `strike` and `vertAlign`, which Word and Excel spell alike.
     pub fn new(is_struck: Option<bool>, alignment: Option<&str>) -> Self {
         match (is_struck, alignment) {
+            (Some(true), Some("superscript")) => Self::StruckRaised,
             (Some(true), _) => Self::Struck,
             (_, Some("superscript")) => Self::Raised,
             (_, Some("subscript")) => Self::Lowered,
@@ -58,6 +60,7 @@ impl Phrase {
             let marked = match effect {
                 _ if words.is_empty() => None,
                 Effect::Struck => Some(format!("~~{words}~~")),
+                Effect::StruckRaised => Some(format!("^~~{words}~~")),
                 Effect::Raised | Effect::Lowered => {
                     let next = self.0.get(index + 1).filter(|_| run.ends_with(words));
                     marked_script(&Script {
@@ -96,5 +99,13 @@ mod tests {
             phrase.push(effect, run);
         }
         assert_eq!(phrase.finish(), "log_(2)8 = 3^(n-1), H2O, 4th");
+    }
+
+    #[test]
+    fn a_struck_power_stays_a_power() {
+        let mut phrase = Phrase::default();
+        phrase.push(Effect::new(Some(true), None), "10");
+        phrase.push(Effect::new(Some(true), Some("superscript")), "3");
+        assert_eq!(phrase.finish(), "~~10~~^~~3~~");
     }
 }

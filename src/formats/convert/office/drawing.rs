@@ -3,9 +3,10 @@
 
 use super::number_format::NumberFormat;
 use super::package::{Package, Relationships};
+use super::runs::read_runs;
 use super::xml::Element;
 use crate::formats::convert::ConvertError;
-use crate::formats::convert::prose::table_row;
+use crate::formats::convert::prose::{Phrase, table_row};
 use crate::formats::convert::writer::{PICTURE, one_line};
 
 /// The most empty cells that are written to keep the values of a series in their columns.
@@ -80,6 +81,11 @@ fn chart(root: Element) -> Vec<String> {
             cells[0] = name.map_or("", Element::text).into();
             lines.extend(table_row(&cells));
         }
+        if let Some(sizes) = series.child("bubbleSize") {
+            let mut cells = cells(sizes, is_1904);
+            cells[0] = "(size)".into();
+            lines.extend(table_row(&cells));
+        }
     }
     lines
 }
@@ -138,8 +144,9 @@ fn words(holder: Element) -> String {
 fn paragraphs(body: Element) -> String {
     let mut text = String::new();
     for paragraph in body.children() {
-        text.extend(paragraph.descendants_named("t").map(Element::text));
-        text.push(' ');
+        let mut phrase = Phrase::default();
+        read_runs(paragraph, &mut phrase);
+        text.extend([&phrase.finish(), " "]);
     }
     one_line(&text)
 }

@@ -31,6 +31,12 @@ fn tex(element: Element) -> String {
         },
         "nary" => sign(element, "chr", "∫").to_owned() + &contents(element),
         "acc" => contents(element) + sign(element, "chr", "\u{302}"),
+        "bar" if property(element, "pos") != Some("top") => {
+            format!("\\underline{{{}}}", contents(element))
+        }
+        "r" if property(element, "scr") == Some("double-struck") => {
+            format!("\\mathbb{{{}}}", contents(element))
+        }
         "bar" => format!("\\overline{{{}}}", contents(element)),
         "d" => binomial(element).unwrap_or_else(|| {
             let inside = joined(element, "e", sign(element, "sepChr", "|"));
@@ -72,8 +78,12 @@ fn joined(element: Element, name: &str, separator: &str) -> String {
     element.children_named(name).map(tex).collect::<Vec<_>>().join(separator)
 }
 
-/// One character, or none, from the properties that are an element's first child.
+/// An element's properties are its first child.
+fn property<'a>(element: Element<'a>, name: &str) -> Option<&'a str> {
+    element.children().next()?.value_of(name)
+}
+
+/// One character, or none, from an element's properties.
 fn sign<'a>(element: Element<'a>, name: &str, usual: &'a str) -> &'a str {
-    let given = element.children().next().and_then(|properties| properties.value_of(name));
-    given.filter(|sign| sign.chars().nth(1).is_none()).unwrap_or(usual)
+    property(element, name).filter(|sign| sign.chars().nth(1).is_none()).unwrap_or(usual)
 }

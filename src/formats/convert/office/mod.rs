@@ -5,6 +5,7 @@ mod math;
 mod number_format;
 mod package;
 mod reading_order;
+mod runs;
 mod sheets;
 mod slides;
 #[cfg(test)]

@@ -176,14 +176,7 @@ impl Section {
 
     fn number(&self, value: f64) -> String {
         let sign = if value < 0.0 { "-" } else { "" };
-        // Brackets and dashes stand for the minus sign or for zero, which are written as such.
-        let bare = |text: &str| {
-            if value > 0.0 {
-                text.to_owned()
-            } else {
-                text.replace(['(', ')', '-', '−', '–'], "")
-            }
-        };
+        let bare = |text: &str| if value > 0.0 { text.to_owned() } else { without_signs(text) };
         let suffix = bare(&self.suffix);
         let Some((prefix, _)) = self.places.first() else {
             // The cell shows only a word, such as "yes", if anything.
@@ -214,6 +207,24 @@ impl Section {
         }
         pieces.into_iter().rev().collect()
     }
+}
+
+/// `text` less the brackets and dashes that stand for a minus sign or for zero, which are written as
+/// such. Those of `kg (net)` and of `m-1` stay.
+fn without_signs(text: &str) -> String {
+    let has_pair = text.contains('(') && text.matches('(').count() == text.matches(')').count();
+    let mut kept = String::new();
+    for c in text.chars() {
+        let is_sign = match c {
+            '(' | ')' => !has_pair,
+            '-' | '−' | '–' => !kept.ends_with(char::is_alphabetic),
+            _ => false,
+        };
+        if !is_sign {
+            kept.push(c);
+        }
+    }
+    kept
 }
 
 fn take_char(code: &mut &str) -> Option<char> {
@@ -290,6 +301,8 @@ mod tests {
             (r"#,##0.00\ [$€-407];[Red]\-#,##0.00\ [$€-407]", "-40", "-40 €"),
             (r#"0.0,," M""#, "1234567", "1.234567 M"),
             (r#"General" m/s""#, "3", "3 m/s"),
+            (r#"0.0" m-1 (net)""#, "-3", "-3 m-1 (net)"),
+            (r#""ID-"0000"#, "0", "ID-0000"),
             ("$.00", "0.5", "$0.5"),
             ("0.00E+00", "1500", "1500"),
             ("# ??/16", "12.25", "12.25"),

@@ -4,11 +4,11 @@ use std::collections::btree_map::{BTreeMap, Entry};
 
 use super::package::{Package, Relationships};
 use super::reading_order::{Bounds, Placed, reading_order};
+use super::runs::read_runs;
 use super::xml::Element;
-use super::{drawing, math, write_parts};
+use super::{drawing, write_parts};
 use crate::formats::convert::ConvertError;
-use crate::formats::convert::prose::{Effect, Phrase, list_item, table_row};
-use crate::formats::convert::symbol_font::{Typeface, is_private_use};
+use crate::formats::convert::prose::{Phrase, list_item, table_row};
 use crate::formats::convert::writer::{Note, PICTURE, Writer, one_line};
 use crate::formats::numerals::Numerals;
 
@@ -224,42 +224,5 @@ fn number(numbering: Element, items_before: u32) -> String {
         format!("{number})")
     } else {
         format!("{number}.")
-    }
-}
-
-fn read_runs(parent: Element, phrase: &mut Phrase) {
-    for child in parent.children() {
-        match child.name() {
-            "r" | "fld" => phrase.push(effect(child), &run_text(child)),
-            "br" => phrase.push(Effect::None, "\n"),
-            "oMath" => phrase.push(Effect::None, &math::formula(child)),
-            _ => read_runs(child, phrase),
-        }
-    }
-}
-
-/// A run has one font for its letters, and one for the codes of symbols.
-fn run_text(run: Element) -> String {
-    let font = |kind| run.path(&["rPr", kind])?.attribute("typeface").map(Typeface::named);
-    let (letters, symbols) = (font("latin").unwrap_or_default(), font("sym"));
-    let mut text = String::new();
-    for piece in run.child("t").map_or("", Element::text).split_inclusive(|_| true) {
-        text +=
-            &symbols.filter(|_| piece.starts_with(is_private_use)).unwrap_or(letters).shown(piece);
-    }
-    text
-}
-
-fn effect(run: Element) -> Effect {
-    let Some(properties) = run.child("rPr") else { return Effect::None };
-    let baseline = properties.attribute("baseline").unwrap_or("0");
-    if matches!(properties.attribute("strike"), Some("sngStrike" | "dblStrike")) {
-        Effect::Struck
-    } else if baseline.starts_with('-') {
-        Effect::Lowered
-    } else if !baseline.starts_with('0') {
-        Effect::Raised
-    } else {
-        Effect::None
     }
 }

@@ -13,8 +13,26 @@ use crate::formats::convert::symbol_font::Typeface;
 /// A cell's row and column, from 0.
 pub type Position = (u32, u32);
 
-/// The formulas of one sheet that are stored once for many cells, by their ids.
-pub type SharedFormulas = BTreeMap<String, (Position, String)>;
+/// How many of the latest array formulas a cell is compared with.
+const MAX_OPEN_ARRAYS: usize = 64;
+
+/// The formulas of one sheet that are stored once for many cells.
+#[derive(Default)]
+pub struct SharedFormulas {
+    by_id: BTreeMap<String, (Position, String)>,
+    /// The first and last cell of each array formula that was never calculated, and its text.
+    arrays: Vec<(Position, Position, String)>,
+}
+
+impl SharedFormulas {
+    fn array_over(&self, (row, column): Position) -> Option<&str> {
+        let mut latest = self.arrays.iter().rev().take(MAX_OPEN_ARRAYS);
+        let found = latest.find(|(first, last, _)| {
+            (first.0..=last.0).contains(&row) && (first.1..=last.1).contains(&column)
+        });
+        found.map(|(.., text)| text.as_str())
+    }
+}
 
 pub struct CellReader {
     strings: Vec<RichText>,
@@ -86,17 +104,24 @@ impl CellReader {
         if let Some(formula) = cell.child("f") {
             let (id, source) = (formula.attribute("si"), formula.text());
             if let Some(id) = id.filter(|_| !source.is_empty()) {
-                shared.insert(id.into(), (position, source.into()));
+                shared.by_id.insert(id.into(), (position, source.into()));
             }
             let is_empty = value.is_none_or(|value| value.is_empty() && kind != Some("str"));
             if (is_empty && kind != Some("inlineStr"))
                 || (self.is_uncalculated && value == Some("0"))
             {
-                let moved = id.and_then(|id| shared.get(id)).and_then(|(origin, source)| {
+                let moved = id.and_then(|id| shared.by_id.get(id)).and_then(|(origin, source)| {
                     calamine::expand_shared_formula(source, *origin, position).ok()
                 });
-                return Ok(font.set(&format!("={}", moved.as_deref().unwrap_or(source)), ""));
+                let text = format!("={}", moved.as_deref().unwrap_or(source));
+                let range = formula.attribute("ref").filter(|_| id.is_none());
+                if let Some(last) = range.and_then(|it| super::position(it.split_once(':')?.1)) {
+                    shared.arrays.push((position, last, text.clone()));
+                }
+                return Ok(font.set(&text, ""));
             }
+        } else if let Some(text) = shared.array_over(position) {
+            return Ok(font.set(text, ""));
         }
         if let Some(string) = cell.child("is") {
             return Ok(RichText::new(string).in_font(font));

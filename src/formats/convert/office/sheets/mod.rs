@@ -49,7 +49,7 @@ pub fn write(writer: &mut Writer, package: &mut Package, main: &str) -> Result<(
             writer.note(Note::Hidden);
         }
         let name = sheet.attribute(":id").and_then(|id| relationships.with_id(id)).ok_or(BROKEN)?;
-        let (allowance, formulas) = (&mut allowance, SharedFormulas::new());
+        let (allowance, formulas) = (&mut allowance, SharedFormulas::default());
         let mut reader = SheetReader { cells, allowance, formulas, rows: Vec::new(), next_row: 0 };
         let rest = package.stream_xml(name, "row", &mut |row| reader.add_row(row))?;
         write_rows(writer, &reader.rows)?;
@@ -144,7 +144,8 @@ fn write_hidden_columns(
     let width = rows.iter().map(|row| row.last_column.saturating_add(1)).max().unwrap_or(0);
     // Columns are lettered as the items of a page's list are: after Z comes AA.
     let letters = |number: u32| Numerals::UpperLetters.write_in_page(number as i32);
-    for columns in sheet.descendants_named("col").filter(|columns| columns.is_set("hidden")) {
+    let is_hidden = |it: &Element| it.is_set("hidden") || it.attribute("width") == Some("0");
+    for columns in sheet.descendants_named("col").filter(is_hidden) {
         let (Some(first), Some(last)) = (columns.number("min"), columns.number("max")) else {
             continue;
         };

@@ -80,3 +80,10 @@ fn a_damaged_sheet_costs_only_itself() {
     bytes[digit] ^= 1;
     assert_eq!(text(&bytes), "[sheet A]\n[damaged, and could not be read]\n\n[sheet B]\n1\n");
 }
+
+#[test]
+fn every_cell_of_an_uncalculated_array_formula_gives_the_formula() {
+    let rows = r#"<row><c><f t="array" ref="A1:A2">C1:C2*2</f></c></row>
+        <row><c><v>0</v></c><c><v>0</v></c></row>"#;
+    assert_eq!(shown(rows), "=C1:C2*2,\n=C1:C2*2,0\n");
+}

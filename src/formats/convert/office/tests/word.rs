@@ -132,18 +132,25 @@ fn formulas_keep_their_structure() {
         r#"<nary><naryPr><chr val="∑"/></naryPr><sub>{n}</sub><sup/><e><d><e><rad><deg/><e>{x}</e></rad></e></d></e></nary>"#
     );
     assert_eq!(shown(&format!("<p><oMath>{math}</oMath></p>")), "$∑_{n}(\\sqrt{x})$\n");
+    let reals = r#"<bar><e><r><rPr><scr val="double-struck"/></rPr><t>R</t></r></e></bar>"#;
+    assert_eq!(shown(&format!("<p><oMath>{reals}</oMath></p>")), "$\\underline{\\mathbb{R}}$\n");
 }
 
 #[test]
 fn a_chart_gives_its_figures_and_a_diagram_its_words() {
-    let chart = r#"<chartSpace><chart><title><tx><rich><p><r><t>Sales</t></r></p></rich></tx></title>
+    let chart = r#"<chartSpace><chart><title><tx><rich><p><r><t>Sales, 10</t></r>
+        <r><rPr baseline="30000"/><t>3</t></r></p></rich></tx></title>
         <ser><tx><v>Bowls</v></tx><cat><pt idx="0"><v>May</v></pt><pt idx="1"><v>June</v></pt></cat>
-        <val><pt idx="1"><v>8</v></pt></val></ser></chart></chartSpace>"#;
+        <val><pt idx="1"><v>8</v></pt></val>
+        <bubbleSize><pt idx="1"><v>2</v></pt></bubbleSize></ser></chart></chartSpace>"#;
     let diagram =
         "<dataModel><ptLst><pt/><pt><t><p><r><t>Dry</t></r></p></t></pt></ptLst></dataModel>";
     let body = r#"<p><graphicData><chart r:id="c.xml"/></graphicData><graphicData><relIds r:dm="d.xml"/></graphicData></p>"#;
     let bytes = document(body, &[("chart", "c.xml", chart), ("diagramData", "d.xml", diagram)]);
-    assert_eq!(text(&bytes), "[chart: Sales]\n| May | June\nBowls | | 8\n\n- Dry\n");
+    assert_eq!(
+        text(&bytes),
+        "[chart: Sales, 10^3]\n| May | June\nBowls | | 8\n(size) | | 2\n\n- Dry\n"
+    );
 }
 
 #[test]
