@@ -138,3 +138,15 @@ fn tab_completes_them() {
         assert_eq!(project.run("", &["--complete", word]).out, offered);
     }
 }
+
+#[test]
+fn keys_of_a_template_and_of_a_file_without_the_extension() {
+    let project = Project::with(&[
+        ("map.yaml", "data:\n{{ toYaml .Values.a | indent 2 }}\nkind: ConfigMap\n"),
+        ("Pipfile", "[packages]\nflask = \"*\"\n\n[requires]\npython = \"3\"\n"),
+        ("a.html", "<h1>A</h1>"),
+    ]);
+    assert_eq!(project.run("@map.yaml#data", &[]).line_numbers(), [1, 2]);
+    assert_eq!(project.run("@Pipfile#packages", &[]).line_numbers(), [1, 2]);
+    assert!(project.run("@a.html#*", &[]).err.contains("@a.html#text"));
+}

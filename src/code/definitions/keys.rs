@@ -209,14 +209,20 @@ struct Margin {
     indent: Option<usize>,
     /// Whether the line is a comment or a template's tag.
     is_aside: bool,
+    is_tag: bool,
+    /// Whether the line ends before its key's value, which a tag at any indent may then write.
+    awaits_value: bool,
 }
 
 impl Margin {
     fn of(line: &str) -> Self {
         let code = line.trim_start();
+        let is_tag = data::is_only_tags(code);
         Self {
             indent: Some(line.len() - code.len()).filter(|_| !code.is_empty()),
-            is_aside: code.starts_with('#') || data::is_only_tags(code),
+            is_aside: code.starts_with('#') || is_tag,
+            is_tag,
+            awaits_value: code.trim_end().ends_with(':'),
         }
     }
 }
@@ -233,9 +239,11 @@ fn extent(entry: &Definition, margins: &[Margin]) -> Lines {
     {
         lines.last -= 1;
     }
+    let awaits_value = margin(lines.last).is_some_and(|it| it.awaits_value);
     for line in (lines.last + 1..).take(MAX_ASIDE_LINES) {
         match margin(line) {
             Some(next) if next.is_aside && next.indent > own => lines.last = line,
+            Some(next) if next.is_tag && awaits_value => lines.last = line,
             _ => break,
         }
     }

@@ -7,7 +7,7 @@ use std::fmt;
 use super::by_line::Style;
 use super::table::{DATA_FORMATS, LANGUAGES};
 use super::{Kind, ParseError};
-use crate::base::file_name::extension;
+use crate::base::file_name::{extension, file_name};
 use crate::code::dialect::Dialect;
 
 #[derive(Clone, Copy)]
@@ -63,7 +63,8 @@ impl Language {
     }
 
     pub(super) fn of_data(path: &str) -> Option<Self> {
-        Self::among(&DATA_FORMATS, extension(path))
+        let by_name = DATA_FORMATS.iter().find(|row| has(row.file_names, file_name(path)));
+        by_name.map(Self).or_else(|| Self::among(&DATA_FORMATS, extension(path)))
     }
 
     fn by_extension(extension: &str) -> Option<Self> {
@@ -99,6 +100,8 @@ pub(super) fn has(list: &str, word: &str) -> bool {
 pub(super) struct Syntax {
     pub name: &'static str,
     pub extensions: &'static str,
+    /// Set only for a format of data: the files that have it without its extension.
+    pub file_names: &'static str,
     pub interpreters: &'static str,
     /// How its definitions look, for finding them without the grammar.
     pub style: Style,

@@ -23,6 +23,7 @@ pub(super) static DATA_FORMATS: [Syntax; 3] = [JSON, YAML, TOML];
 const PLAIN: Syntax = Syntax {
     name: "",
     extensions: "",
+    file_names: "",
     interpreters: "",
     style: Style::Keywords,
     dialect: &Dialect::C,
@@ -399,6 +400,7 @@ const SHELL: Syntax = Syntax {
 const JSON: Syntax = Syntax {
     name: "JSON",
     extensions: "json jsonc webmanifest geojson",
+    file_names: ".babelrc .eslintrc .swcrc Pipfile.lock composer.lock flake.lock",
     grammar: |_| tree_sitter_json::LANGUAGE.into(),
     key_names: Some(data::plain_key),
     prepare: data::json,
@@ -408,7 +410,8 @@ const JSON: Syntax = Syntax {
 
 const YAML: Syntax = Syntax {
     name: "YAML",
-    extensions: "yaml yml",
+    extensions: "yaml yml cff",
+    file_names: ".clang-format .clang-tidy",
     dialect: &Dialect::SHELL,
     grammar: |_| tree_sitter_yaml::LANGUAGE.into(),
     max_lines: data::MAX_YAML_LINES,
@@ -423,6 +426,7 @@ const TOML_ENTRIES: &str = "table table_array_element pair";
 const TOML: Syntax = Syntax {
     name: "TOML",
     extensions: "toml",
+    file_names: "Cargo.lock Pipfile poetry.lock uv.lock",
     grammar: |_| tree_sitter_toml_ng::LANGUAGE.into(),
     key_names: Some(data::dotted_key),
     prepare: data::toml,

@@ -12,6 +12,7 @@ use crate::base::limits;
 use crate::base::lines::{Lines, Runs};
 use crate::base::nearest::{Fragment, nearest_fragments};
 use crate::code::definitions::{Case, DataFormat, Definitions, Keys, Language, Name, ParseError};
+use crate::formats::saved_page;
 use crate::formats::sections::{Markup, Sections};
 use crate::redact;
 
@@ -84,6 +85,8 @@ pub fn outline(path: &str, text: &str) -> Result<Runs, MissingPart> {
     } else if let Some(format) = DataFormat::of(path) {
         let keys = Keys::parse(format, text).map_err(MissingPart::Unparsed)?;
         keys.outline().iter().map(|key| Lines::one(key.line)).collect()
+    } else if saved_page::is_saved_page(path) {
+        return Err(MissingPart::PageOutline);
     } else {
         parse(path, text)?.outline()
     };

@@ -26,6 +26,8 @@ pub enum MissingPart {
     Fragment(Vec<String>),
     /// A saved page has next to no text.
     NoPageText,
+    /// A saved page's markup has no outline.
+    PageOutline,
     PageTooLarge,
     InConverted(convert::NoSuchPart),
     EmptyOutline,
@@ -55,7 +57,7 @@ impl MissingPart {
             {
                 format!("#{}", Label::new(&some[0]).as_str().replace(' ', "\\ "))
             }
-            Self::Fragment(_) => format!("#{}", saved_page::TEXT),
+            Self::Fragment(_) | Self::PageOutline => format!("#{}", saved_page::TEXT),
             _ => ":1-20".into(),
         }
     }
@@ -78,6 +80,9 @@ impl fmt::Display for MissingPart {
             Self::Key(nearest) => write_miss(f, "key", nearest),
             Self::Fragment(nearest) => write_miss(f, "fragment", nearest),
             Self::NoPageText => f.write_str("no text: a script may write it, so take its source"),
+            Self::PageOutline => {
+                f.write_str("no outline: take the text of the page, or a fragment")
+            }
             Self::EmptyOutline => f.write_str("no outline: it has no definitions or headings"),
             Self::Malformed => f.write_str(
                 "the file exists, but what follows its name is no range of lines and no name",
