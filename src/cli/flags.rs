@@ -16,7 +16,8 @@ use crate::prompt::part::Context;
 use crate::report::LedgerFormat;
 use crate::select::{Dirs, Outside};
 
-const SUMMARY: &str = "Expand the @file, @dir/, @glob and @https://... references in a prompt";
+const SUMMARY: &str = "Put the code that a prompt is about in front of it: found with -a, or named as @file, @dir/, \
+    @glob or @https://...";
 
 const SHORT_EXAMPLES: &str = "\
 Examples:

@@ -86,19 +86,19 @@ fn give_a_coding_agent_the_tool() {
 }
 
 #[test]
-fn ask_a_model() {
+fn call_a_model_from_a_script() {
     if !has("llm") {
         return;
     }
     let mut project = Project::of(&["src/a.rs"]);
     project.set("LLM_MODEL", "echo");
-    install(&project, "../ask", &recipe("Ask a model"));
+    install(&project, "../ask", &recipe("Call a model from a script"));
     let heard = |script: &str| {
         serde_json::from_str::<Value>(&with_commands(&project, script).out).unwrap()["prompt"]
             .clone()
     };
     let expected = "<file path=\"src/a.rs\">\n1\tx\n</file>\n\n@src/** explain\n";
-    assert_eq!(heard("ask '@src/** explain'"), expected);
+    assert_eq!(heard("ask '@src/a.rs explain'"), expected.replace("**", "a.rs"));
     assert_eq!(heard("echo '@src/** explain' | refinject | llm"), expected);
     let refused = with_commands(&project, "ask @../secret");
     assert_eq!((refused.code, refused.out.as_str()), (3, ""));
@@ -106,7 +106,7 @@ fn ask_a_model() {
 
 #[test]
 fn the_readme_repeats_that_recipe_exactly() {
-    assert!(include_str!("../../README.md").contains(&recipe("Ask a model")));
+    assert!(include_str!("../../README.md").contains(&recipe("Call a model from a script")));
 }
 
 #[test]
@@ -151,7 +151,8 @@ fn expand_a_strangers_text_in_ci() {
     project.set("ISSUE_BODY", body);
     let run =
         project.shell(&format!("set -euo pipefail\n{}", recipe("Expand a stranger's text in CI")));
-    let out = "left out: john.doe (not-found)\nleft out: .env (secret)\nleft out: deploy/hosts (excluded)\n";
+    let out = "left out: john.doe (not-found)\nleft out: ~1.2.3 (outside-root)\nleft out: .env (secret)\n\
+        left out: deploy/hosts (excluded)\nleft out: ~/.ssh/id_rsa (outside-root)\n";
     assert_eq!(run, Run { code: 0, out: out.into(), err: String::new() });
     let prompt = std::fs::read_to_string(project.top.join("prompt")).unwrap();
     assert_eq!(prompt, format!("<file path=\"a.rs\">\n1\tx\n</file>\n\n{body}\n\n@.\n"));
