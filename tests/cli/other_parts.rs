@@ -146,7 +146,7 @@ fn keys_of_a_template_and_of_a_file_without_the_extension() {
         ("Pipfile", "[packages]\nflask = \"*\"\n\n[requires]\npython = \"3\"\n"),
         ("a.html", "<h1>A</h1>"),
     ]);
-    assert_eq!(project.run("@map.yaml#data", &[]).line_numbers(), [1, 2]);
-    assert_eq!(project.run("@Pipfile#packages", &[]).line_numbers(), [1, 2]);
+    assert!(project.run("@map.yaml#data", &[]).out.contains(r#"lines="1-2""#));
+    assert!(project.run("@Pipfile#packages", &[]).out.contains(r#"lines="1-2""#));
     assert!(project.run("@a.html#*", &[]).err.contains("@a.html#text"));
 }
