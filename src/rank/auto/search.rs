@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::asked::{self, Asked};
 use super::{Request, Selection};
+use crate::code::definitions::Kind;
 use crate::code::names::{Project, Reach};
 use crate::code::role::Role;
 use crate::rank::chances;
@@ -29,8 +30,10 @@ const FOR_STATIC: f32 = 0.1;
 const MAX_STARTS_WITH_CALLERS: usize = 6;
 /// The factor on matches of words when the prompt is only about the definitions that it names.
 const FOR_WORDS_BESIDE_NAMES: f32 = 0.01;
-/// The least factor on them when a definition is named like the question.
-const MIN_FOR_WORDS: f32 = 0.003;
+/// The least factor on them when a value is named like the question, and when a function or a type
+/// is. A value is mostly the answer, while `get_limit` need not be where a limit is checked.
+const FOR_WORDS_BESIDE_VALUE: f32 = 0.003;
+const FOR_WORDS_BESIDE_ALIKE: f32 = 0.1;
 /// What a link counts for in its file's rank, beside a passage of the same chance.
 const LINK_IN_RANK: f32 = 0.3;
 
@@ -89,7 +92,9 @@ impl Search<'_> {
         let Some(&best) = alike.first() else { return 1.0 };
         let is_lookup = intent::is_lookup(self.request.prompt);
         let steepness = if is_lookup { 16.0 } else { 0.5 };
-        let for_words = (-steepness * best.certainty.powi(2)).exp().max(MIN_FOR_WORDS);
+        let is_value = self.project.definition(best.id).is_some_and(|it| it.1.kind == Kind::Value);
+        let least = if is_value { FOR_WORDS_BESIDE_VALUE } else { FOR_WORDS_BESIDE_ALIKE };
+        let for_words = (-steepness * best.certainty.powi(2)).exp().max(least);
         for it in &mut alike {
             let is_rival = it.certainty > 0.9 * best.certainty;
             it.certainty = it.certainty.powi(3) * if is_rival { 1.0 } else { for_words };
