@@ -14,7 +14,7 @@ const MAX_FAILURE_LINES: usize = 4000;
 /// The names of failing tests join the prompt while it stays this short, and so counts as its subject.
 const MAX_SUBJECT_BYTES: usize = 300;
 /// A question of this many telling words gets the usual amount of code.
-const USUAL_SUBJECTS: f32 = 6.0;
+const USUAL_SUBJECTS: f32 = 7.0;
 
 /// The query, and the factor on the chances of its matches. `own` is the prompt's query alone.
 pub fn query(request: &Request, own: Query, project: &Project, frames: &[Start]) -> (Query, f32) {
@@ -42,10 +42,11 @@ pub fn query(request: &Request, own: Query, project: &Project, frames: &[Start])
     (own, if is_elsewhere || request.fills { chances::FOR_WORDS_BESIDE_CODE } else { 0.0 })
 }
 
-/// How much code a prompt needs, beside a usual question. Each telling word may be a subject of its own.
+/// How much code a prompt needs, beside a usual question. A telling word may be a subject of its own,
+/// but less and less often as a question grows.
 fn amount_needed(query: &Query) -> f32 {
     if query.is_question {
-        (query.subject_count() as f32 / USUAL_SUBJECTS).clamp(0.7, 3.0)
+        (query.subject_count() as f32 / USUAL_SUBJECTS).sqrt().clamp(0.7, 2.0)
     } else if query.is_short {
         chances::FOR_WORDS_OF_CHANGE
     } else {
