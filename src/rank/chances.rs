@@ -45,7 +45,7 @@ pub const DAMPING: f32 = 0.8;
 /// The factor on matches of words when there is code at hand.
 pub const FOR_WORDS_BESIDE_CODE: f32 = 0.2;
 /// The factor on matches of words when a short prompt asks for a change.
-pub const FOR_WORDS_OF_CHANGE: f32 = 1.5;
+pub const FOR_WORDS_OF_CHANGE: f32 = 1.9;
 /// The same for a long report.
 pub const FOR_WORDS_OF_REPORT: f32 = 2.8;
 /// The share of the chance that a trace gets when a report quotes it, and also says what is wrong.
