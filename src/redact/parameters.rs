@@ -11,6 +11,8 @@ use super::{Credential, values, words};
 /// How far to either side the other parameters are looked for.
 const MAX_REACH_BYTES: usize = 256;
 const MAX_PASSWORD_BYTES: usize = 256;
+/// Ports below 1,024 are for the system's services.
+const MIN_PORT_DIGITS: usize = 4;
 /// SHA-1, in base64.
 const MIN_SIGNATURE_BYTES: usize = 27;
 const PASSWORD_NAMES: [&str; 2] = ["password", "pwd"];
@@ -94,11 +96,14 @@ fn connection_password(text: &str, start: usize) -> Option<Range<usize>> {
     CONNECTION_NAMES.iter().any(|name| around.contains(name)).then_some(range)
 }
 
-/// Whether `before` ends in `host:6380,`, after which .NET's client of Redis takes its options.
+/// Whether `before` ends in `host:6380,` and perhaps some options, as .NET's client of Redis takes them.
 fn is_after_port(before: &str) -> bool {
-    let Some(address) = before.strip_suffix(',') else { return false };
-    let host = address.trim_end_matches(|c: char| c.is_ascii_digit());
-    host.len() < address.len() && host.ends_with(':')
+    let near = &before[before.floor_char_boundary(before.len().saturating_sub(MAX_REACH_BYTES))..];
+    let Some(options) = near.strip_suffix(',') else { return false };
+    let address = options.rsplit(',').find(|option| !option.contains('=') || option.contains(':'));
+    let Some((host, port)) = address.and_then(|it| it.rsplit_once(':')) else { return false };
+    let is_port = port.len() >= MIN_PORT_DIGITS && port.bytes().all(|byte| byte.is_ascii_digit());
+    is_port && host.ends_with(|c: char| c.is_ascii_alphanumeric())
 }
 
 /// Where the value lies in `rest`, which follows its `=`, and whether it has quotes.

@@ -110,6 +110,8 @@ fn is_dockerfile(name: &str) -> bool {
 }
 
 fn of_lines<'t>(lines: impl Iterator<Item = &'t str>) -> Option<Syntax> {
+    let mut lines = lines.peekable();
+    let may_be_environment = lines.peek().is_some_and(|first| is_variable(first));
     let (mut settings, mut others, mut syntax) = (0, 0, Syntax::Literal);
     let (mut variables, mut has_code) = (0, false);
     // The indents of the key whose block of text is open, and of the one whose value may be folded.
@@ -124,7 +126,7 @@ fn of_lines<'t>(lines: impl Iterator<Item = &'t str>) -> Option<Syntax> {
         }
         let kind = LineKind::of(content);
         has_code |= kind == LineKind::Code && !is_below(folded);
-        variables += usize::from(is_variable(line));
+        variables += usize::from(may_be_environment && is_variable(line));
         match kind {
             LineKind::Code | LineKind::Other => others += 1,
             LineKind::Setting => settings += 1,
@@ -176,10 +178,9 @@ impl LineKind {
         let item = line.trim_start_matches(['-', '{', '[', ' ']);
         let setting = item.strip_prefix("export ").or(item.strip_prefix("declare -x "));
         if let Some(value) = value_of(setting.unwrap_or(item)) {
-            // JSON would quote the name, and YAML would have no comma.
-            let is_field = word.ends_with(':')
-                && word.starts_with(char::is_alphabetic)
-                && value.ends_with(',');
+            // JSON would quote the name, and YAML would have no comma. A string is a literal in any case.
+            let is_field =
+                word.ends_with(':') && !line.contains(['"', '\'']) && value.ends_with(',');
             return if is_field || is_statement(value) { Self::Other } else { Self::Setting };
         }
         if line.ends_with("\" {") && after_word.starts_with('"') && word.bytes().all(is_in_name) {

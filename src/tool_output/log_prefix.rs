@@ -12,13 +12,18 @@ const SEVERITY_MARKS: [&str; 3] = ["##[error]", "##[warning]", "##[notice]"];
 /// `line` as the program wrote it, indent included. The result is always an end of `line`, so
 /// their lengths give the prefix's. Text after the first line end is neither read nor dropped.
 pub fn strip(line: &str) -> &str {
-    let from_docker = after_build_step(line).or_else(|| after_container(line));
+    let from_docker = after_docker(line);
     let stamped = after_timestamp(from_docker.unwrap_or(line));
     let Some(rest) = stamped.or(from_docker).or_else(|| after_timestamp(after_step(line)?)) else {
         return line;
     };
     let rest = after_gitlab_stream(rest).unwrap_or(rest);
+    let rest = after_docker(rest).unwrap_or(rest);
     SEVERITY_MARKS.iter().find_map(|mark| rest.strip_prefix(mark)).unwrap_or(rest)
+}
+
+fn after_docker(line: &str) -> Option<&str> {
+    after_build_step(line).or_else(|| after_container(line))
 }
 
 /// What follows `#12 0.345 `.
@@ -98,7 +103,8 @@ pub(super) fn after_shape<'a>(text: &'a str, shape: &str) -> Option<&'a str> {
 
 /// A prefix of each kind, for the tests of whatever must see through them.
 #[cfg(test)]
-pub const SAMPLES: [&str; 12] = [
+pub const SAMPLES: [&str; 13] = [
+    "2026-05-01T10:00:00Z #12 0.345 ",
     "Fri, 01 May 2026 10:00:00 GMT ",
     "May  1 10:00:00 ",
     "#12 0.345 ",

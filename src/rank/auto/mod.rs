@@ -27,6 +27,8 @@ use crate::rank::tour;
 
 /// Names are also followed from this many of the files that match the words best.
 const BEST_FILES: usize = 5;
+/// A request for a rewrite with more telling words than this also says where, and gets a search.
+const MAX_WORDS_OF_REWRITE: usize = 3;
 
 pub struct Request<'a> {
     /// The prompt less its references.
@@ -79,7 +81,8 @@ pub fn select(request: &Request) -> Selection {
     let own = Query::new(prompt, "");
     let has_material = !request.material.is_empty() || !at_hand.is_empty();
     let text_task = task::text_task(prompt);
-    if request.has_sweep && text_task == Some(TextTask::Rewrite) {
+    let says_where = own.subject_count() > MAX_WORDS_OF_REWRITE;
+    if request.has_sweep && text_task == Some(TextTask::Rewrite) && !says_where {
         return Selection { wants_swept: true, ..Selection::default() };
     }
     if !has_material && files::wants_tour(&own, searched, &read) {

@@ -37,7 +37,7 @@ pub fn text_task(prompt: &str) -> Option<TextTask> {
     for clause in divided.split([',', ';', '?', '\n']) {
         let words = Vec::from_iter(words_of(clause).skip_while(|&word| word == "please"));
         let Some(&first) = words.first() else { continue };
-        if is_among(first, "why where") {
+        if is_among(first, "why where which how does") {
             return None;
         }
         let (spaced, is_about_code) =
@@ -99,6 +99,7 @@ mod tests {
             "what does summarize_headers do?",
             "what calls `translate`?",
             "write tests for translate",
+            "how does it translate exceptions?",
             "why is the commit message empty?",
         ] {
             assert_eq!(text_task(prompt), None, "{prompt}");

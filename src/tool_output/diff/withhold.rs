@@ -36,7 +36,8 @@ pub fn contents(text: &str, host: Host) -> impl Iterator<Item = (Vec<String>, Ra
             body.end = end_of_example(text, &section, body.clone());
         }
         let mut paths = section.all_paths;
-        if paths.iter().any(|path| Host::of(path) == Host::Output) {
+        if paths.iter().any(|path| Host::of(path) == Host::Output && !FileType::of(path).is_prose())
+        {
             paths.extend(paths_in_hunks(&text[body.clone()]));
         }
         if body.is_empty() { None } else { Some((paths, body)) }
@@ -54,10 +55,15 @@ fn paths_in_hunks(hunks: &str) -> Vec<String> {
     if !may_have_header(hunks) {
         return Vec::new();
     }
-    let mut inner = String::new();
+    let (mut inner, mut margin) = (String::new(), None);
     for line in hunks.lines() {
         let line = colour::strip(line);
-        inner.extend([log_prefix::strip(&line).get(1..).unwrap_or_default(), "\n"]);
+        let line = log_prefix::strip(&line);
+        let margin = *margin.get_or_insert_with(|| line.find("@@").unwrap_or(0));
+        let signed = line.get(margin..).unwrap_or_default();
+        // Git ends a hunk's first line with a line from further up, which may be a header.
+        let heading = signed.strip_prefix("@@ ").and_then(|rest| Some(rest.split_once(" @@ ")?.1));
+        inner.extend([heading.or(signed.get(1..)).unwrap_or_default(), "\n"]);
     }
     super::read(&inner).filter(|it| it.body.is_some()).flat_map(|it| it.all_paths).collect()
 }
@@ -226,7 +232,12 @@ mod tests {
         let added = String::from_iter(patch.lines().map(|line| format!("+{line}\n")));
         let diff = |name| format!("--- /dev/null\n+++ b/{name}\n@@ -0,0 +1,6 @@\n{added}");
         assert!(!without_secrets(&diff("fix.patch")).0.contains("HIDDEN"));
-        assert_eq!(without_secrets(&diff("fixtures.py")).1, 0);
+        let in_graph = String::from_iter(diff("fix.patch").lines().map(|it| format!("| {it}\n")));
+        assert!(!without_secrets(&in_graph).0.contains("HIDDEN"));
+        let edit =
+            "--- a/p.diff\n+++ b/p.diff\n@@ -9 +9 @@ diff --git a/.env b/.env\n-+a\n++HIDDEN\n";
+        assert!(!without_secrets(edit).0.contains("HIDDEN"));
+        assert_eq!(without_secrets(&(diff("fixtures.py") + &diff("guide.rst"))).1, 0);
     }
 
     #[test]
