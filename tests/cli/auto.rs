@@ -258,16 +258,16 @@ fn what_failed_to_come_is_not_replaced_by_the_tour() {
 
 #[test]
 fn the_ledger_says_when_callers_are_left_out_and_a_rename_gets_them_all() {
-    let project = shop();
+    let project =
+        Project::with(&[(".git/HEAD", ""), ("shop/tax.py", "def squeeze(a):\n    return a\n")]);
     for n in 0..60 {
-        let user =
-            format!("from shop.tax import squeeze\n\n\ndef f{n}():\n    return squeeze(W_USE)\n");
+        let user = format!("from tax import squeeze\n\n\ndef f{n}():\n    return squeeze(W_USE)\n");
         project.write(format!("shop/user{n}.py"), user);
     }
     let some = project.run("simplify @shop/tax.py#squeeze", &["-a"]);
     assert!(some.out.matches("W_USE").count() < 60);
     assert!(some.err.contains("Only the likeliest uses of squeeze"), "{}", some.err);
-    for prompt in ["rename @shop/tax.py#squeeze", "list all callers of `squeeze`"] {
+    for prompt in ["rename @shop/tax.py#squeeze", "what are all the callers of `squeeze`?"] {
         let all = project.run(prompt, &["-a"]);
         assert_eq!(all.out.matches("W_USE").count(), 60, "{prompt}");
         assert!(!all.err.contains("likeliest"), "{}", all.err);

@@ -118,6 +118,7 @@ fn declared_otherwise(line: &[u8], indent: usize) -> Option<Range<usize>> {
     let is_constant = name.len() > 1 && !line[name.clone()].iter().any(u8::is_ascii_lowercase);
     let is_declared = match line.get(end) {
         Some(b'.' | b'#') => false,
+        _ if line.starts_with(b"from ") || line.starts_with(b"import ") => false,
         // A shell's function has no keyword.
         Some(b'(') if indent == 0 && line[end..].starts_with(b"()") => true,
         // `int total(Cart cart);` has a type before its name, and a call has none.
