@@ -107,7 +107,7 @@ impl Project<'_> {
         callers
     }
 
-    /// Whether a search for the callers of `name` left files of source that mention it unopened.
+    /// Whether a search of all files for the callers of `name` left some that mention it unopened.
     pub fn has_unopened_users(&self, name: &str) -> bool {
         self.with_unopened_users.lock().is_ok_and(|names| names.iter().any(|other| other == name))
     }
@@ -120,7 +120,7 @@ impl Project<'_> {
     ) -> (Vec<Vec<Caller>>, BTreeSet<(usize, String)>) {
         let mut work = Vec::new();
         for (at, files) in self.files_mentioning(subjects, reach).into_iter().enumerate() {
-            let files = self.nearest_users(&subjects[at], files, reach.most_files(subjects.len()));
+            let files = self.nearest_users(&subjects[at], files, reach, subjects.len());
             work.extend(files.into_iter().map(|file| (at, file)));
         }
         let found = parallel::map_each(&work, |&(at, file)| self.callers_in(file, &subjects[at]));
@@ -178,8 +178,10 @@ impl Project<'_> {
         &self,
         subject: &Subject,
         mut files: Vec<(usize, bool)>,
-        [most_sources, most_tests]: [usize; 2],
+        reach: Reach,
+        subject_count: usize,
     ) -> Vec<usize> {
+        let [most_sources, most_tests] = reach.most_files(subject_count);
         let own = self.files[subject.file].path;
         files.retain(|&(file, _)| {
             file != subject.file && !Role::of_path(&self.files[file]).is_bulk()
@@ -190,6 +192,7 @@ impl Project<'_> {
         let (tests, sources): (Vec<_>, Vec<_>) =
             files.into_iter().map(|(file, _)| file).partition(|&file| self.is_test(file));
         if sources.len() > most_sources
+            && reach != Reach::Near
             && let Ok(mut names) = self.with_unopened_users.lock()
         {
             names.push(subject.name.clone());

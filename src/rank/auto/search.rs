@@ -1,6 +1,6 @@
 //! A search gathers scored passages and links, and lists those that are worth their characters.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::asked::{self, Asked};
 use super::{Request, Selection};
@@ -191,8 +191,12 @@ impl Search<'_> {
     /// The names with so many callers listed that the list looks complete, when it is not.
     fn partly_called(&self) -> Vec<String> {
         let mut counts = BTreeMap::<&str, (f32, bool)>::new();
+        // Several kinds of evidence may link one line, and the most valuable link comes first.
+        let mut seen = HashSet::new();
         for link in &self.links {
-            if let Reason::Caller(name) = &link.reason {
+            if let Reason::Caller(name) = &link.reason
+                && seen.insert((link.file, link.lines.iter().last().map(|run| run.last)))
+            {
                 let (listed, has_more) = counts.entry(name).or_default();
                 if link.worth >= chances::MIN_WORTH {
                     *listed += 1.0;
