@@ -155,6 +155,9 @@ impl Project<'_> {
                 self.definition(*id)
                     .is_some_and(|(source, it)| source.is_test && it.is_function() && !it.is_local)
             });
+            weights.retain(|(id, _)| {
+                !is_foreign_conftest(self.files[id.file].path, self.files[file].path)
+            });
             weights.iter_mut().for_each(|(_, weight)| *weight = 1.0);
         }
         self.shares(weights, library, source.item_count(at + 1))
@@ -300,4 +303,9 @@ fn own_types(source: &Source, line: u64) -> Vec<&str> {
     }
     types.dedup();
     types
+}
+
+/// pytest offers the fixtures of a `conftest.py` only to the tests under its folder.
+fn is_foreign_conftest(path: &str, test: &str) -> bool {
+    path.strip_suffix("conftest.py").is_some_and(|folder| !test.starts_with(folder))
 }

@@ -154,6 +154,17 @@ fn an_inherited_method_and_the_right_overload_are_found() {
 }
 
 #[test]
+fn a_fixture_comes_from_a_conftest_above_the_test() {
+    let (test, fixture) = ("def test_a(cart):\n    cart.add() # USE\n", "def cart():\n    pass\n");
+    let files = [
+        ("tests/a/test_a.py", test),
+        ("tests/b/conftest.py", fixture),
+        ("tests/conftest.py", fixture),
+    ];
+    assert_eq!(meant(&files), "tests/conftest.py:1");
+}
+
+#[test]
 fn a_mixin_is_a_supertype() {
     for (extension, user, mixin) in [
         (

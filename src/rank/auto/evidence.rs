@@ -43,10 +43,11 @@ pub fn query(request: &Request, own: Query, project: &Project, frames: &[Start])
 }
 
 /// How much code a prompt needs, beside a usual question. A telling word may be a subject of its own,
-/// but less and less often as a question grows.
+/// but less and less often as a question grows past the usual.
 fn amount_needed(query: &Query) -> f32 {
     if query.is_question {
-        (query.subject_count() as f32 / USUAL_SUBJECTS).sqrt().clamp(0.7, 2.0)
+        let ratio = query.subject_count() as f32 / USUAL_SUBJECTS;
+        ratio.min(ratio.sqrt()).clamp(0.7, 2.0)
     } else if query.is_short {
         chances::FOR_WORDS_OF_CHANGE
     } else {
