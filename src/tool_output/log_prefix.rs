@@ -23,7 +23,12 @@ pub fn strip(line: &str) -> &str {
 }
 
 fn after_docker(line: &str) -> Option<&str> {
-    after_build_step(line).or_else(|| after_container(line))
+    match line.as_bytes().first()? {
+        b'#' => after_build_step(line),
+        // The name of a service is nearly always in lower case.
+        b'a'..=b'z' => after_container(line),
+        _ => None,
+    }
 }
 
 /// What follows `#12 0.345 `.
@@ -37,8 +42,7 @@ fn after_container(line: &str) -> Option<&str> {
     let is_in_name = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
     let (name, rest) = line.split_at(line.bytes().take_while(is_in_name).count());
     let rest = rest.strip_prefix(' ')?.trim_start_matches(' ').strip_prefix("| ")?;
-    let (service, number) = name.rsplit_once(['-', '_'])?;
-    (service.starts_with(char::is_alphabetic) && after_digits(number)?.is_empty()).then_some(rest)
+    after_digits(name.rsplit_once(['-', '_'])?.1)?.is_empty().then_some(rest)
 }
 
 fn after_digits(text: &str) -> Option<&str> {

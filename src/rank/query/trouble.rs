@@ -1,6 +1,9 @@
 //! The words by which a log reports a failure.
 
-use aho_corasick::{AhoCorasick, Match};
+use aho_corasick::AhoCorasick;
+
+use crate::base::decode::newlines;
+use crate::rank::query::search::{Form, Hit, Searcher};
 
 /// The start of each word, and how serious a failure it tells of.
 const TROUBLE: [(&str, f32); 16] = [
@@ -26,8 +29,9 @@ const PASSED: [&str; 3] = [" ok", "PASSED", "passed"];
 /// How many mentions of each word [`first_reports`] gives.
 const MAX_REPORTS_OF_A_WORD: usize = 16;
 
-fn finder() -> Option<AhoCorasick> {
-    AhoCorasick::builder().ascii_case_insensitive(true).build(TROUBLE.map(|(word, _)| word)).ok()
+fn searcher() -> Searcher {
+    let words = TROUBLE.map(|(word, _)| [word.to_owned()]);
+    Searcher::new(words.iter().map(|word| (Form::Anywhere, &word[..])))
 }
 
 /// Whether `line` reports a test that passed.
@@ -37,14 +41,21 @@ pub fn is_pass(line: &str) -> bool {
 
 /// The lines that report a failure, in order, each with the weight of its most serious word.
 pub fn lines(text: &str) -> Vec<(u64, f32)> {
-    let (Some(finder), mut scores) = (finder(), Vec::new()) else { return Vec::new() };
-    for (number, line) in (1..).zip(text.lines()) {
-        let weights = finder.find_iter(line).map(|found| weight_of(found, line.as_bytes()));
-        let weight = weights.fold(0.0, f32::max);
-        if weight > 0.0 && !is_pass(line) {
-            scores.push((number, weight));
+    let mut scores: Vec<(u64, f32)> = Vec::new();
+    let (mut number, mut line, bytes) = (1, 0..0, text.as_bytes());
+    searcher().each_hit(bytes, |hit| {
+        if hit.start >= line.end {
+            number += newlines(&text[line.end..hit.start]);
+            let end = memchr::memchr(b'\n', &bytes[hit.start..]);
+            line = hit.start..end.map_or(text.len(), |end| hit.start + end);
+            if !is_pass(&text[line.clone()]) {
+                scores.push((number, 0.0));
+            }
         }
-    }
+        if let Some((_, weight)) = scores.last_mut().filter(|(last, _)| *last == number) {
+            *weight = weight.max(weight_of(hit, bytes));
+        }
+    });
     scores
 }
 
@@ -67,20 +78,19 @@ pub fn is_at_run_time(text: &str) -> bool {
 /// The offsets of the first few reports of each serious failure.
 pub fn first_reports(text: &[u8]) -> Vec<usize> {
     const SERIOUS: f32 = 0.8;
-    let (Some(finder), mut offsets) = (finder(), Vec::new()) else { return Vec::new() };
-    let mut seen = [0; TROUBLE.len()];
-    for found in finder.find_iter(text).filter(|&found| weight_of(found, text) >= SERIOUS) {
-        seen[found.pattern()] += 1;
-        if seen[found.pattern()] <= MAX_REPORTS_OF_A_WORD {
-            offsets.push(found.start());
+    let (mut seen, mut offsets) = ([0; TROUBLE.len()], Vec::new());
+    searcher().each_hit(text, |hit| {
+        if weight_of(hit, text) >= SERIOUS && seen[hit.term] < MAX_REPORTS_OF_A_WORD {
+            seen[hit.term] += 1;
+            offsets.push(hit.start);
         }
-    }
+    });
     offsets
 }
 
 /// `ERROR`, `error:` and `error[E1]` report a failure. `error_test` or `errors.go` only name one.
-fn weight_of(found: Match, text: &[u8]) -> f32 {
-    let is_report = !text[found.range()].iter().any(u8::is_ascii_lowercase)
-        || !text.get(found.end()).is_some_and(|next| b"_./-s".contains(next));
-    TROUBLE[found.pattern()].1 * if is_report { 1.0 } else { 0.2 }
+fn weight_of(hit: Hit, text: &[u8]) -> f32 {
+    let is_report = !text[hit.start..hit.end].iter().any(u8::is_ascii_lowercase)
+        || !text.get(hit.end).is_some_and(|next| b"_./-s".contains(next));
+    TROUBLE[hit.term].1 * if is_report { 1.0 } else { 0.2 }
 }

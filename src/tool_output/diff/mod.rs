@@ -90,7 +90,10 @@ impl FileDiff<'_> {
 
 /// The sections in `text`, in order. A hunk belongs to the last header before it.
 pub fn read(text: &str) -> impl Iterator<Item = FileDiff<'_>> {
-    let mut cursor = Cursor::new(text);
+    // Most texts have none, and need not be split into lines.
+    let may_have_any =
+        memchr::memmem::find(text.as_bytes(), b"@@").is_some() || may_have_header(text);
+    let mut cursor = Cursor::new(if may_have_any { text } else { "" });
     std::iter::from_fn(move || {
         loop {
             let start = cursor;
@@ -114,6 +117,11 @@ pub fn read(text: &str) -> impl Iterator<Item = FileDiff<'_>> {
             cursor.next_line()?;
         }
     })
+}
+
+fn may_have_header(text: &str) -> bool {
+    let has = |sign: &str| memchr::memmem::find(text.as_bytes(), sign.as_bytes()).is_some();
+    has("+++ ") || has("diff ") || (has("********") && has("--- "))
 }
 
 /// The hunks that [`read`] finds, one at a time and in constant memory.

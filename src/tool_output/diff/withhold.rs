@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use memchr::memmem;
-
 use super::FileDiff;
 use crate::base::colour;
 use crate::code::file_type::FileType;
@@ -30,7 +28,7 @@ impl Host {
 /// For each file that a diff in `text` shows some of, every path that its header may mean, and the
 /// lines that show the content. A path may be absolute, hold `..`, or name nothing.
 pub fn contents(text: &str, host: Host) -> impl Iterator<Item = (Vec<String>, Range<usize>)> {
-    super::read(if may_have_header(text) { text } else { "" }).filter_map(move |section| {
+    super::read(text).filter_map(move |section| {
         let mut body = section.body.as_ref()?.bytes.clone();
         if host == Host::Source {
             body.end = end_of_example(text, &section, body.clone());
@@ -44,15 +42,9 @@ pub fn contents(text: &str, host: Host) -> impl Iterator<Item = (Vec<String>, Ra
     })
 }
 
-/// Most texts have no header, and need not be split into lines.
-fn may_have_header(text: &str) -> bool {
-    let has = |sign: &str| memmem::find(text.as_bytes(), sign.as_bytes()).is_some();
-    has("+++ ") || has("diff ") || (has("********") && has("--- "))
-}
-
 /// The files that a patch or a log shows, when `hunks` are a diff of that patch or log.
 fn paths_in_hunks(hunks: &str) -> Vec<String> {
-    if !may_have_header(hunks) {
+    if !super::may_have_header(hunks) {
         return Vec::new();
     }
     let (mut inner, mut margin) = (String::new(), None);
