@@ -69,7 +69,19 @@ impl Filter<'_> {
         if exists || verdict == Some(SkipReason::Excluded) || likelihood == Likelihood::Remote {
             return Ok(verdict);
         }
+        // Every diff of git's has such names, and a walk of Linux for them takes a quarter of a second.
+        if self.is_prefixed_file(name) {
+            return Ok(graver(verdict, self.judge_from_above(name)?));
+        }
         Ok(graver(verdict, self.judge_from_elsewhere(name, likelihood)?))
+    }
+
+    /// Whether `name` is a file of the project after a diff's prefix, such as `a/`.
+    fn is_prefixed_file(&self, name: &str) -> bool {
+        name.split_once('/').is_some_and(|(prefix, path)| {
+            matches!(prefix.as_bytes(), [b'a'..=b'z'])
+                && self.file_at(self.jail.root().path(), path).is_some()
+        })
     }
 
     /// Judges a `name` that is no file's from any base.
