@@ -14,6 +14,7 @@ mod documents;
 mod everyday;
 mod fit;
 mod follow;
+#[cfg(unix)]
 mod follow_git;
 mod formats;
 mod generated;

@@ -178,13 +178,14 @@ fn a_path_from_elsewhere_counts_unless_it_names_another_file() {
     let project = project();
     project.write("pkg/private/README.md", "x");
     project.write("README.md", "x");
+    #[cfg(unix)]
     project.link("notes", ".env");
     project.write(".env", "x");
     for (path, is_withheld) in [
         ("plan.md", true),
         ("private/deleted.md", true),
         ("checkout/pkg/private/plan.md", true),
-        ("notes", true),
+        ("notes", cfg!(unix)),
         ("README.md", false),
         ("a.py", false),
         ("other/plan.md", false),
