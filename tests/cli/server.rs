@@ -50,6 +50,10 @@ impl Server {
     }
 
     /// An HTTPS server, and the certificate of the authority that signed its own.
+    #[cfg_attr(
+        not(target_os = "linux"),
+        expect(dead_code, reason = "elsewhere the system decides whom to trust")
+    )]
     pub fn secure(body: &'static str) -> (Self, String) {
         let mut authority = rcgen::CertificateParams::default();
         authority.is_ca = rcgen::IsCa::Ca(rcgen::BasicConstraints::Unconstrained);
