@@ -49,7 +49,7 @@ impl Advice {
                 Some(Self::NoMatch)
             }
             _ => Self::left_out(planner, policy, plan)
-                .or_else(|| plan.partly_called.first().cloned().map(Self::MoreCallers)),
+                .or_else(|| plan.name_with_more_callers.clone().map(Self::MoreCallers)),
         }
     }
 

@@ -68,8 +68,8 @@ pub struct Plan {
     pub overview: Option<(SourceInfo, Outcome)>,
     /// How many files [`Policy::Auto`] had to choose from.
     pub searched: Option<usize>,
-    /// The names of which [`Policy::Auto`] chose many callers, but not all.
-    pub partly_called: Vec<Label>,
+    /// A name of which [`Policy::Auto`] chose many callers, but not all.
+    pub name_with_more_callers: Option<Label>,
     /// The indices of the derived candidates that `--strict` does not ask to be whole.
     pub optional: HashSet<usize>,
     /// Whether [`Policy::Fit`] left files out though it had room, so that a larger budget would not help.

@@ -126,7 +126,10 @@ fn of_lines<'t>(lines: impl Iterator<Item = &'t str>) -> Option<Syntax> {
         }
         let kind = LineKind::of(content);
         has_code |= kind == LineKind::Code && !is_below(folded);
-        variables += usize::from(may_be_environment && is_variable(line));
+        if has_code && !may_be_environment {
+            return None;
+        }
+        variables += usize::from(is_variable(line));
         match kind {
             LineKind::Code | LineKind::Other => others += 1,
             LineKind::Setting => settings += 1,

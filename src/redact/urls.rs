@@ -30,6 +30,10 @@ pub fn find(text: &str, found: &mut Vec<Credential>) {
         }
     }
     find_without_scheme(text, found);
+    find_in_oracle_urls(text, found);
+}
+
+fn find_in_oracle_urls(text: &str, found: &mut Vec<Credential>) {
     for at in memmem::find_iter(text.as_bytes(), ORACLE) {
         let start = at + ORACLE.len();
         let rest = &text[start..text.floor_char_boundary(start + MAX_ORACLE_LOGIN_BYTES)];

@@ -44,7 +44,7 @@ pub fn plan(planner: Planner<'_>, fills: bool) -> Plan {
         }
     }
     record_problems(planner, &mut plan, &texts);
-    plan.partly_called = selection.partly_called.iter().map(|name| Label::new(name)).collect();
+    plan.name_with_more_callers = selection.name_with_more_callers.as_deref().map(Label::new);
     plan.searched = Some(files.indices.len());
     plan.ranks = vec![None; plan.outcomes.len()];
 

@@ -17,7 +17,7 @@ use crate::code::role::Role;
 const MAX_SOURCE_FILES: usize = 24;
 const MAX_TEST_FILES: usize = 8;
 const MAX_FILES_IN_ALL: usize = 160;
-/// How many of each are opened for all names together when every use is wanted.
+/// How many files of source, and as many of tests, an exhaustive search opens for all names together.
 const MAX_FILES_FOR_EVERY_USE: usize = 500;
 /// How many mentions of one name are resolved in one file.
 const MAX_MENTIONS_IN_FILE: usize = 100;
@@ -40,16 +40,16 @@ pub struct Subject {
 pub enum Reach {
     /// Those that are indexed, which in all but a very large project is every one.
     Near,
-    /// All, of which the nearest few that mention the name are opened.
+    /// Every file is searched, and the nearest few that mention the name are opened.
     Everywhere,
-    /// All, of which far more are opened.
-    EveryUse,
+    /// Every file is searched, and hundreds are opened, since every use is wanted.
+    Exhaustive,
 }
 
 impl Reach {
     /// How many files of source, and of tests, are opened for each of `subjects` names.
     fn most_files(self, subjects: usize) -> [usize; 2] {
-        if self == Self::EveryUse {
+        if self == Self::Exhaustive {
             return [MAX_FILES_FOR_EVERY_USE.div_ceil(subjects.max(1)); 2];
         }
         let share = MAX_FILES_IN_ALL.div_ceil(subjects.max(1));

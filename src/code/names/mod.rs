@@ -76,6 +76,7 @@ pub struct Project<'a> {
     /// The bytes of each file that has been searched for a word, kept since more searches tend to follow.
     skimmed: Vec<OnceLock<Box<[u8]>>>,
     bytes_opened: AtomicUsize,
+    /// The names that more files mention than a search for their callers opened.
     with_unopened_users: Mutex<Vec<String>>,
 }
 

@@ -154,9 +154,7 @@ impl Project<'_> {
             weights.retain(|(id, _)| {
                 self.definition(*id)
                     .is_some_and(|(source, it)| source.is_test && it.is_function() && !it.is_local)
-            });
-            weights.retain(|(id, _)| {
-                !is_foreign_conftest(self.files[id.file].path, self.files[file].path)
+                    && !is_foreign_conftest(self.files[id.file].path, self.files[file].path)
             });
             weights.iter_mut().for_each(|(_, weight)| *weight = 1.0);
         }

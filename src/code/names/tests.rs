@@ -39,6 +39,13 @@ fn meant(sources: &[(&str, &str)]) -> String {
     })
 }
 
+/// `template` defines both `Fee` and `Tax`, with a member on its second line.
+fn assert_means_member_of_tax(extension: &str, user: &str, template: &str) {
+    let [a, b, c] = ["a", "b", "c"].map(|name| format!("{name}.{extension}"));
+    let [other, tax] = ["Fee", "Tax"].map(|name| template.replace("NAME", name));
+    assert_eq!(meant(&[(&a, user), (&b, &other), (&c, &tax)]), format!("{c}:2"));
+}
+
 #[test]
 fn an_import_decides_between_namesakes_under_any_alias() {
     let (right, wrong) = ("def levy():\n    pass\n", "\ndef levy():\n    pass\n");
@@ -136,9 +143,7 @@ fn the_type_of_the_qualifier_decides_between_methods() {
             "<?php class NAME {\n  function get() {}\n}\n",
         ),
     ] {
-        let [a, b, c] = ["a", "b", "c"].map(|name| format!("{name}.{extension}"));
-        let [other, tax] = ["Fee", "Tax"].map(|name| class.replace("NAME", name));
-        assert_eq!(meant(&[(&a, user), (&b, &other), (&c, &tax)]), format!("{c}:2"));
+        assert_means_member_of_tax(extension, user, class);
     }
 }
 
@@ -178,9 +183,7 @@ fn a_mixin_is_a_supertype() {
             "<?php trait NAME {\n  function get() {}\n}\n",
         ),
     ] {
-        let [a, b, c] = ["a", "b", "c"].map(|name| format!("{name}.{extension}"));
-        let [other, tax] = ["Fee", "Tax"].map(|name| mixin.replace("NAME", name));
-        assert_eq!(meant(&[(&a, user), (&b, &other), (&c, &tax)]), format!("{c}:2"));
+        assert_means_member_of_tax(extension, user, mixin);
     }
 }
 

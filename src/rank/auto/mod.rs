@@ -71,8 +71,8 @@ pub struct Selection {
     pub is_tour: bool,
     /// Whether the files of the prompt's directories and globs are wanted whole.
     pub wants_swept: bool,
-    /// The names of which some callers are listed, and others are not.
-    pub partly_called: Vec<String>,
+    /// A name of which many callers are listed, but not all.
+    pub name_with_more_callers: Option<String>,
 }
 
 pub fn select(request: &Request) -> Selection {
@@ -118,7 +118,7 @@ pub fn select(request: &Request) -> Selection {
     Selection { ranking, ..selection }
 }
 
-/// The tour, unless the prompt was about something that failed to come.
+/// The tour, unless the prompt was about a reference or a pipe that gave no text.
 fn tour_of(files: &[File], request: &Request) -> Selection {
     let is_about_missing = match request.missing {
         Some(Missing::Reference) => !request.has_sweep,
@@ -137,7 +137,7 @@ fn tour_of(files: &[File], request: &Request) -> Selection {
 impl Request<'_> {
     /// How far to look for the uses of what the prompt names.
     fn reach(&self) -> Reach {
-        if task::wants_every_use(self.prompt) { Reach::EveryUse } else { Reach::Everywhere }
+        if task::wants_every_use(self.prompt) { Reach::Exhaustive } else { Reach::Everywhere }
     }
 }
 

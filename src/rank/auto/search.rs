@@ -184,12 +184,18 @@ impl Search<'_> {
         if *fills {
             pool.fill(&mut list, &|file| texts.read(file));
         }
-        let (excerpts, partly_called) = (list.finish(), self.partly_called());
-        Selection { excerpts, wanted, chances: by_file, partly_called, ..Selection::default() }
+        let (excerpts, name_with_more_callers) = (list.finish(), self.name_with_more_callers());
+        Selection {
+            excerpts,
+            wanted,
+            chances: by_file,
+            name_with_more_callers,
+            ..Selection::default()
+        }
     }
 
-    /// The names with so many callers listed that the list looks complete, when it is not.
-    fn partly_called(&self) -> Vec<String> {
+    /// The first name with so many callers listed that the list looks complete, though some are missing.
+    fn name_with_more_callers(&self) -> Option<String> {
         let mut counts = BTreeMap::<&str, (f32, bool)>::new();
         // Several kinds of evidence may link one line, and the most valuable link comes first.
         let mut seen = HashSet::new();
@@ -209,6 +215,6 @@ impl Search<'_> {
             listed > 2.0 * chances::FEW_CALLERS
                 && (has_more || self.project.has_unopened_users(name))
         });
-        counts.into_keys().map(str::to_owned).collect()
+        counts.into_keys().next().map(str::to_owned)
     }
 }

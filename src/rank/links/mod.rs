@@ -163,7 +163,7 @@ pub fn callers(project: &Project, subjects: &[(Subject, f32)], reach: Reach) -> 
             } else {
                 (&mut in_source, chances::FEW_CALLERS, 1.0, Reason::Caller(name))
             };
-            let for_place = if reach == Reach::EveryUse { 1.0 } else { diminishing(*place, few) };
+            let for_place = if reach == Reach::Exhaustive { 1.0 } else { diminishing(*place, few) };
             let chance = chance * probability * for_place * share;
             links.push(Link::new(file, source, around_use(source, line, is_test), chance, reason));
             *place += 1;

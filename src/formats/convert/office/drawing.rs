@@ -75,15 +75,14 @@ fn chart(root: Element) -> Vec<String> {
             lines.extend(header.clone());
             last_header = header;
         }
-        if let Some(values) = series.child("val").or(series.child("yVal")) {
-            let name = series.child("tx").and_then(|name| name.descendants_named("v").next());
-            let mut cells = cells(values, is_1904);
-            cells[0] = name.map_or("", Element::text).into();
-            lines.extend(table_row(&cells));
-        }
-        if let Some(sizes) = series.child("bubbleSize") {
-            let mut cells = cells(sizes, is_1904);
-            cells[0] = "(size)".into();
+        let name = series.child("tx").and_then(|name| name.descendants_named("v").next());
+        for (label, points) in [
+            (name.map_or("", Element::text), series.child("val").or(series.child("yVal"))),
+            ("(size)", series.child("bubbleSize")),
+        ] {
+            let Some(points) = points else { continue };
+            let mut cells = cells(points, is_1904);
+            cells[0] = label.into();
             lines.extend(table_row(&cells));
         }
     }
