@@ -24,8 +24,6 @@ mod xml;
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use memchr::memmem;
-
 use self::syntax::Syntax;
 use crate::code::file_type::FileType;
 use crate::tool_output::log_prefix;
@@ -67,7 +65,7 @@ pub fn find_in(text: &str, source: Source<'_>) -> Vec<Credential> {
     let mut found = merged(found);
     plain.restore(found.iter_mut().map(|credential| &mut credential.range));
     // A terminal does not show the address of a hyperlink, but the model would see it.
-    if plain.text.len() < text.len() && memmem::find(text.as_bytes(), b"\x1b]").is_some() {
+    if plain.text.len() < text.len() && (text.contains("\x1b]") || text.contains("^[]")) {
         find_anywhere(text, &mut found);
         return merged(found);
     }

@@ -6,8 +6,6 @@ use std::ops::Range;
 
 use crate::base::colour;
 
-const ESCAPE: u8 = 0x1b;
-
 pub struct Uncoloured<'a> {
     written: &'a str,
     pub text: Cow<'a, str>,
@@ -15,8 +13,7 @@ pub struct Uncoloured<'a> {
 
 impl<'a> Uncoloured<'a> {
     pub fn new(written: &'a str) -> Self {
-        let has_colour = memchr::memchr(ESCAPE, written.as_bytes()).is_some();
-        Self { written, text: if has_colour { colour::strip(written) } else { written.into() } }
+        Self { written, text: colour::strip(written) }
     }
 
     /// Moves `ranges` of the plain text, which are in order and apart, to the written text. The
@@ -25,16 +22,13 @@ impl<'a> Uncoloured<'a> {
         if self.text.len() == self.written.len() {
             return;
         }
-        // A piece runs from one escape to the next, and ends with all that it shows.
-        let (mut written_end, mut plain_end) = (0, 0);
-        let mut piece_ends = memchr::memchr_iter(ESCAPE, self.written.as_bytes());
-        let mut shift_at = |least_plain_end: usize| {
-            while plain_end < least_plain_end && written_end < self.written.len() {
-                let end = piece_ends.next().unwrap_or(self.written.len());
-                plain_end += colour::strip(&self.written[written_end..end]).len();
-                written_end = end;
+        let (mut sequences, mut shift) = (colour::sequences(self.written.as_bytes()).peekable(), 0);
+        // The length of all the colour before the last of so many plain bytes.
+        let mut shift_at = |plain_end: usize| {
+            while let Some(sequence) = sequences.next_if(|it| it.start - shift < plain_end) {
+                shift += sequence.len();
             }
-            written_end - plain_end
+            shift
         };
         for range in ranges {
             *range = range.start + shift_at(range.start + 1)..range.end + shift_at(range.end);

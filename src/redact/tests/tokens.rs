@@ -64,6 +64,7 @@ fn tokens_of_each_issuer() {
             ("\\n", "\\n"),
             ("?k%3D", "&x"),
             ("\x1b[1;32m", "\x1b[m"),
+            ("^[[31m", "^[[0m"),
         ] {
             let text = format!("{before}{opening}{rest}{after}");
             assert_eq!(redacted(&text), format!("{before}[REDACTED:{kind}]{after}"), "{text}");

@@ -42,7 +42,7 @@ impl<'a> Cursor<'a> {
     pub fn may_start_with(self, bytes: &[u8]) -> bool {
         let line = log_prefix::strip(self.rest());
         let first = line.bytes().find(|&byte| !MARGIN.contains(&char::from(byte)));
-        first.is_some_and(|first| first == b'\x1b' || bytes.contains(&first))
+        first.is_some_and(|first| matches!(first, 0x1b | b'^') || bytes.contains(&first))
     }
 
     /// The lines from `start` to here, if there are any.
