@@ -24,9 +24,8 @@
 //! | `cli` | Flags, settings, the standard streams, the manual, the exit status |
 //!
 //! Those above `access` are pure functions of text, but for `base/platform.rs` and `base/progress.rs`.
-//! A language that is parsed is one row of `code/definitions/table.rs`, with a dialect from
-//! `code/dialect.rs`, and any other type of file is one row of `code/file_type.rs`. How a file gets its
-//! rank is at the top of `rank/mod.rs`.
+//! A language that is parsed is one file of `code/languages`, and any other type of file is one row
+//! of `code/file_type.rs`. How a file gets its rank is at the top of `rank/mod.rs`.
 //!
 //! - Only the jail opens a path, and only a `JailedPath`, which nothing else can make. Every
 //!   reference is checked against it before anything is read.

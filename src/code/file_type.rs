@@ -1,13 +1,13 @@
 //! What a file is, by its name. Every layer that asks gets its answer here.
 //!
-//! A language that is parsed is one row of `definitions::table`, which this module reads. Any other
+//! A language that is parsed is one file of `languages`, which this module reads. Any other
 //! type of file is one row of [`TYPES`].
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use super::definitions::Language;
-use super::definitions::by_line::Style;
+use super::languages::Language;
+use super::languages::syntax::Style;
 use crate::base::file_name::extension;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,5 +3,6 @@
 pub mod definitions;
 pub mod dialect;
 pub mod file_type;
+pub mod languages;
 pub mod names;
 pub mod role;

@@ -1,6 +1,7 @@
 //! A file's role is what it is for, as far as the customs of naming and its first lines tell.
 
 use super::file_type::{FileType, is_lock_file};
+use super::languages::Language;
 use crate::base::file_name::{extension, file_name, folder, split_extension, stem};
 use crate::base::words::{self, is_among};
 
@@ -47,8 +48,8 @@ const MAX_SETTINGS_BYTES: usize = 100_000;
 const MANIFESTS: &str = "cargo.toml package.json pyproject.toml setup.py setup.cfg go.mod pom.xml \
     build.gradle build.gradle.kts build.sbt gemfile composer.json mix.exs package.swift makefile \
     cmakelists.txt meson.build build.zig pubspec.yaml deno.json requirements.txt dockerfile";
-const GENERATED_ENDINGS: &str = ".min.js .min.mjs .min.css -min.js .bundle.js .js.map .mjs.map \
-    .css.map .ts.map .pb.go .pb.cc .pb.h _pb2.py _pb2_grpc.py .g.dart .designer.cs";
+/// A language that is parsed lists its own.
+const GENERATED_ENDINGS: &str = ".min.css .js.map .mjs.map .css.map .ts.map .g.dart";
 const PIPELINES: &str = ".gitlab-ci.yml .travis.yml jenkinsfile azure-pipelines.yml appveyor.yml \
     .appveyor.yml .cirrus.yml .drone.yml bitbucket-pipelines.yml";
 
@@ -194,9 +195,12 @@ fn is_licence(stem: &str) -> bool {
 }
 
 fn has_generated_name(stem: &str, name: &str) -> bool {
-    let may_end_so = stem.contains(['.', '-']) || stem.contains("_pb2");
-    stem.ends_with("generated")
-        || may_end_so && GENERATED_ENDINGS.split_whitespace().any(|ending| name.ends_with(ending))
+    let own = Language::of(name, "").map_or(GENERATED_ENDINGS, |it| it.syntax().generated_endings);
+    stem.ends_with("generated") || ends_in_any(name, own)
+}
+
+fn ends_in_any(name: &str, endings: &str) -> bool {
+    endings.split_ascii_whitespace().any(|ending| name.ends_with(ending))
 }
 
 /// `test_cart.py`, `cart_test.go`, `cart.spec.ts`, `CartTest.java`, `tests.rs`.
@@ -206,7 +210,7 @@ fn has_test_name(path: &str) -> bool {
     stem.starts_with("test_")
         || matches!(last, "test" | "tests" | "Test" | "Tests" | "conftest" | "unittest")
         || stem.ends_with(".spec")
-        || stem.ends_with("_spec") && path.ends_with(".rb")
+        || Language::of(path, "").is_some_and(|it| ends_in_any(stem, it.syntax().test_endings))
 }
 
 /// Whether a comment in the first lines says so, as generators write it.

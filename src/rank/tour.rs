@@ -5,6 +5,7 @@ use crate::base::file_name::{file_name, folder, split_extension, stem};
 use crate::base::parallel;
 use crate::base::words::{is_among, split};
 use crate::code::file_type::FileType;
+use crate::code::languages::Language;
 use crate::code::names::Modules;
 use crate::code::role::File;
 use crate::code::role::{Role, is_translated};
@@ -58,11 +59,10 @@ fn is_about_architecture(path: &str) -> bool {
 }
 
 fn is_entry(path: &str, stem: &str) -> bool {
-    match split_extension(file_name(path)).1 {
-        // In C, any part of a program may have its `main.c` or `index.c`.
-        "c" | "h" => stem == "main" && matches!(folder(path), "" | "src"),
-        _ => is_among(stem, "main __main__ lib index app cli program __init__"),
+    if Language::of(path, "").is_some_and(|it| it.syntax().has_entry_only_at_top) {
+        return stem == "main" && matches!(folder(path), "" | "src");
     }
+    is_among(stem, "main __main__ lib index app cli program __init__")
 }
 
 /// Lower for the README or the manifest that says most about the whole project.

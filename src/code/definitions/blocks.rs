@@ -3,8 +3,8 @@
 
 use std::ops::Range;
 
-use super::language::has;
-use super::name::leading_word;
+use crate::base::words::is_among;
+use crate::code::languages::text::leading_word;
 
 /// Words that carry on the block above them.
 const CONTINUATIONS: &str = "end fi done esac do then else elif elsif except finally catch rescue \
@@ -118,7 +118,7 @@ fn continues(line: &str) -> bool {
     code.starts_with([')', ']', '}', '>', ':'])
         || code.starts_with("\"\"\"")
         || code == "{"
-        || (has(CONTINUATIONS, word) && !code[word.len()..].starts_with(": "))
+        || (is_among(word, CONTINUATIONS) && !code[word.len()..].starts_with(": "))
 }
 
 fn is_attribute(line: &str) -> bool {

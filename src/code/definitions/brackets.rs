@@ -2,9 +2,6 @@
 //!
 //! The counts say that there is one. Indentation says which it is.
 
-use std::borrow::Cow;
-
-use super::ParseError;
 use tree_sitter::Tree;
 
 const OPENERS: [&str; 3] = ["(", "[", "{"];
@@ -100,21 +97,4 @@ fn strays(brackets: &[Bracket]) -> Vec<usize> {
     }
     strays.extend(open.iter().filter(|it| surplus[it.shape] > 0).map(|it| it.offset));
     strays
-}
-
-/// Kotlin's grammar wants a line end or a semicolon after a type's last member. Without one, as in
-/// `class A { fun f() = 1 }`, it may lose the rest of the file.
-pub(super) fn kotlin(text: &str) -> Result<Cow<'_, str>, ParseError> {
-    let mut ended = String::with_capacity(text.len());
-    for line in text.split_inclusive('\n') {
-        let opens_type = ["class ", "object ", "interface "].iter().any(|word| line.contains(word));
-        match line.rsplit_once('}') {
-            Some((body, rest)) if opens_type && body.contains('{') && !body.contains("${") => {
-                let is_ended = body.trim_end().ends_with(['{', ';', ',']);
-                ended.extend([body, if is_ended { "}" } else { ";}" }, rest]);
-            }
-            _ => ended.push_str(line),
-        }
-    }
-    Ok(ended.into())
 }

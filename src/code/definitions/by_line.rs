@@ -5,18 +5,10 @@
 use std::ops::Range;
 
 use crate::base::words::is_name_byte;
+pub use crate::code::languages::syntax::Style;
 
 /// Only this much of a line is looked at.
 const MAX_LINE_BYTES: usize = 300;
-
-/// How a language opens its definitions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Style {
-    /// With a keyword, always.
-    Keywords,
-    /// A function may also be only `type name(…)`, as in C.
-    Signatures,
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Defined {

@@ -4,9 +4,10 @@
 use std::collections::{BTreeSet, HashMap};
 use std::iter;
 
-use super::{Case, Definition, Definitions, Language, ParseError, data};
+use super::{Case, Definition, Definitions, Language, ParseError};
 use crate::base::lines::{Lines, Runs};
 use crate::base::nearest::{Fragment, nearest_fragments};
+use crate::code::languages::text::is_only_tags;
 
 /// How many names deep an outline goes.
 const OUTLINE_DEPTH: usize = 2;
@@ -217,7 +218,7 @@ struct Margin {
 impl Margin {
     fn of(line: &str) -> Self {
         let code = line.trim_start();
-        let is_tag = data::is_only_tags(code);
+        let is_tag = is_only_tags(code);
         Self {
             indent: Some(line.len() - code.len()).filter(|_| !code.is_empty()),
             is_aside: code.starts_with('#') || is_tag,

@@ -1,29 +1,20 @@
-//! A definition is a named piece of source code: a function, method, type, constant, macro or
-//! module. This module finds those of a text, with their lines.
+//! Finds the definitions of a text, with their lines, by the rules of its [`Language`].
 //!
-//! [`Language`] picks a row of `table`. `parser` makes a syntax tree within a fixed amount of work,
-//! and `walk` reads the definitions off it. `brackets`, `components`, `data` and `macros` prepare
-//! texts that a grammar would misread, and `recovery` confines the errors that remain. `prefilter`
-//! tells from the bare text when parsing would be wasted. The `keys` of data are read the same way.
+//! `parser` makes a syntax tree within a fixed amount of work, and `walk` reads the definitions off
+//! it. `brackets` and `recovery` confine the errors in it. `prefilter` tells from the bare text when
+//! parsing would be wasted. The `keys` of data are read the same way.
 
 mod blocks;
 mod brackets;
 pub mod by_line;
 mod cache;
-mod components;
-mod data;
-mod hazards;
+mod head;
 mod keys;
-mod language;
 mod lookup;
-mod macro_items;
-mod macros;
 mod name;
-mod node;
 mod parser;
 mod prefilter;
 mod recovery;
-mod table;
 #[cfg(test)]
 mod tests;
 mod walk;
@@ -32,8 +23,9 @@ use std::collections::BTreeSet;
 use std::iter;
 use std::sync::Arc;
 
+pub use super::languages::Language;
+pub use super::languages::definition::{Definition, Kind};
 pub use keys::{DataFormat, Keys};
-pub use language::Language;
 pub use name::{Case, Name};
 pub use parser::ParseError;
 
@@ -45,65 +37,7 @@ use crate::base::nearest::likeness;
 const SELF_CONTAINED_LINES: u64 = 20;
 const MAX_NEAREST: usize = 5;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Function,
-    /// A function that is the value of a variable or a property.
-    Closure,
-    /// The declaration of a C or C++ function whose body is elsewhere.
-    Prototype,
-    /// A type, a module, or a block that adds to a type.
-    Type,
-    /// A constant, a macro, a property, or a variable outside any function.
-    Value,
-    /// A case of an enum. It can be asked for, but outlines leave it out.
-    Variant,
-    /// Nameless brackets around definitions, such as Go's `const (`.
-    Group,
-    /// A field, or another name too slight to be listed. Only [`Definitions::find_field`] sees it.
-    Field,
-}
-
-impl Kind {
-    fn has_locals(self) -> bool {
-        matches!(self, Self::Function | Self::Closure | Self::Prototype)
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Definition {
-    pub name: String,
-    pub kind: Kind,
-    /// All of it, with its doc comment, attributes and decorators.
-    pub lines: Lines,
-    /// Whether it is inside a function's body.
-    pub is_local: bool,
-    /// The types that it names as its own, outermost first: a Go receiver, or C++'s `Type::`.
-    owners: Vec<String>,
-    signature: Lines,
-    /// This follows the body in a `typedef`, and is otherwise part of the signature.
-    name_line: u64,
-    /// The first line of its doc comment that has words in it.
-    summary: Option<u64>,
-    parent: Option<usize>,
-}
-
 impl Definition {
-    /// One that is all on `line`, at the top of its file.
-    fn on_line(name: &str, kind: Kind, line: u64) -> Self {
-        Self {
-            name: name.to_owned(),
-            kind,
-            lines: Lines::one(line),
-            is_local: false,
-            owners: Vec::new(),
-            signature: Lines::one(line),
-            name_line: line,
-            summary: None,
-            parent: None,
-        }
-    }
-
     fn opening(&self) -> Lines {
         let names_itself = self.signature.contains(self.name_line);
         Lines::one(if names_itself { self.name_line } else { self.signature.first })
@@ -263,7 +197,7 @@ fn read(language: Language, text: &str) -> Result<Vec<Definition>, ParseError> {
     let syntax = language.syntax();
     let grammar = (syntax.grammar)(text);
     let code = language.code(text);
-    let source = (syntax.prepare)(&code)?;
+    let source = (syntax.prepare)(&code).ok_or(ParseError::TooComplex)?;
     if syntax.is_data() && source.lines().count() > syntax.max_lines {
         return recovery::definitions(syntax, &grammar, &source, &[], &Lines::ALL.into())
             .ok_or(ParseError::TooComplex);

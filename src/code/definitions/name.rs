@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::code::languages::text::is_word_char;
+
 /// Longer names are neither asked for nor recorded.
 pub(super) const MAX_NAME_BYTES: usize = 512;
 
@@ -94,20 +96,6 @@ fn without_receiver_brackets(spelling: &str) -> Option<String> {
     let (receiver, method) = rest.split_once(").")?;
     let receiver = receiver.trim_start_matches('*').split('[').next()?;
     (package.is_empty() || package.ends_with('.')).then(|| format!("{receiver}.{method}"))
-}
-
-pub(super) fn is_word_char(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
-}
-
-/// The words of a piece of code.
-pub(super) fn words(code: &str) -> impl Iterator<Item = &str> {
-    code.split(|c| !is_word_char(c)).filter(|word| !word.is_empty())
-}
-
-/// The word that `code` starts with, which may be empty.
-pub(super) fn leading_word(code: &str) -> &str {
-    code.split(|c| !is_word_char(c)).next().unwrap_or_default()
 }
 
 fn is_operator(name: &str) -> bool {

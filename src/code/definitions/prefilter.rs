@@ -3,9 +3,10 @@
 
 use memchr::memmem;
 
-use super::language::{Syntax, has};
-use super::name::{is_word_char, leading_word, words};
-use super::{Case, Language, Name, macros};
+use super::{Case, Language, Name};
+use crate::base::words::is_among;
+use crate::code::languages::syntax::Syntax;
+use crate::code::languages::text::{arguments, is_macro, is_word_char, leading_word, words};
 
 /// A mention further than this into its line is left to the parser.
 const MAX_LINE_BYTES: usize = 512;
@@ -56,8 +57,8 @@ fn is_use(syntax: &Syntax, text: &str, start: usize, end: usize) -> bool {
     if mention.is_in_comment() {
         return true;
     }
-    let has_keyword = words(mention.before).any(|word| has(syntax.keywords, word));
-    if has_keyword || macros::function_macro(&text[line_start..]).is_some() {
+    let has_keyword = words(mention.before).any(|word| is_among(word, syntax.keywords));
+    if has_keyword || (syntax.is_defining_line)(&text[line_start..]) {
         return false;
     }
     mention.is_operand()
@@ -86,7 +87,7 @@ impl Mention<'_> {
     }
 
     fn has_body(&self) -> bool {
-        let Some(arguments) = macros::arguments(self.after) else { return false };
+        let Some(arguments) = arguments(self.after) else { return false };
         self.after[arguments.len()..].trim_start().starts_with(['{', ':'])
     }
 
@@ -102,7 +103,7 @@ impl Mention<'_> {
         let has_member = self.after.starts_with('.') || self.after.starts_with("->");
         has_member
             || (!self.is_assigned() && (is_member || follows_operator))
-            || (has(BEFORE_USE, last_word) && !self.has_body())
+            || (is_among(last_word, BEFORE_USE) && !self.has_body())
     }
 
     /// Brackets also hold the name in `(*name)(int)`, `static MUTEX(name)` and `f({ name() {} })`.
@@ -119,11 +120,11 @@ impl Mention<'_> {
 
     /// With a capital it could be a case of an enum, or a constructor.
     fn is_call(&self) -> bool {
-        let starts_statement = has("else (void)", self.before) || self.before.is_empty();
+        let starts_statement = is_among(self.before, "else (void)") || self.before.is_empty();
         if !self.is_indented || !starts_statement || self.name.starts_with(char::is_uppercase) {
             return false;
         }
-        let Some(arguments) = macros::arguments(self.after) else { return false };
+        let Some(arguments) = arguments(self.after) else { return false };
         self.after[arguments.len()..].starts_with([';', ',', ')', '.'])
             && !has_parameters(arguments)
     }
@@ -131,8 +132,7 @@ impl Mention<'_> {
     /// Whether it is the type in `name *pointer` or `name variable`.
     fn is_type(&self) -> bool {
         let next = leading_word(self.after);
-        let is_attribute =
-            next.starts_with("__") || macros::is_macro(next) || has(AFTER_NAME, next);
+        let is_attribute = next.starts_with("__") || is_macro(next) || is_among(next, AFTER_NAME);
         self.after.starts_with('*') || (!next.is_empty() && !is_attribute)
     }
 }

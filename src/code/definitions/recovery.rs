@@ -8,9 +8,11 @@ use std::ops::Range;
 use tree_sitter::Tree;
 
 use super::blocks::{self, Block, Line};
-use super::language::Syntax;
-use super::{Definition, Kind, by_line, macros, node, parser, walk};
+use super::{Definition, Kind, by_line, parser, walk};
 use crate::base::lines::{Lines, Runs};
+use crate::code::languages::node;
+use crate::code::languages::syntax::Syntax;
+use crate::code::languages::text::is_macro;
 
 /// A block inside more than this many is taken as the grammar reads it.
 const MAX_DEPTH: usize = 6;
@@ -161,7 +163,7 @@ impl Recovery<'_> {
         let taken = Vec::from_iter(heads.chain(own).chain(closers).cloned().flatten());
         let text = String::from_iter(taken.iter().map(|&at| self.lines[at].text));
         self.spare_bytes = self.spare_bytes.checked_sub(text.len() + BYTES_PER_PARSE)?;
-        let text = (self.syntax.prepare)(&text).ok()?;
+        let text = (self.syntax.prepare)(&text)?;
         let tree = parser::parse(self.grammar, &text).ok()?;
         let has_error = tree.root_node().has_error();
         self.spare_errors = self.spare_errors.checked_sub(usize::from(has_error))?;
@@ -200,7 +202,7 @@ impl Recovery<'_> {
         let Some(defined) = by_line::defined_by(opener.as_bytes(), self.syntax.style) else {
             return;
         };
-        let Some(name) = opener.get(defined.name).filter(|name| !macros::is_macro(name)) else {
+        let Some(name) = opener.get(defined.name).filter(|name| !is_macro(name)) else {
             return;
         };
         let kind = if defined.has_members { Kind::Type } else { Kind::Function };

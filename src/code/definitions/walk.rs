@@ -3,13 +3,14 @@
 
 use tree_sitter::{Node, Tree};
 
-use super::language::{Rule, Syntax, has};
-use super::{Definition, Kind, macro_items, node};
+use super::{Definition, Kind, head};
 use crate::base::lines::Lines;
+use crate::base::words::is_among;
+use crate::code::languages::node;
+use crate::code::languages::syntax::{Rule, Syntax};
 
 /// Definitions nested deeper are left out, which bounds every climb to the outermost one.
 const MAX_NESTING: usize = 64;
-const COMMENTS: &str = "comment line_comment block_comment multiline_comment documentation_comment";
 
 /// What a kind of node means to the walk.
 #[derive(Clone, Default)]
@@ -89,11 +90,14 @@ fn roles(syntax: &'static Syntax, grammar: &tree_sitter::Language) -> Vec<Role> 
     for rule in syntax.rules {
         assign(rule.nodes, &|role| role.rules.push(rule));
     }
-    assign(COMMENTS, &|role| role.is_comment = true);
     assign(syntax.attributes, &|role| role.is_attribute = true);
     assign(syntax.closures, &|role| role.is_closure = true);
     assign(syntax.blocks, &|role| role.is_block = true);
     assign(syntax.macro_calls, &|role| role.is_macro_call = true);
+    for (id, role) in (0..).zip(&mut roles) {
+        role.is_comment = grammar.node_kind_for_id(id).is_some_and(|it| it.ends_with("comment"))
+            && grammar.node_kind_is_named(id);
+    }
     roles
 }
 
@@ -102,7 +106,7 @@ impl<'t> Walk<'t> {
         let lines = node::lines(node);
         let spelling = node::spelling(node, self.text);
         let is_about_file = spelling.starts_with("#!")
-            || (self.syntax.has_inner_comments && matches!(spelling.get(..3), Some("//!" | "/*!")));
+            || self.syntax.inner_comments.iter().any(|opening| spelling.starts_with(opening));
         let continues = self.preamble.is_some_and(|it| it.lines.last == lines.first);
         if is_about_file || !(continues || self.starts_line(node)) {
             return;
@@ -148,38 +152,35 @@ impl<'t> Walk<'t> {
         };
         let is_in_value = parent.is_some_and(|parent| self.found[parent].kind == Kind::Value);
         if !is_local && !is_in_value && nesting < MAX_NESTING {
-            macro_items::add(call, self.text, parent, &mut self.found);
+            (self.syntax.macro_items)(call, self.text, parent, &mut self.found);
         }
     }
 
-    /// Whether a closure is JavaScript's `(function () { … })()`, which serves as a module.
     fn is_module_wrapper(&self, closure: Level) -> bool {
         let outer = self.levels.last().map(|outer| outer.node.kind());
-        closure.definition.is_none() && outer == Some("parenthesized_expression")
+        closure.definition.is_none()
+            && outer.is_some_and(|kind| is_among(kind, self.syntax.module_wrappers))
     }
 
     fn define(&mut self, rule: &Rule, level: Level) -> Option<Kind> {
         let Level { node, is_local, definition: parent, .. } = level;
-        // A function's variables are not definitions. Its macros and Rust's constants are.
-        let is_variable =
-            matches!(rule.kind, Kind::Value | Kind::Prototype | Kind::Group | Kind::Field)
-                && !has("preproc_def preproc_function_def const_item static_item", node.kind());
         let mut around = rule.within.iter().zip(self.levels.iter().rev());
-        if (is_local && is_variable) || !around.all(|(kinds, outer)| has(kinds, outer.node.kind()))
+        if (is_local && !rule.holds_in_functions)
+            || !around.all(|(kinds, outer)| is_among(outer.node.kind(), kinds))
         {
             return None;
         }
-        let names = node::names(self.syntax, rule, node, self.text);
-        let mut signature = node::signature(self.syntax, rule.kind, node, names.first()?.line);
+        let names = head::names(self.syntax, rule, node, self.text);
+        let mut signature = head::signature(self.syntax, rule.kind, node, names.first()?.line);
         let mut lines = node::lines(node);
         let outwards = self.levels.iter().rev().take(MAX_NESTING).map(|outer| outer.node);
-        for wrapper in outwards.take_while(|outer| has(self.syntax.wrappers, outer.kind())) {
+        for wrapper in outwards.take_while(|outer| is_among(outer.kind(), self.syntax.wrappers)) {
             lines.first = node::lines(wrapper).first;
-            signature.first = signature.first.min(node::first_code_line(self.syntax, wrapper));
+            signature.first = signature.first.min(head::first_code_line(self.syntax, wrapper));
         }
         let summary = self.attach_preamble(&mut lines, signature);
         let summary = self.docstring_summary(node).or(summary);
-        for node::Named { name, owners, line: name_line } in names {
+        for head::Named { name, owners, line: name_line } in names {
             let kind = rule.kind;
             self.found.push(Definition {
                 name,
@@ -209,9 +210,6 @@ impl<'t> Walk<'t> {
     }
 
     fn docstring_summary(&self, node: Node) -> Option<u64> {
-        if !self.syntax.has_docstrings {
-            return None;
-        }
-        node::summary(node::docstring(node)?, self.text)
+        node::summary((self.syntax.docstring)(node, self.text)?, self.text)
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::base::file_name::folder;
 use crate::base::parallel;
+use crate::code::languages::Language;
 use crate::code::names::Modules;
 use crate::code::role::File;
 use crate::code::role::Role;
@@ -34,7 +35,8 @@ pub fn add_signals<T: AsRef<str>>(
     let mut sources = best_files.to_vec();
     // Whoever includes a header leans on the code behind it.
     sources.retain(|&file| {
-        counts.by_file[file].role == Role::Source && !files[file].path.ends_with(".h")
+        let is_header = Language::of(files[file].path, "").is_some_and(|it| it.syntax().is_header);
+        counts.by_file[file].role == Role::Source && !is_header
     });
     let modules = Modules::new(files, &sources);
     let looks = parallel::map(best_files, |&file| {

@@ -11,6 +11,7 @@ mod served;
 use std::collections::HashSet;
 
 use crate::base::colour;
+use crate::code::languages::Language;
 use crate::tool_output::diff::{self, FileDiff};
 use crate::tool_output::log_prefix;
 use hits::{SearchedFiles, UnderHeading};
@@ -78,7 +79,7 @@ pub fn find(text: &str) -> Found<'_> {
 /// Whether a stack trace through this file ends in its innermost frame, as Python's does. Those of
 /// other languages start with it.
 pub fn is_innermost_last(path: &str) -> bool {
-    path.ends_with(".py")
+    Language::of(path, "").is_some_and(|it| it.syntax().has_innermost_frame_last)
 }
 
 #[derive(Default)]

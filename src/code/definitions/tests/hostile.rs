@@ -1,7 +1,6 @@
 //! Texts that are broken, or built to choke a parser.
 
 use super::{name, parse, show};
-use crate::code::definitions::table::LANGUAGES;
 use crate::code::definitions::{Case, Definitions, Language, ParseError};
 
 fn refusal(path: &str, text: &str) -> Option<ParseError> {
@@ -56,8 +55,8 @@ fn deep_nesting_keeps_the_outer_definitions() {
 #[test]
 fn every_language_stays_within_the_lines_of_a_mangled_text() {
     let text = "class É {\n  def é(a\n/* ü */ fn f() { \"\n#define X(\nTEST(a, b) {\n}\n@é <<É\n}";
-    for row in &LANGUAGES {
-        let path = format!("a.{}", row.extensions.split(' ').next().unwrap());
+    for language in Language::all() {
+        let path = format!("a.{}", language.extensions().split(' ').next().unwrap());
         for (end, _) in text.char_indices() {
             let text = &text[..end];
             let count = text.lines().count() as u64;

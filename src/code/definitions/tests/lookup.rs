@@ -101,3 +101,39 @@ fn a_hint_passes_over_uses() {
     }
     assert!(name("stop").may_be_defined_in(c, "int STOP(void) {}", Case::Any));
 }
+
+#[test]
+fn a_go_method_as_its_tools_write_it() {
+    for spelling in ["(*Ring).Push", "(Ring).Push()", "list.(*Ring[...]).Push"] {
+        assert_eq!(name(spelling), name("Ring.Push"), "{spelling}");
+    }
+    assert_eq!(Name::parse("f(a).b"), None);
+}
+
+#[test]
+fn a_field_is_found_only_on_request() {
+    for (path, text) in [
+        ("a.rs", "struct A {\n  size: u8,\n}"),
+        ("a.go", "type A struct {\n  count, size int\n}"),
+        ("a.ts", "interface A {\n  size: number\n}"),
+        ("a.js", "class A {\n  size = 1\n}"),
+        ("A.java", "class A {\n  int size;\n}"),
+        ("a.c", "struct A {\n  int *size;\n};"),
+        ("a.cs", "class A {\n  int size;\n}"),
+        ("a.php", "<?php class A {\n  public int $size;\n}"),
+        ("a.kt", "class A(\n  val size: Int,\n)"),
+    ] {
+        let definitions = parse(path, text);
+        assert_eq!(show(&definitions.find_field(&name("A.size"), Case::Exact)), "1-2", "{path}");
+        assert_eq!(definitions.names(), ["A"], "{path}");
+    }
+}
+
+#[test]
+fn a_components_code_keeps_every_byte_in_its_place() {
+    let code = |path, text| Language::of(path, text).unwrap().code(text).into_owned();
+    assert_eq!(code("a.svelte", "é\r\n<script>a</script>"), "  \r\n        a         ");
+    assert_eq!(code("a.svelte", "<script>a"), "        a");
+    assert_eq!(code("a.astro", "<p>a</p>"), "        ");
+    assert_eq!(code("a.ts", "<p>a</p>"), "<p>a</p>");
+}

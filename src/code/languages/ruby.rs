@@ -1,53 +1,64 @@
-//! A hazard is a text that would make a grammar's scanner abort the process.
-//!
-//! A scanner saves its state in 1,024 bytes. Those of Python and Ruby miscount at that limit, so
-//! texts that come near it are refused before they are parsed. No real code does.
+//! Ruby.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
 
-use super::ParseError;
-use super::name::leading_word;
+use super::definition::Kind::{Function, Group, Type, Value};
+use super::syntax::Condition::{NamedBy, Says};
+use super::syntax::{PLAIN, Rule, Syntax};
+use super::text::leading_word;
+use crate::code::dialect::{Dialect, Quote, Visibility};
 
-/// Each open level of indentation takes two bytes, and open strings up to 257.
-const MAX_INDENT_WIDTHS: usize = 380;
+pub(super) const RUBY: Syntax = Syntax {
+    name: "Ruby",
+    extensions: "rb rake gemspec ru",
+    interpreters: "ruby jruby",
+    dialect: &Dialect::RUBY,
+    grammar: |_| tree_sitter_ruby::LANGUAGE.into(),
+    prepare: refuse_heavy_heredocs,
+    rules: &[
+        Rule::new(Function, "method singleton_method alias"),
+        Rule::new(Type, "class module"),
+        Rule::new(Value, "assignment").named("left").when(NamedBy("constant")),
+        Rule::new(Value, "call")
+            .named("arguments/simple_symbol*")
+            .when(Says("attr_reader attr_writer attr_accessor define_method")),
+        Rule::new(Group, "singleton_class").named("value"),
+    ],
+    keywords: "def class module alias attr_reader attr_writer attr_accessor define_method",
+    has_marked_names: true,
+    bodies: "end",
+    test_endings: "_spec",
+    ..PLAIN
+};
+
+impl Dialect {
+    pub const RUBY: Self = Self {
+        name: "Ruby",
+        mixin_keywords: &["include", "extend", "prepend"],
+        quotes: &[Quote::line("\"").with("#{"), Quote::line("'")],
+        name_signs: b"?!",
+        visibility: Visibility::Project,
+        has_implicit_self: true,
+        ..Self::PYTHON
+    };
+}
+
 /// Each open heredoc takes four bytes and its word, whose length has to fit in one byte.
 const MAX_HEREDOC_BYTES: usize = 255;
 /// Each string that is open around an interpolation takes five bytes.
 const MAX_INTERPOLATIONS: usize = 100;
 
-pub(super) fn python(text: &str) -> Result<Cow<'_, str>, ParseError> {
-    let mut widths = BTreeSet::new();
-    let mut width = 0;
-    for line in text.lines() {
-        let code = line.trim_start_matches([' ', '\t', '\r', '\x0c']);
-        for blank in line.bytes().take(line.len() - code.len()) {
-            width = match blank {
-                b' ' => width + 1,
-                b'\t' => width + 8,
-                _ => 0,
-            };
-        }
-        // Indentation carries on past a backslash.
-        if code != "\\" {
-            widths.insert(std::mem::take(&mut width));
-        }
-    }
-    if widths.len() > MAX_INDENT_WIDTHS {
-        return Err(ParseError::TooComplex);
-    }
-    Ok(Cow::Borrowed(text))
-}
-
-pub(super) fn ruby(text: &str) -> Result<Cow<'_, str>, ParseError> {
+/// The scanner saves its state in 1,024 bytes, and aborts the process by miscounting at that limit.
+/// No real code comes near it.
+fn refuse_heavy_heredocs(text: &str) -> Option<Cow<'_, str>> {
     // Only a heredoc can tip the state over its limit.
     if !text.contains("<<") {
-        return Ok(Cow::Borrowed(text));
+        return Some(Cow::Borrowed(text));
     }
     if has_heavy_heredocs(text) || has_deep_interpolation(text) {
-        return Err(ParseError::TooComplex);
+        return None;
     }
-    Ok(Cow::Borrowed(text))
+    Some(Cow::Borrowed(text))
 }
 
 /// Counts whatever looks like a heredoc as open, until a line holds just its word.

@@ -1,10 +1,123 @@
-//! Plain C is C without the macros that a grammar cannot read. Nothing is expanded: they are
-//! written over with spaces, so every line stays in its place.
+//! C and C++. Their grammars are given plain C, which is C without the macros that they cannot read.
+//! Nothing is expanded: those are written over with spaces, so every line stays in its place.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
-use super::language::has;
-use super::name::{is_word_char, leading_word};
+use tree_sitter::Node;
+
+use super::definition::Kind::{Field, Function, Group, Prototype, Type, Value, Variant};
+use super::node;
+use super::syntax::Condition::{HasBody, Says};
+use super::syntax::{PLAIN, Rule, Style, Syntax};
+use super::text::{arguments, is_macro, is_word_char, leading_word};
+use crate::base::words::is_among;
+use crate::code::dialect::{Dialect, Quote, Visibility};
+
+pub(super) const CPP: Syntax = Syntax {
+    name: "C++",
+    extensions: "cc cpp cxx c++ hh hpp hxx h++ ipp inl tcc tpp cu cuh ino",
+    style: Style::Signatures,
+    dialect: &Dialect::C,
+    grammar: |_| tree_sitter_cpp::LANGUAGE.into(),
+    prepare: |text| Some(Cow::Owned(plain_cpp(text))),
+    rules: &[
+        Rule::new(Function, "function_definition").found_by(declared),
+        Rule::new(Type, "struct_specifier union_specifier").when(HasBody),
+        Rule::new(Type, "class_specifier enum_specifier").when(HasBody),
+        Rule::new(Type, "namespace_definition alias_declaration concept_definition"),
+        Rule::new(Type, "type_definition").found_by(declared),
+        Rule::new(Prototype, "declaration field_declaration").found_by(functions),
+        Rule::new(Value, "declaration").found_by(variables),
+        Rule::new(Value, "field_declaration").found_by(declared).when(Says("static")),
+        Rule::new(Value, "preproc_def preproc_function_def").even_in_functions(),
+        Rule::new(Variant, "enumerator"),
+        Rule::new(Field, "field_declaration").found_by(declared),
+        Rule::new(Group, "enum_specifier").named("enum").when(HasBody),
+    ],
+    attributes: "attribute_declaration",
+    wrappers: "template_declaration",
+    closures: "lambda_expression",
+    blocks: "compound_statement",
+    keywords: "define typedef namespace using concept",
+    bodies: "field_initializer_list",
+    is_defining_line: |line| function_macro(line).is_some(),
+    generated_endings: ".pb.cc .pb.h",
+    ..PLAIN
+};
+
+pub(super) const C: Syntax = Syntax {
+    name: "C",
+    extensions: "c",
+    grammar: |_| tree_sitter_c::LANGUAGE.into(),
+    prepare: |text| Some(Cow::Owned(plain_c(text))),
+    has_entry_only_at_top: true,
+    ..CPP
+};
+
+pub(super) const HEADER: Syntax = Syntax {
+    name: "C or C++",
+    extensions: "h",
+    grammar: |text| (if is_cpp(text) { CPP.grammar } else { C.grammar })(text),
+    prepare: |text| (if is_cpp(text) { CPP.prepare } else { C.prepare })(text),
+    is_header: true,
+    ..C
+};
+
+impl Dialect {
+    pub const C: Self = Self {
+        name: "C",
+        line_comments: &["//"],
+        has_block_comments: true,
+        quotes: &[Quote::raw("R\"(", ")\""), Quote::line("\"")],
+        name_signs: b"",
+        visibility: Visibility::Project,
+        has_implicit_self: true,
+        has_properties: false,
+        mixin_keywords: &[],
+    };
+}
+
+fn declared<'t>(declaration: Node<'t>, _: &str) -> Vec<Node<'t>> {
+    declarators(declaration).map(|(name, _)| name).collect()
+}
+
+/// A pointer to a function is no function.
+fn functions<'t>(declaration: Node<'t>, _: &str) -> Vec<Node<'t>> {
+    declarators(declaration).filter(|&(_, is_function)| is_function).map(|(name, _)| name).collect()
+}
+
+fn variables<'t>(declaration: Node<'t>, text: &str) -> Vec<Node<'t>> {
+    let mut names = declared(declaration, text);
+    names.retain(|name| name.kind().ends_with("identifier"));
+    names
+}
+
+fn declarators(declaration: Node) -> impl Iterator<Item = (Node, bool)> {
+    node::follow(declaration, "declarator*").into_iter().map(innermost)
+}
+
+/// The name within a declarator, and whether parameters apply directly to it.
+fn innermost(mut node: Node) -> (Node, bool) {
+    let mut is_function = false;
+    for _ in 0..node::MAX_DESCENT {
+        let inner = match node.kind() {
+            "parenthesized_declarator" | "reference_declarator" => {
+                node.named_children(&mut node.walk()).last()
+            }
+            "attributed_declarator" => node.named_child(0),
+            "operator_cast" => return (node, true),
+            kind if kind.ends_with("_declarator") => node.child_by_field_name("declarator"),
+            _ => None,
+        };
+        let Some(inner) = inner else { break };
+        if !matches!(node.kind(), "parenthesized_declarator" | "attributed_declarator") {
+            is_function = node.kind() == "function_declarator";
+        }
+        node = inner;
+    }
+    (node, is_function)
+}
 
 /// Attributes of Linux and the BSDs. A prefix would not do, since `__u32` is a type.
 const ATTRIBUTES: &str = "__init __exit __initdata __initconst __exitdata __meminit __ref __weak \
@@ -14,11 +127,8 @@ const ATTRIBUTES: &str = "__init __exit __initdata __initconst __exitdata __memi
     ____cacheline_aligned_in_smp __printf __aligned __section __acquires __releases __must_hold \
     __randomize_layout __attribute_const__ __THROW __wur __nonnull";
 
-/// How far the arguments of a macro are followed.
-const MAX_ARGUMENT_BYTES: usize = 1024;
-
 /// Whether a header is C++.
-pub(super) fn is_cpp(text: &str) -> bool {
+fn is_cpp(text: &str) -> bool {
     text.lines().map(str::trim_start).any(|line| {
         let word = leading_word(line);
         let rest = &line[word.len()..];
@@ -36,13 +146,13 @@ pub(super) fn is_cpp(text: &str) -> bool {
     })
 }
 
-pub(super) fn plain_cpp(text: &str) -> String {
+fn plain_cpp(text: &str) -> String {
     let mut plain = Plain { text, bytes: text.as_bytes().to_vec() };
     plain.hide_macros();
     plain.finish()
 }
 
-pub(super) fn plain_c(text: &str) -> String {
+fn plain_c(text: &str) -> String {
     let mut plain = Plain { text, bytes: text.as_bytes().to_vec() };
     plain.hide_macros();
     plain.hide_bodies();
@@ -85,7 +195,7 @@ impl Plain<'_> {
                 continue;
             }
             let word = leading_word(&line.text[at..]);
-            if has(ATTRIBUTES, word) {
+            if is_among(word, ATTRIBUTES) {
                 let end = at + word.len();
                 let end = end + arguments(&line.text[end..]).map_or(0, str::len);
                 self.blank(line.start + at..line.start + end);
@@ -155,12 +265,12 @@ impl Plain<'_> {
 fn opens_function(code: &str) -> bool {
     code.starts_with(is_word_char)
         && code.ends_with(") {")
-        && !has("struct enum union", leading_word(code))
+        && !is_among(leading_word(code), "struct enum union")
 }
 
 /// If `code` starts with a macro that stands for a function's head: the function's name, and where
 /// the macro's arguments end.
-pub(super) fn function_macro(code: &str) -> Option<(&str, usize)> {
+fn function_macro(code: &str) -> Option<(&str, usize)> {
     let word = leading_word(code);
     if !is_macro(word) {
         return None;
@@ -180,28 +290,9 @@ pub(super) fn function_macro(code: &str) -> Option<(&str, usize)> {
     Some((name, end))
 }
 
-/// The brackets that `code` starts with, and what is between them.
-pub(super) fn arguments(code: &str) -> Option<&str> {
-    let mut depth = 0_usize;
-    for (at, byte) in code.bytes().enumerate().take(MAX_ARGUMENT_BYTES) {
-        match byte {
-            b'(' => depth += 1,
-            _ if depth == 0 => return None,
-            b')' if depth == 1 => return Some(&code[..=at]),
-            b')' => depth -= 1,
-            _ => {}
-        }
-    }
-    None
-}
-
-pub(super) fn is_macro(word: &str) -> bool {
-    word.len() >= 3 && word.bytes().all(|it| matches!(it, b'A'..=b'Z' | b'0'..=b'9' | b'_'))
-}
-
 /// A macro that has a line to itself, such as `__BEGIN_DECLS`. A return type can too.
 fn is_marker(code: &str) -> bool {
-    is_macro(code) && code.contains('_') && code.split('_').any(|it| has("BEGIN END Q", it))
+    is_macro(code) && code.contains('_') && code.split('_').any(|it| is_among(it, "BEGIN END Q"))
 }
 
 struct CLine<'a> {

@@ -4,7 +4,21 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::language::has;
+use super::javascript::TYPESCRIPT;
+use super::syntax::Syntax;
+use crate::base::words::is_among;
+
+pub(super) const COMPONENT: Syntax = Syntax {
+    name: "Vue or Svelte",
+    extensions: "vue svelte",
+    interpreters: "",
+    grammar,
+    code: scripts,
+    ..TYPESCRIPT
+};
+
+pub(super) const ASTRO: Syntax =
+    Syntax { name: "Astro", extensions: "astro", interpreters: "", code: astro, ..TYPESCRIPT };
 
 const FENCE: &str = "---";
 /// What the `type` of a script may end in. Any other type marks data or a template.
@@ -17,22 +31,22 @@ struct Script<'a> {
 }
 
 /// The code of a Vue or Svelte file.
-pub(super) fn scripts(text: &str) -> Cow<'_, str> {
+fn scripts(text: &str) -> Cow<'_, str> {
     only(text, script_elements(text, 0).into_iter().map(|script| script.code))
 }
 
 /// The code of an Astro file: its front matter, and its scripts.
-pub(super) fn astro(text: &str) -> Cow<'_, str> {
+fn astro(text: &str) -> Cow<'_, str> {
     let front = front_matter(text).unwrap_or(0..0);
     let scripts = script_elements(text, front.end).into_iter().map(|script| script.code);
     only(text, [front].into_iter().chain(scripts))
 }
 
 /// The one grammar that reads all the scripts of a Vue or Svelte file.
-pub(super) fn grammar(text: &str) -> tree_sitter::Language {
+fn grammar(text: &str) -> tree_sitter::Language {
     let scripts = script_elements(text, 0);
     let mut languages = scripts.iter().filter_map(|script| attribute(script.attributes, "lang"));
-    if languages.any(|language| has("tsx jsx", language)) {
+    if languages.any(|language| is_among(language, "tsx jsx")) {
         tree_sitter_typescript::LANGUAGE_TSX.into()
     } else {
         tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into()
@@ -79,7 +93,7 @@ fn script_elements(text: &str, mut at: usize) -> Vec<Script<'_>> {
             let code = at..end_of(at, "</script");
             at = code.end;
             let subtype = attribute(attributes, "type").and_then(|it| it.rsplit('/').next());
-            if subtype.is_none_or(|subtype| has(CODE_TYPES, subtype)) {
+            if subtype.is_none_or(|subtype| is_among(subtype, CODE_TYPES)) {
                 scripts.push(Script { attributes, code });
             }
         }

@@ -1,19 +1,72 @@
-//! The items inside a call of a Rust macro, such as `cfg_if!` or `bitflags!`. The grammar gives
-//! only tokens there, and each macro bends the syntax its own way, so an item is known by its
-//! keyword and ends at a `;` or with its braces.
+//! Rust.
 
 use tree_sitter::Node;
 
-use super::language::has;
-use super::{Definition, Kind, node};
+use super::definition::Kind::{Field, Function, Group, Type, Value, Variant};
+use super::definition::{Definition, Kind};
+use super::node;
+use super::syntax::{PLAIN, Rule, Syntax};
 use crate::base::lines::Lines;
+use crate::base::words::is_among;
+use crate::code::dialect::{Dialect, Quote, Visibility};
+
+pub(super) const RUST: Syntax = Syntax {
+    name: "Rust",
+    extensions: "rs",
+    interpreters: "rust-script cargo",
+    dialect: &Dialect::RUST,
+    grammar: |_| tree_sitter_rust::LANGUAGE.into(),
+    rules: &[
+        Rule::new(Function, "function_item function_signature_item"),
+        Rule::new(Type, "struct_item enum_item union_item trait_item mod_item"),
+        Rule::new(Type, "type_item associated_type macro_definition"),
+        Rule::new(Type, "impl_item").found_by(implementing_type).owned_by("trait"),
+        Rule::new(Value, "const_item static_item").even_in_functions(),
+        Rule::new(Variant, "enum_variant"),
+        Rule::new(Field, "field_declaration"),
+        Rule::new(Group, "foreign_mod_item").named("extern_modifier"),
+    ],
+    attributes: "attribute_item",
+    closures: "closure_expression",
+    macro_calls: "macro_invocation",
+    macro_items,
+    keywords: "fn struct enum union trait mod type macro_rules impl for const static",
+    inner_comments: &["//!", "/*!"],
+    ..PLAIN
+};
+
+impl Dialect {
+    pub const RUST: Self = Self {
+        name: "Rust",
+        quotes: &[
+            Quote::raw("r##\"", "\"##"),
+            Quote::raw("r#\"", "\"#"),
+            Quote::raw("r\"", "\""),
+            Quote::block("\""),
+        ],
+        visibility: Visibility::File,
+        has_implicit_self: false,
+        ..Self::C
+    };
+}
+
+/// The `Stack` of `impl Show for &mut Stack<T>`.
+fn implementing_type<'t>(block: Node<'t>, _: &str) -> Vec<Node<'t>> {
+    let inwards = std::iter::successors(block.child_by_field_name("type"), |outer| {
+        let is_wrapper = is_among(outer.kind(), "reference_type pointer_type generic_type");
+        outer.child_by_field_name("type").filter(|_| is_wrapper)
+    });
+    Vec::from_iter(inwards.take(node::MAX_DESCENT).last())
+}
 
 /// Braces nested deeper are not looked into, which bounds the recursion.
 const MAX_DEPTH: usize = 12;
 const QUALIFIERS: &str = "pub unsafe async extern default # !";
 
-/// Adds the call and its items to `found`, if it has any items.
-pub(super) fn add(call: Node, text: &str, parent: Option<usize>, found: &mut Vec<Definition>) {
+/// Adds a call such as `cfg_if!` or `bitflags!` and its items to `found`, if it has any. The grammar
+/// gives only tokens there, and each macro bends the syntax its own way, so an item is known by its
+/// keyword and ends at a `;` or with its braces.
+fn macro_items(call: Node, text: &str, parent: Option<usize>, found: &mut Vec<Definition>) {
     let tokens = Vec::from_iter(call.children(&mut call.walk()));
     Items { text, found }.add_item(&tokens, parent, 0);
 }
@@ -43,8 +96,8 @@ impl<'a> Items<'a> {
                 continue;
             }
             item.push(token);
-            has_value |= has("const static type", self.spelling(token));
-            has_value &= !has("fn impl struct enum trait", self.spelling(token));
+            has_value |= is_among(self.spelling(token), "const static type");
+            has_value &= !is_among(self.spelling(token), "fn impl struct enum trait");
             if self.spelling(token) == ";" || (self.is_braces(token) && !has_value) {
                 self.add_item(&std::mem::take(&mut item), Some(parent), depth);
                 (previous_line, has_value) = (node::lines(token).last, false);
@@ -92,14 +145,15 @@ impl<'a> Items<'a> {
 
     /// Brackets before the keyword belong to an attribute or to `pub`.
     fn is_qualifier(&self, token: Node) -> bool {
-        has(QUALIFIERS, self.spelling(token))
+        is_among(self.spelling(token), QUALIFIERS)
             || token.kind() == "string_literal"
             || (token.kind() == "token_tree" && !self.is_braces(token))
     }
 
     fn kind_and_name<'t>(&self, head: &[Node<'t>]) -> Option<(Kind, Node<'t>)> {
         let mut rest = head[1..].iter().copied().filter(|&token| {
-            !has(QUALIFIERS, self.spelling(token)) && !has("mut ref", self.spelling(token))
+            !is_among(self.spelling(token), QUALIFIERS)
+                && !is_among(self.spelling(token), "mut ref")
         });
         let (kind, name) = match (self.spelling(head[0]), rest.next()?) {
             ("const", next) if self.spelling(next) == "fn" => (Kind::Function, rest.next()?),

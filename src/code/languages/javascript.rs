@@ -1,0 +1,139 @@
+//! JavaScript and TypeScript, with JSX and TSX.
+
+use tree_sitter::Node;
+
+use super::definition::Kind::{Closure, Field, Function, Type, Value, Variant};
+use super::node;
+use super::syntax::Condition::{Holds, Passes, Says};
+use super::syntax::{PLAIN, Rule, Style, Syntax};
+use crate::base::words::is_among;
+use crate::code::dialect::{Dialect, Quote, Visibility};
+
+const CLOSURES: &str = "arrow_function function_expression generator_function";
+
+pub(super) const TYPESCRIPT: Syntax = Syntax {
+    name: "TypeScript",
+    extensions: "ts mts cts",
+    interpreters: "deno bun ts-node tsx",
+    style: Style::Signatures,
+    dialect: &Dialect::SCRIPT,
+    grammar: |_| tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
+    rules: &[
+        Rule::new(Function, "function_declaration generator_function_declaration"),
+        Rule::new(Function, "function_signature method_signature abstract_method_signature"),
+        Rule::new(Function, "method_definition"),
+        Rule::new(Type, "class_declaration abstract_class_declaration class enum_declaration"),
+        Rule::new(Type, "interface_declaration type_alias_declaration internal_module module"),
+        Rule::new(Closure, "function_expression generator_function"),
+        Rule::new(Closure, "variable_declarator").when(Holds(CLOSURES)),
+        Rule::new(Closure, "public_field_definition").when(Holds(CLOSURES)),
+        Rule::new(Closure, "field_definition").named("property").when(Holds(CLOSURES)),
+        Rule::new(Closure, "pair").named("key").when(Holds(CLOSURES)),
+        Rule::new(Closure, "assignment_expression").named("left").when(Holds(CLOSURES)),
+        Rule::new(Closure, "export_statement").named("default").when(Holds(CLOSURES)),
+        Rule::new(Type, "export_statement").named("default").when(Holds("class object")),
+        Rule::new(Type, "assignment_expression").named("left").when(Holds("class")),
+        Rule::new(Value, "assignment_expression").named("left").when(Says("exports prototype")),
+        Rule::new(Value, "variable_declarator").found_by(variable),
+        Rule::new(Value, "public_field_definition").when(Says("static")),
+        Rule::new(Value, "field_definition").named("property").when(Says("static")),
+        Rule::new(Closure, "public_field_definition").when(Passes(wraps_closure)),
+        Rule::new(Closure, "field_definition").named("property").when(Passes(wraps_closure)),
+        Rule::new(Value, "variable_declarator")
+            .within(&["lexical_declaration variable_declaration", "export_statement"])
+            .found_by(bound_names),
+        Rule::new(Variant, "enum_assignment"),
+        Rule::new(Variant, "property_identifier string").named("").within(&["enum_body"]),
+        Rule::new(Field, "variable_declarator").found_by(bound_names),
+        Rule::new(Field, "public_field_definition property_signature"),
+        Rule::new(Field, "field_definition").named("property"),
+    ],
+    attributes: "decorator",
+    wrappers: "export_statement",
+    closures: CLOSURES,
+    blocks: "for_statement for_in_statement class_static_block",
+    keywords: "function class interface type enum namespace module export",
+    module_wrappers: "parenthesized_expression",
+    ..PLAIN
+};
+
+pub(super) const JAVASCRIPT: Syntax = Syntax {
+    name: "JavaScript",
+    extensions: "js jsx mjs cjs",
+    interpreters: "node nodejs",
+    grammar: |_| tree_sitter_javascript::LANGUAGE.into(),
+    generated_endings: ".min.js .min.mjs -min.js .bundle.js",
+    ..TYPESCRIPT
+};
+
+pub(super) const TSX: Syntax = Syntax {
+    name: "TSX",
+    extensions: "tsx",
+    interpreters: "",
+    grammar: |_| tree_sitter_typescript::LANGUAGE_TSX.into(),
+    ..TYPESCRIPT
+};
+
+impl Dialect {
+    pub const SCRIPT: Self = Self {
+        name: "JavaScript",
+        quotes: &[Quote::block("`").with("${"), Quote::line("\""), Quote::line("'")],
+        name_signs: b"$",
+        visibility: Visibility::File,
+        has_implicit_self: false,
+        has_properties: true,
+        ..Self::C
+    };
+}
+
+/// The plain name of a variable that is not an import.
+fn variable<'t>(declarator: Node<'t>, text: &str) -> Vec<Node<'t>> {
+    let name = declarator.child_by_field_name("name");
+    Vec::from_iter(name.filter(|it| it.kind() == "identifier" && !is_import(declarator, text)))
+}
+
+/// The names that a pattern binds, unless it is an import.
+fn bound_names<'t>(declarator: Node<'t>, text: &str) -> Vec<Node<'t>> {
+    let mut found = Vec::new();
+    if let Some(pattern) = declarator.child_by_field_name("name")
+        && pattern.kind().ends_with("_pattern")
+        && !is_import(declarator, text)
+    {
+        add_bound_names(pattern, 0, &mut found);
+    }
+    found
+}
+
+/// Adds the `a`, `c` and `d` of `{ a = 1, b: [c], ...d }`.
+fn add_bound_names<'t>(pattern: Node<'t>, depth: usize, found: &mut Vec<Node<'t>>) {
+    let inner = match pattern.kind() {
+        "identifier" | "shorthand_property_identifier_pattern" => return found.push(pattern),
+        _ if depth == node::MAX_DESCENT => return,
+        "pair_pattern" => node::follow(pattern, "value"),
+        "assignment_pattern" | "object_assignment_pattern" => node::follow(pattern, "left"),
+        _ => pattern.named_children(&mut pattern.walk()).collect(),
+    };
+    for pattern in inner {
+        add_bound_names(pattern, depth + 1, found);
+    }
+}
+
+/// Whether a field's value is a call that is given a closure, directly or through calls as its
+/// first argument.
+fn wraps_closure(field: Node, _: &str) -> bool {
+    let Some(mut call) = field.child_by_field_name("value") else { return false };
+    for _ in 0..node::MAX_DESCENT {
+        let Some(list) = call.child_by_field_name("arguments") else { break };
+        if list.named_children(&mut list.walk()).any(|it| is_among(it.kind(), CLOSURES)) {
+            return true;
+        }
+        let Some(first) = list.named_child(0) else { break };
+        call = first;
+    }
+    false
+}
+
+fn is_import(node: Node, text: &str) -> bool {
+    let value = node.child_by_field_name("value");
+    value.is_some_and(|value| node::spelling(value, text).starts_with("require("))
+}

@@ -1,0 +1,39 @@
+//! Swift.
+
+use super::definition::Kind::{Function, Type, Value, Variant};
+use super::syntax::{PLAIN, Rule, Syntax};
+use crate::code::dialect::{Dialect, Quote};
+
+pub(super) const SWIFT: Syntax = Syntax {
+    name: "Swift",
+    extensions: "swift",
+    interpreters: "swift",
+    dialect: &Dialect::SWIFT,
+    grammar: |_| tree_sitter_swift::LANGUAGE.into(),
+    rules: &[
+        Rule::new(Function, "function_declaration protocol_function_declaration init_declaration"),
+        Rule::new(Function, "deinit_declaration").named("deinit"),
+        Rule::new(Function, "subscript_declaration").named("subscript"),
+        Rule::new(Function, "macro_declaration").named("simple_identifier"),
+        Rule::new(Type, "class_declaration protocol_declaration"),
+        Rule::new(Type, "typealias_declaration associatedtype_declaration"),
+        Rule::new(Value, "property_declaration protocol_property_declaration")
+            .named("name/simple_identifier"),
+        Rule::new(Variant, "enum_entry").named("simple_identifier*"),
+    ],
+    attributes: "attribute",
+    closures: "lambda_literal",
+    blocks: "computed_property willset_didset_block",
+    keywords: "func class struct enum actor extension protocol typealias associatedtype let var",
+    bodies: "function_body class_body enum_class_body computed_property",
+    ..PLAIN
+};
+
+impl Dialect {
+    pub const SWIFT: Self = Self {
+        name: "Swift",
+        has_properties: true,
+        quotes: &[Quote::block(Quote::TRIPLE).with("\\("), Quote::line("\"").with("\\(")],
+        ..Self::C
+    };
+}
