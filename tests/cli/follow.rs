@@ -96,6 +96,36 @@ fn a_container_s_file_is_the_project_s_and_a_library_s_is_not() {
 }
 
 #[test]
+fn a_tie_goes_to_the_folder_that_is_named_nearby() {
+    let names = "src/a.ts apps/b/src/a.ts apps/b/src/c.ts ui/src/c.ts a_test.go users/a_test.go \
+        orders/a_test.go lib/Makefile";
+    let project = Project::of(&Vec::from_iter(names.split(' ')));
+    let go = "    a_test.go:1: x\nFAIL\nFAIL\texample.com/shop/users\t0.1s\n";
+    for (text, expected) in [
+        ("src/c.ts(1,1): error", ""),
+        ("apps/b build: src/a.ts(1,1): error", "apps/b/src/a.ts"),
+        ("@shop/ui:build: src/c.ts(1,1): error", "ui/src/c.ts"),
+        ("make: Entering directory '/ci/apps/b'\ncc\nsrc/c.ts:1: error", "apps/b/src/c.ts"),
+        ("at f (/ci/shop/src/a.ts:1:1)", "src/a.ts"),
+        ("/ci/lib/Makefile:1: warning", "lib/Makefile"),
+        (&(go.to_owned() + &go.replace("users", "orders")), "users/a_test.go orders/a_test.go"),
+        (&go.replace("/users", ""), "a_test.go"),
+    ] {
+        assert_eq!(project.run(text, &FOLLOW).files().join(" "), expected, "{text}");
+    }
+}
+
+#[test]
+fn an_excluded_file_that_wins_brings_no_namesake() {
+    let project =
+        Project::of(&["private/util/a.py", "shop/util/a.py", "shop/b.py", "old/shop/b.py"]);
+    let text = "/ci/private/util/a.py:1\n/ci/old/shop/b.py:1\n";
+    let run =
+        project.audit(text, &["--exclude=private", "--exclude=old/*/*", FOLLOW[0], FOLLOW[1]]);
+    assert_eq!(run.table("sources", &["reason"])[1..], ["excluded", "excluded"]);
+}
+
+#[test]
 fn a_hunk_is_found_where_it_has_moved_and_never_guessed() {
     let mut project = shop();
     project.cd("shop");

@@ -8,7 +8,7 @@ use crate::project::{NONE, Project};
 const FOLLOW: [&str; 2] = ["--follow", "review"];
 const NOTE: &str = " note=\"has changed since the diff\">";
 
-fn git(project: &Project, arguments: &str) -> String {
+pub fn git(project: &Project, arguments: &str) -> String {
     let run = project.shell(&format!("git -c user.name=a -c user.email=a@example.com {arguments}"));
     assert_eq!(run.code, 0, "{}", run.err);
     run.out
@@ -47,6 +47,22 @@ fn a_later_edit_is_told_of_and_other_line_ends_are_no_edit() {
                 assert_eq!((run.files().len(), run.out.matches(NOTE).count()), (1, warnings.len()));
             }
         }
+    }
+}
+
+#[test]
+fn a_file_that_git_converts_has_not_changed() {
+    let project = staged("sha1", "cart.py", CART, CART);
+    git(&project, "config filter.id.clean \"sed 's/: 0 //'\"");
+    for attribute in ["ident", "filter=id"] {
+        project.write(".gitattributes", format!("*.py {attribute}\n"));
+        let edited = CART.replace("return 1", "return 7").replacen('\n', " # $Id: 0 $\n", 1);
+        project.write("cart.py", edited.replace(" # $Id: 0 $", " # $Id$"));
+        git(&project, "add cart.py");
+        project.write("cart.py", edited.replace("return 7", "return 8"));
+        let run = project.audit(git(&project, "diff cart.py"), &FOLLOW);
+        assert_eq!(run.rows(), ["stdin injected", "cart.py injected"], "{attribute}");
+        assert_eq!(run.warnings(), NONE, "{attribute}");
     }
 }
 

@@ -1,5 +1,7 @@
-//! What `.gitattributes` files say a file is, by the attributes of GitHub's Linguist.
+//! What `.gitattributes` files say of a file: what it is, by the attributes of GitHub's Linguist,
+//! and whether git converts it.
 
+use std::array;
 use std::path::Path;
 
 use super::patterns::Patterns;
@@ -9,37 +11,54 @@ use crate::access::jail::JailedPath;
 use crate::rank::Mark;
 
 /// Of several that a file has, the first counts.
-const ATTRIBUTES: [(&str, Mark); 3] = [
+const MARKS: [(&str, Mark); 3] = [
     ("linguist-generated", Mark::Generated),
     ("linguist-vendored", Mark::Vendored),
     ("linguist-documentation", Mark::Documentation),
 ];
 
-/// For each of [`ATTRIBUTES`], the patterns that set it. One that unsets it is a negation.
-pub(super) type AttributeRules = [Stack; 3];
+/// Under these, a blob differs from its file in more than line ends.
+const CONVERSIONS: [&str; 3] = ["filter", "ident", "working-tree-encoding"];
+
+/// For each attribute, the patterns that set it. One that unsets it is a negation.
+#[derive(Clone, Default)]
+pub(super) struct AttributeRules {
+    marks: [Stack; MARKS.len()],
+    conversions: [Stack; CONVERSIONS.len()],
+}
 
 impl Filter<'_> {
-    /// Only files inside the jail count. Each is read once, when a `file` below it is asked about.
     pub fn mark(&self, file: &JailedPath) -> Option<Mark> {
-        let path = file.path();
+        let rules = self.attribute_rules(file.path())?;
+        let index = rules.marks.iter().position(|stack| stack.matches(file.path(), false))?;
+        Some(MARKS[index].1)
+    }
+
+    pub fn is_converted_by_git(&self, file: &JailedPath) -> bool {
+        let rules = self.attribute_rules(file.path()).unwrap_or_default();
+        rules.conversions.iter().any(|stack| stack.matches(file.path(), false))
+    }
+
+    /// Only files inside the jail count. Each is read once, when a `path` below it is asked about.
+    fn attribute_rules(&self, path: &Path) -> Option<AttributeRules> {
         let (top, directory) = (self.jail.holder(path)?, path.parent()?);
-        let rules = self.known_attributes.get(top, directory, |above, level| {
+        Some(self.known_attributes.get(top, directory, |above, level| {
             let above = above.unwrap_or_default();
             match self.jail.read_rule_file(level, ".gitattributes") {
                 Ok(Some(bytes)) => with_file(&above, level, &syntax::decoded(&bytes)),
-                // They only order files, so nothing leaks without them.
+                // Nothing leaks without them.
                 Ok(None) | Err(_) => above,
             }
-        });
-        let index = rules.iter().position(|stack| stack.matches(path, false))?;
-        Some(ATTRIBUTES[index].1)
+        }))
     }
 }
 
 fn with_file(above: &AttributeRules, directory: &Path, bytes: &[u8]) -> AttributeRules {
-    std::array::from_fn(|index| {
-        above[index].with(directory, patterns_for(ATTRIBUTES[index].0, bytes), false)
-    })
+    let with = |stack: &Stack, name| stack.with(directory, patterns_for(name, bytes), false);
+    AttributeRules {
+        marks: array::from_fn(|index| with(&above.marks[index], MARKS[index].0)),
+        conversions: array::from_fn(|index| with(&above.conversions[index], CONVERSIONS[index])),
+    }
 }
 
 fn patterns_for(attribute: &str, bytes: &[u8]) -> Patterns {

@@ -1,52 +1,79 @@
 //! A path from elsewhere is one that another machine, a container or an installed library gives.
-//! It may or may not be that of a copy of one of the project's files.
+//! It means the project's file with which it shares the longest ending, in whole segments.
 
-/// Where images usually put the project.
-const CONTAINER_DIRECTORIES: [&str; 5] = ["/app", "/src", "/code", "/workspace", "/usr/src/app"];
-/// Where packages are installed, the project itself perhaps among them.
-const PACKAGE_DIRECTORIES: [&str; 8] = [
-    "/site-packages/",
-    "/dist-packages/",
-    "/node_modules/",
-    "/.cargo/",
-    "/cargo/registry/",
-    "/pkg/mod/",
-    "/gems/",
-    "/vendor/",
-];
-/// What the paths of standard libraries hold.
-const STANDARD_LIBRARIES: [&str; 9] = [
-    "/lib/python2",
-    "/lib/python3",
-    "/lib64/python3",
-    "/lib/ruby/",
-    "/rustc/",
-    "/rustlib/",
-    "/usr/include/",
-    "/usr/local/go/",
-    "/usr/lib/go",
-];
+/// Files by their paths from the root, sorted so that those with one ending stand together.
+pub struct Endings<T>(Vec<(String, T)>);
 
-/// Whether `path` may be that of a copy of the project's file `own`, which starts at the root.
-pub fn is_copy_of(path: &str, own: &str) -> bool {
-    let rooted = format!("/{path}");
-    let packaged = PACKAGE_DIRECTORIES.iter().filter_map(|it| Some(rooted.rsplit_once(it)?.1));
-    // Every library has a `core/exceptions.py`, so the package's name must match as well.
-    if let Some(in_package) = packaged.min_by_key(|rest| rest.len()) {
-        return ends_with_segments(own, in_package);
-    }
-    if STANDARD_LIBRARIES.iter().any(|library| path.contains(library)) {
-        return false;
-    }
-    if own.contains('/') {
-        return ends_with_segments(path, own);
-    }
-    let directory = path.strip_suffix(own).and_then(|rest| rest.strip_suffix('/'));
-    directory.is_some_and(|directory| CONTAINER_DIRECTORIES.contains(&directory))
+/// The files that share the longest ending with a path. More than one is a tie.
+pub struct Rivals<'a, T> {
+    pub files: &'a [(String, T)],
+    /// Whether the ending is all of the first file's path.
+    pub is_first_whole: bool,
 }
 
-pub fn ends_with_segments(path: &str, end: &str) -> bool {
-    path.strip_suffix(end).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
+impl<T> Endings<T> {
+    pub fn new(files: impl Iterator<Item = (impl AsRef<str>, T)>) -> Self {
+        let key = |path: &str| String::from_iter(path.rsplit('/').flat_map(|it| [it, "/"]));
+        let mut files = Vec::from_iter(files.map(|(path, file)| (key(path.as_ref()), file)));
+        files.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
+        Self(files)
+    }
+
+    /// The ending is two segments or more, or all of `path`, or, if that is absolute, all of the file's.
+    pub fn longest(&self, path: &str) -> Rivals<'_, T> {
+        let segments = Vec::from_iter(path.split('/').filter(|it| !matches!(*it, "" | ".")));
+        let (mut files, mut key, mut shared) = (&self.0[..], String::new(), 0);
+        let mut is_first_whole = false;
+        for segment in segments.iter().rev() {
+            key.extend([segment, "/"]);
+            let from = &files[files.partition_point(|(own, _)| *own < key)..];
+            let alike = &from[..from.partition_point(|(own, _)| own.starts_with(&key))];
+            let Some((first, _)) = alike.first() else { break };
+            (files, shared, is_first_whole) = (alike, shared + 1, *first == key);
+        }
+        // Every library has a `core/exceptions.py`, so all that follows its directory must match.
+        let library = (1..segments.len()).rfind(|&end| is_library(&segments[..end]));
+        if shared == 0 || library.is_some_and(|end| shared < segments.len() - end) {
+            files = &[];
+        } else if shared == 1 && segments.len() > 1 {
+            files = &files[..usize::from(is_first_whole && is_absolute(path))];
+        }
+        Rivals { files, is_first_whole }
+    }
+}
+
+fn is_absolute(path: &str) -> bool {
+    matches!(path.as_bytes(), [b'/', ..] | [b'~', b'/', ..] | [_, b':', b'/', ..])
+}
+
+/// Whether libraries are installed in the directory that has these segments.
+pub fn is_library(directory: &[&str]) -> bool {
+    match directory {
+        [.., "site-packages" | "dist-packages" | "node_modules" | "gems" | "vendor"]
+        | [.., ".cargo" | "rustc" | "rustlib"]
+        | [.., "cargo", "registry"]
+        | [.., "pkg", "mod"]
+        | [.., "lib", "ruby"]
+        | [.., "usr", "lib" | "lib64" | "include"]
+        | [.., "usr", "local", "lib" | "include"] => true,
+        [.., "lib" | "lib64", name] if is_release_of("python", name) => true,
+        [above @ .., "Lib"] => above.iter().any(|name| is_release_of("python", name)),
+        // Go's own, but not the workspace `/go/src` or `~/go/src`, which holds projects.
+        ["go", "src"] | ["home" | "Users", _, "go", "src"] | ["root", "go", "src"] => false,
+        [.., name, "src"] => is_release_of("go", name) || is_go_with_version(directory),
+        _ => false,
+    }
+}
+
+/// Homebrew and GitHub's runners keep Go in `go/1.22.0/libexec` and `go/1.22.0/x64`.
+fn is_go_with_version(directory: &[&str]) -> bool {
+    matches!(directory, [.., "go", version, _, "src"] if version.starts_with(char::is_numeric))
+}
+
+/// Whether `name` is that of `language`, alone or with a version: `Go`, `go-1.22`, `python3.12`.
+fn is_release_of(language: &str, name: &str) -> bool {
+    let end = name.find(|c: char| c.is_ascii_digit()).unwrap_or(name.len());
+    name[..end].trim_end_matches('-').eq_ignore_ascii_case(language)
 }
 
 #[cfg(test)]
@@ -54,32 +81,36 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_checkout_a_container_and_an_installed_copy_are_the_project() {
-        for (path, own) in [
-            ("/home/ci/builds/shop/core/errors.py", "core/errors.py"),
-            ("/app/app.py", "app.py"),
-            ("/usr/src/app/index.js", "index.js"),
-            ("/venv/lib/python3.12/site-packages/shop/cart.py", "src/shop/cart.py"),
+    fn the_longest_ending_wins() {
+        let own = "app.py core/errors.py src/lib.rs backend/app/orders.py src/shop/cart.py \
+            src/index.ts packages/a/src/index.ts packages/b/src/index.ts packages/ui/index.js \
+            vendor/acme/Rate.php http/server.go";
+        let endings = Endings::new(own.split(' ').map(|path| (path, path)));
+        for (path, expected) in [
+            ("/home/ci/shop/packages/a/src/index.ts", "packages/a/src/index.ts"),
+            ("index.ts", "src/index.ts packages/a/src/index.ts packages/b/src/index.ts"),
+            ("/app/app/orders.py", "backend/app/orders.py"),
+            ("../../app//orders.py", "backend/app/orders.py"),
+            ("/app/myapp/orders.py", ""),
+            ("orders.py", "backend/app/orders.py"),
+            ("/builds/acme/app.py", "app.py"),
+            ("D:/a/app.py", "app.py"),
+            ("flask/app.py", ""),
+            ("/app/myapp.py", ""),
+            ("/v/lib/python3.12/site-packages/shop/cart.py", "src/shop/cart.py"),
             ("/app/node_modules/a/node_modules/ui/index.js", "packages/ui/index.js"),
-            ("/build/vendor/acme/tax/Rate.php", "vendor/acme/tax/Rate.php"),
+            ("/build/vendor/acme/Rate.php", "vendor/acme/Rate.php"),
+            ("/go/src/shop/http/server.go", "http/server.go"),
+            ("C:/v/Lib/site-packages/django/core/errors.py", ""),
+            ("C:/Python312/Lib/wsgiref/app.py", ""),
+            ("/usr/lib/python3.12/cart.py", ""),
+            ("/usr/local/cargo/registry/src/index/serde-1/src/lib.rs", ""),
+            ("/usr/local/go/src/net/http/server.go", ""),
+            ("/opt/hostedtoolcache/go/1.22.0/x64/src/net/http/server.go", ""),
+            ("", ""),
         ] {
-            assert!(is_copy_of(path, own), "{path}");
-        }
-    }
-
-    #[test]
-    fn a_library_s_file_of_the_same_name_is_not() {
-        for (path, own) in [
-            ("/venv/lib/python3.12/site-packages/django/core/errors.py", "core/errors.py"),
-            ("C:/venv/Lib/site-packages/django/core/errors.py", "core/errors.py"),
-            ("node_modules/express/router/index.js", "router/index.js"),
-            ("/usr/lib/python3.12/http/client.py", "http/client.py"),
-            ("/usr/local/go/src/net/http/server.go", "http/server.go"),
-            ("/usr/local/cargo/registry/src/index/serde-1/src/lib.rs", "src/lib.rs"),
-            ("/opt/flask/app.py", "app.py"),
-            ("/app/myapp.py", "app.py"),
-        ] {
-            assert!(!is_copy_of(path, own), "{path}");
+            let found = Vec::from_iter(endings.longest(path).files.iter().map(|(_, it)| *it));
+            assert_eq!(found.join(" "), expected, "{path}");
         }
     }
 }

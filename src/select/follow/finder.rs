@@ -3,12 +3,22 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::elsewhere::{ends_with_segments, is_copy_of};
+use super::elsewhere::{Endings, Rivals, is_library};
+use crate::access::filter::SkipReason::{self, Excluded, Secret};
 use crate::access::filter::{Filter, Refusal, RuleError};
 use crate::access::jail::{EntryKind, Found, Jail, JailedPath, Lookup, OpenError};
-use crate::access::sweep::Sweep;
+use crate::access::sweep::{Entry, Obstacle, Sweep};
+use crate::base::file_name::file_name;
 use crate::base::label::Label;
 use crate::model::problem::Problem;
+
+/// The walk of excluded directories, which may hold any amount of data, stops here.
+const MAX_EXCLUDED_ENTRIES: usize = 100_000;
+
+/// A file of the project, or why it stays out.
+type ProjectFile = Result<JailedPath, SkipReason>;
+/// The arguments of [`Finder::find`].
+type Sought = (Vec<String>, Vec<String>, Search);
 
 /// A file, and the index of the base that its label starts from.
 #[derive(Clone)]
@@ -31,27 +41,28 @@ pub enum Search {
 pub struct Finder<'a> {
     jail: &'a Jail,
     filter: &'a Filter<'a>,
-    known: HashMap<(Vec<String>, Search), Result<Target, Problem>>,
-    /// The project's files by name, each with its path from the root. The tree is walked at most once.
-    by_name: Option<HashMap<String, Vec<(Label, JailedPath)>>>,
+    known: HashMap<Sought, Result<Target, Problem>>,
+    /// The tree is walked at most once.
+    endings: Option<Endings<ProjectFile>>,
 }
 
 impl<'a> Finder<'a> {
     pub fn new(jail: &'a Jail, filter: &'a Filter<'a>) -> Self {
-        Self { jail, filter, known: HashMap::new(), by_name: None }
+        Self { jail, filter, known: HashMap::new(), endings: None }
     }
 
-    /// `paths` are the ways to read one path, the likeliest first.
+    /// `paths` are the ways to read one path, the likeliest first. `nearby` breaks a tie.
     pub fn find(
         &mut self,
         paths: &[String],
+        nearby: &[String],
         search: Search,
     ) -> Result<Result<Target, Problem>, RuleError> {
-        let key = (paths.to_vec(), search);
+        let key = (paths.to_vec(), nearby.to_vec(), search);
         if let Some(known) = self.known.get(&key) {
             return Ok(known.clone());
         }
-        let found = self.search(paths, search)?;
+        let found = self.search(paths, nearby, search)?;
         self.known.insert(key, found.clone());
         Ok(found)
     }
@@ -59,6 +70,7 @@ impl<'a> Finder<'a> {
     fn search(
         &mut self,
         paths: &[String],
+        nearby: &[String],
         search: Search,
     ) -> Result<Result<Target, Problem>, RuleError> {
         let mut miss = Problem::Open(OpenError::OutsideRoot);
@@ -74,15 +86,8 @@ impl<'a> Finder<'a> {
                 }
             }
         }
-        for path in paths.iter().filter(|_| search != Search::Direct) {
-            match &self.by_ending(path)?[..] {
-                [] => {}
-                [only] if is_in_other_package(only, path, &paths[0]) => {}
-                [only] => return Ok(Ok(Target { place: only.clone(), base: self.root_base() })),
-                several => return Ok(Err(Problem::Unplaced { rivals: several.len() })),
-            }
-        }
-        Ok(Err(miss))
+        let found = if search == Search::Direct { None } else { self.by_ending(paths, nearby)? };
+        Ok(found.unwrap_or(Err(miss)))
     }
 
     fn bases(&self, path: &str, search: Search) -> Vec<usize> {
@@ -108,48 +113,81 @@ impl<'a> Finder<'a> {
         })
     }
 
-    /// The files whose paths `path` ends, or else those that it may be a copy of.
-    fn by_ending(&mut self, path: &str) -> Result<Vec<JailedPath>, RuleError> {
-        let path = path.trim_start_matches("./");
-        let by_name = match &mut self.by_name {
+    /// The file that shares the longest ending with one of `paths`, if any does.
+    fn by_ending(
+        &mut self,
+        paths: &[String],
+        nearby: &[String],
+    ) -> Result<Option<Result<Target, Problem>>, RuleError> {
+        let base = self.root_base();
+        let endings = match &mut self.endings {
             Some(known) => known,
-            unknown => unknown.insert(files_by_name(self.jail, self.filter)?),
+            unknown => unknown.insert(project_files(self.jail, self.filter)?),
         };
-        let (mut longer, mut shorter) = (Vec::new(), Vec::new());
-        for (own, place) in by_name.get(name_of(path)).into_iter().flatten() {
-            if ends_with_segments(own.as_str(), path) {
-                longer.push(place.clone());
-            } else if is_copy_of(path, own.as_str()) {
-                shorter.push(place.clone());
+        for path in paths {
+            let file = match break_tie(endings, path, nearby) {
+                [] => continue,
+                [(_, file)] => file.clone(),
+                tied => return Ok(Some(Err(Problem::Unplaced { rivals: tied.len() }))),
+            };
+            match file {
+                Ok(place) if is_in_other_package(&place, paths) => {}
+                Ok(place) => return Ok(Some(Ok(Target { place, base }))),
+                Err(reason) => return Ok(Some(Err(Problem::Filtered(Refusal::Skipped(reason))))),
             }
         }
-        Ok(if longer.is_empty() { shorter } else { longer })
+        Ok(None)
     }
 }
 
-/// Whether `found` has only the `bare` name of a Java frame's file, which is `packaged` in full.
+/// The files that `path` may mean. A tie goes to the one in a `nearby` folder, or else to the one
+/// whose whole path is the ending.
+fn break_tie<'e>(
+    endings: &'e Endings<ProjectFile>,
+    path: &str,
+    nearby: &[String],
+) -> &'e [(String, ProjectFile)] {
+    let Rivals { files, is_first_whole } = endings.longest(path);
+    if files.len() < 2 {
+        return files;
+    }
+    for folder in nearby {
+        if let only @ [_] = endings.longest(&format!("{folder}/{path}")).files {
+            return only;
+        }
+    }
+    if is_first_whole { &files[..1] } else { files }
+}
+
+/// Whether `paths` are a Java frame's, with its package and without, and `found` is in another.
 /// Under the `java` folder of Maven and Gradle, a file's folders are its package.
-fn is_in_other_package(found: &JailedPath, bare: &str, packaged: &str) -> bool {
+fn is_in_other_package(found: &JailedPath, paths: &[String]) -> bool {
+    let [packaged, bare] = paths else { return false };
     bare.ends_with(".java")
         && packaged.ends_with(&format!("/{bare}"))
+        && !found.path().ends_with(packaged)
         && found.path().ancestors().any(|it| it.ends_with("main/java") || it.ends_with("test/java"))
 }
 
-fn files_by_name(
-    jail: &Jail,
-    filter: &Filter<'_>,
-) -> Result<HashMap<String, Vec<(Label, JailedPath)>>, RuleError> {
-    let (start, mut by_name) = (jail.root(), HashMap::<_, Vec<_>>::new());
+/// Excluded and secret files take part, so that a path to one does not bring its namesake.
+fn project_files(jail: &Jail, filter: &Filter<'_>) -> Result<Endings<ProjectFile>, RuleError> {
+    let (start, mut files, mut excluded) = (jail.root(), Vec::new(), Vec::new());
     let sweep = Sweep { jail, filter, start, base: start.path(), glob: None };
-    for entry in sweep.run()?.into_iter().filter(|entry| entry.is_open(EntryKind::File)) {
-        by_name
-            .entry(name_of(entry.label.as_str()).to_owned())
-            .or_default()
-            .push((entry.label, entry.place));
+    for Entry { place, kind, label, obstacle } in sweep.run()? {
+        match (kind, obstacle) {
+            (EntryKind::File, None) => files.push((label, Ok(place))),
+            (EntryKind::File, Some(Obstacle::Filtered(why @ (Excluded | Secret)))) => {
+                files.push((label, Err(why)))
+            }
+            (EntryKind::Directory, Some(Obstacle::Filtered(Excluded))) => excluded.push(place),
+            _ => {}
+        }
     }
-    Ok(by_name)
-}
-
-fn name_of(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
+    let is_own = |directory: &JailedPath| !is_library(&[file_name(&directory.slashed())]);
+    let inside = excluded.iter().filter(|it| is_own(it));
+    let inside = inside.flat_map(|it| jail.walk(it, usize::MAX, |below| is_own(&below.place)));
+    for found in inside.take(MAX_EXCLUDED_ENTRIES).filter(|it| it.kind == EntryKind::File) {
+        files.push((Label::of_relative(start.path(), found.place.key()), Err(Excluded)));
+    }
+    Ok(Endings::new(files.iter().map(|(label, file)| (label.as_str(), file.clone()))))
 }

@@ -26,7 +26,7 @@ use crate::model::warning::{Warning, WarningKind};
 use crate::prompt::part::{Context, PartError};
 use crate::redact;
 use crate::tool_output::diff::{self, FileDiff, FileLines};
-use crate::tool_output::places::{self, At, Mention};
+use crate::tool_output::places::{self, At, Mention, Place};
 
 /// A file is read whole to find a diff's hunks in it.
 const MAX_COMPARED_BYTES: u64 = 64 << 20;
@@ -38,6 +38,7 @@ pub struct FollowOptions {
 
 pub struct Follower<'a> {
     jail: &'a Jail,
+    filter: &'a Filter<'a>,
     encoding: &'static encoding_rs::Encoding,
     options: FollowOptions,
     finder: Finder<'a>,
@@ -57,6 +58,7 @@ impl<'a> Follower<'a> {
         let (finder, encoding) = (Finder::new(jail, filter), select.encoding);
         Self {
             jail,
+            filter,
             encoding,
             options,
             finder,
@@ -71,27 +73,35 @@ impl<'a> Follower<'a> {
         let found = places::find(text);
         for mention in found.mentions {
             match mention {
-                Mention::Place(place) => {
-                    let search = if place.is_guess { Search::Direct } else { Search::Thorough };
-                    let Some(file) = self.file(&place.paths, search)? else { continue };
-                    match place.at {
-                        At::Line(line) => file.mentioned.push(line),
-                        At::Name(name) => file.names.push(name),
-                        At::Whole => file.is_whole = true,
-                    }
-                }
+                Mention::Place(place) => self.add_place(place)?,
                 // A deleted file has no new side, and a plain rename changes no line.
                 Mention::Diff(diff) if diff.new_paths.is_empty() || diff.hunks.is_empty() => {}
                 Mention::Diff(diff) => {
                     let search = self.search_for(&diff, text)?;
-                    if let Some(file) = self.file(&diff.new_paths, search)? {
-                        file.diffs.push(diff);
+                    match self.finder.find(&diff.new_paths, &[], search)? {
+                        Ok(target) => self.file(target).diffs.push(diff),
+                        Err(problem) => self.skipped.push(skip(&diff.new_paths[0], problem)),
                     }
                 }
             }
         }
         if found.is_cut_short {
             self.skipped.push(skip(name, Problem::TooManyPlaces));
+        }
+        Ok(())
+    }
+
+    fn add_place(&mut self, place: Place) -> Result<(), RuleError> {
+        let Place { paths, nearby, at, is_guess } = place;
+        // `lib/Makefile:3` is a guess for want of an extension, yet worth a search.
+        let is_pathlike = at != At::Whole && paths.iter().all(|path| path.contains('/'));
+        let search = if is_guess && !is_pathlike { Search::Direct } else { Search::Thorough };
+        match (self.finder.find(&paths, &nearby, search)?, at) {
+            (Ok(target), At::Line(line)) => self.file(target).mentioned.push(line),
+            (Ok(target), At::Name(name)) => self.file(target).names.push(name),
+            (Ok(target), At::Whole) => self.file(target).is_whole = true,
+            (Err(problem), _) if is_guess && !matches!(problem, Problem::Filtered(_)) => {}
+            (Err(problem), _) => self.skipped.extend(paths.first().map(|it| skip(it, problem))),
         }
         Ok(())
     }
@@ -107,8 +117,8 @@ impl<'a> Follower<'a> {
             [Search::Thorough, Search::FromRoot]
         };
         if let (Ok(first), Ok(second)) = (
-            self.finder.find(&diff.new_paths, likelier)?,
-            self.finder.find(&diff.new_paths, other)?,
+            self.finder.find(&diff.new_paths, &[], likelier)?,
+            self.finder.find(&diff.new_paths, &[], other)?,
         ) && first.place != second.place
         {
             let [first, second] = [first, second].map(|it| {
@@ -119,25 +129,12 @@ impl<'a> Follower<'a> {
         Ok(likelier)
     }
 
-    fn file(
-        &mut self,
-        paths: &[String],
-        search: Search,
-    ) -> Result<Option<&mut Pointed<'a>>, RuleError> {
-        let target = match self.finder.find(paths, search)? {
-            Ok(target) => target,
-            Err(problem) => {
-                if search != Search::Direct || matches!(problem, Problem::Filtered(_)) {
-                    self.skipped.extend(paths.first().map(|path| skip(path, problem)));
-                }
-                return Ok(None);
-            }
-        };
+    fn file(&mut self, target: Target) -> &mut Pointed<'a> {
         let index = *self.file_of_path.entry(target.place.key()).or_insert(self.files.len());
         if index == self.files.len() {
             self.files.push(Pointed::new(target));
         }
-        Ok(self.files.get_mut(index))
+        &mut self.files[index]
     }
 
     /// What to add to the `earlier` candidates. A file that is named as well stays a candidate,
@@ -187,7 +184,9 @@ impl<'a> Follower<'a> {
         let problem = |error| Problem::of_part(error, size, &PartAdvice::default());
         let mut bytes = Vec::with_capacity(size as usize);
         file.take(size).read_to_end(&mut bytes).map_err(|error| problem(error.into()))?;
-        let is_current = diff::end_in(diffs, &bytes);
+        // The id of a converted file's blob is not that of its bytes.
+        let is_converted = self.filter.is_converted_by_git(&target.place);
+        let is_current = if is_converted { None } else { diff::end_in(diffs, &bytes) };
         let text =
             decode::text(bytes, self.encoding).map_err(|it| problem(PartError::Binary(it)))?;
         let (present, mut lines, mut stale_hunks) = (FileLines::new(&text.text), Vec::new(), 0);

@@ -93,7 +93,7 @@ struct Suffix<'a> {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Form {
-    /// `f:10`, `f:10:5`, `f:[10,5]` and `f:line 10`.
+    /// `f:10`, `f:10:5`, `f:[10,5]`, `f: (10, 5)` and `f:line 10`.
     Colon,
     /// `f(10,5)` and `f(10):`.
     Parentheses,
@@ -182,6 +182,10 @@ fn after_colon(text: &str) -> Option<(u64, &str)> {
     if let Some(text) = text.strip_prefix('[') {
         let (line, rest) = split_number(text)?;
         return Some((line, after_column(rest, ',').strip_prefix(']')?));
+    }
+    if let Some(text) = text.strip_prefix(" (") {
+        let (line, rest) = split_number(text)?;
+        return Some((line, split_number(rest.strip_prefix(", ")?)?.1.strip_prefix(')')?));
     }
     let (line, rest) = split_number(text.strip_prefix("line ").unwrap_or(text))?;
     // A hash, or a number with its unit.

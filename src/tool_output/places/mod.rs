@@ -1,6 +1,7 @@
 //! A place is a spot in a file that some text points at: a compiler's error, a frame of a stack
 //! trace, a hit of a search. Whether the file exists is the caller's question.
 
+mod folders;
 mod forms;
 mod hits;
 mod listed;
@@ -14,6 +15,7 @@ use crate::base::colour;
 use crate::code::languages::Language;
 use crate::tool_output::diff::{self, FileDiff};
 use crate::tool_output::log_prefix;
+use folders::Folders;
 use hits::{SearchedFiles, UnderHeading};
 
 const MAX_MENTIONS: usize = 100_000;
@@ -25,8 +27,10 @@ const MAX_PATH_BYTES: usize = 1024;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Place {
     /// The ways to read the path, with slashes, in the order to try them. There is at least one.
-    /// More arise where a path may hold spaces, and from a Java frame's package.
+    /// More arise where a path may hold spaces, and from a package's name.
     pub paths: Vec<String>,
+    /// Folders that the text names near it, and that the path may start from, the likeliest first.
+    pub nearby: Vec<String>,
     pub at: At,
     /// It is worth a try, but is as likely no file at all (`Makefile:3`, `redis:6379`, a word
     /// alone on its line), so a miss is not worth reporting.
@@ -50,7 +54,7 @@ pub enum Mention<'a> {
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Found<'a> {
-    /// In order of first mention, with no place twice.
+    /// In order of first mention, with no place twice beside the same folders.
     pub mentions: Vec<Mention<'a>>,
     /// The text has more than the limit of 100,000, and the rest are left out.
     pub is_cut_short: bool,
@@ -99,8 +103,8 @@ impl<'a> Finder<'a> {
     fn read(&mut self, text: &str) {
         let text = colour::strip(text);
         let searched = SearchedFiles::of(&text);
-        let mut heading = None;
-        for line in text.lines().map(log_prefix::strip) {
+        let (mut heading, mut folders) = (None, Folders::of(&text));
+        for (number, line) in text.lines().map(log_prefix::strip).enumerate() {
             if self.found.is_cut_short {
                 return;
             }
@@ -116,10 +120,11 @@ impl<'a> Finder<'a> {
             let mut has_place = false;
             forms::each_place(line, |place| {
                 has_place = true;
-                self.add_place(place);
+                self.add_place(folders.around(place, number, line));
             });
             if !has_place {
                 heading = listed::place(line).map(|place| Heading { place, last_hit: None });
+                folders.pass(number, line);
             }
         }
         self.close(heading);

@@ -69,7 +69,7 @@ impl<'a> Written<'a> {
         if unspaced != self.word && unspaced.starts_with(|c: char| c.is_ascii_alphabetic()) {
             paths.push(normalised(unspaced));
         }
-        Some(Place { paths, at, is_guess: !self.is_plain() })
+        Some(Place { paths, nearby: Vec::new(), at, is_guess: !self.is_plain() })
     }
 
     /// `shop/Till.java`, for the frame `at shop.Till.open(Till.java:7)`.
@@ -171,7 +171,7 @@ fn root_length(path: &str) -> usize {
     path.len() - rest.len() + drive
 }
 
-fn is_rooted(path: &str) -> bool {
+pub fn is_rooted(path: &str) -> bool {
     root_length(path) > 0 || ["/", "./", "../", ".\\"].iter().any(|root| path.starts_with(root))
 }
 
@@ -196,10 +196,11 @@ fn start_before_spaces(lead: &str, may_be_all: bool) -> Option<usize> {
     None
 }
 
-fn normalised(written: &str) -> String {
+pub fn normalised(written: &str) -> String {
     let path = match written.strip_prefix("file:") {
         Some(url) => percent_decode_str(without_host(url)).decode_utf8_lossy().replace('\\', "/"),
-        None => written.replace('\\', "/"),
+        // JSON and Python's `repr` double each backslash.
+        None => written.replace(r"\\", "/").replace('\\', "/"),
     };
     // A URL has a slash before the drive.
     let from_drive = path.strip_prefix('/').filter(|rest| root_length(rest) > 0);

@@ -49,7 +49,8 @@ pub fn in_maven_summary(line: &str) -> Vec<Place> {
         };
         let outer = class.split('$').next().unwrap_or(class).replace('.', "/");
         let paths = ["java", "kt"].map(|ending| format!("{outer}.{ending}"));
-        places.push(Place { paths: paths.into(), at: At::Line(line), is_guess: false });
+        let (paths, at) = (paths.into(), At::Line(line));
+        places.push(Place { paths, nearby: Vec::new(), at, is_guess: false });
     }
     places
 }

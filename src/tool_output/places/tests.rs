@@ -7,7 +7,7 @@ use crate::seeded;
 fn found(text: &str) -> String {
     let describe = |mention: &Mention<'_>| match mention {
         Mention::Diff(file) => format!("diff {}", file.all_paths[0]),
-        Mention::Place(Place { paths, at, is_guess }) => {
+        Mention::Place(Place { paths, at, is_guess, .. }) => {
             let at = match at {
                 At::Line(line) => format!(":{line}"),
                 At::Name(name) => format!("::{name}"),
@@ -16,7 +16,10 @@ fn found(text: &str) -> String {
             format!("{}{at}{}", paths.join("|"), if *is_guess { "?" } else { "" })
         }
     };
-    find(text).mentions.iter().map(describe).collect::<Vec<_>>().join(", ")
+    let mut mentions = Vec::from_iter(find(text).mentions.iter().map(describe));
+    // A place may come again beside other folders.
+    mentions.dedup();
+    mentions.join(", ")
 }
 
 #[test]
@@ -94,6 +97,9 @@ fn each_way_to_write_a_place() {
         (r#"{"trace": "  File \"/p/a.py\", line 24, in f\n"}"#, "/p/a.py:24"),
         (r"   at Cart.Total() in C:\build\a.cs:line 24", "C:/build/a.cs:24"),
         ("at file:///C:/p/a%20b.js:24:9", "C:/p/a b.js:24"),
+        (r#"File "D:\\a\\b.py", line 24"#, "D:/a/b.py:24"),
+        ("e: /p/A.kt: (24, 9): Unresolved reference", "/p/A.kt:24"),
+        ("apps/ui build: src/a.ts(24,9): error", "apps/ui/src/a.ts|src/a.ts:24"),
         ("in shop/a.php on line 24", "shop/a.php:24"),
         ("run.sh: line 24: x: not found", "run.sh:24"),
         ("    a_test.go:24: got 1", "a_test.go:24"),
