@@ -21,6 +21,8 @@ Register-ArgumentCompleter -Native -CommandName 'refinject' -ScriptBlock {
 
     $completions = @(switch ($command) {
         'refinject' {
+            [CompletionResult]::new('-d', '-d', [CompletionResultType]::ParameterName, 'Add the uncommitted work, new files too; with REV, all since the branch left it')
+            [CompletionResult]::new('--diff', '--diff', [CompletionResultType]::ParameterName, 'Add the uncommitted work, new files too; with REV, all since the branch left it')
             [CompletionResult]::new('-f', '-f', [CompletionResultType]::ParameterName, 'The layout')
             [CompletionResult]::new('--format', '--format', [CompletionResultType]::ParameterName, 'The layout')
             [CompletionResult]::new('--model', '--model', [CompletionResultType]::ParameterName, 'Add a "model" field to the request body (json only)')

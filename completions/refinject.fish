@@ -1,3 +1,4 @@
+complete -c refinject -s d -l diff -d 'Add the uncommitted work, new files too; with REV, all since the branch left it' -r -f
 complete -c refinject -s f -l format -d 'The layout' -r -f -a "text\t'Tagged blocks, then the prompt'
 markers\t'Each reference replaced by its files, as Gemini relays do'
 json\t'A chat-completions request body, with the injection as a message of its own'"

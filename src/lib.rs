@@ -14,9 +14,9 @@
 //! | `formats` | HTML, PDF, Office, notebooks, and the sections of markup |
 //! | `prompt` | Scanning for references; globs; parts |
 //! | `rank` | The query, the ranks of files and passages, links by name, what `--auto` needs, shortening, the tour |
-//! | `access` | The jail, the filter, sweeps and the web |
+//! | `access` | The jail, the filter, sweeps, the web, child processes and git |
 //! | `model` | The values that pass between the stages, and the ledger's sentences about them |
-//! | `select` | Prompt → references → candidates; followed places; completion |
+//! | `select` | Prompt → references → candidates; the uncommitted work; followed places; completion |
 //! | `load` | Candidate → document |
 //! | `render` | Document and detail → block; blocks → stdout |
 //! | `budget` | Candidates → plan, by one of five policies, which load and render as they need |
@@ -30,8 +30,8 @@
 //! - Only the jail opens a path, and only a `JailedPath`, which nothing else can make. Every
 //!   reference is checked against it before anything is read.
 //! - The filter is the one judge of what is excluded, secret or ignored, on every route.
-//! - A document's `Text` has one constructor, which withholds and redacts. Piped material alone is
-//!   withheld from earlier, as it enters `select`, since following reads it.
+//! - A document's `Text` has one constructor, which withholds and redacts. Piped material and the
+//!   diff of `--diff` are withheld from earlier, as they enter `select`, since following reads them.
 //! - Whatever shows less than a whole text shows `Runs` of its lines, through one writer.
 //! - Only `cli::settings` knows the format. It tells each stage what to do.
 //! - Names from outside reach stdout and stderr only as a `Label`.
@@ -71,7 +71,7 @@ use crate::load::{Conversions, Exclusions, Loader};
 use crate::model::warning::{Warning, WarningKind};
 use crate::prompt::scan;
 use crate::report::{Ledger, rejection};
-use crate::select::{Completer, Gathered, NearMisses, Rejections};
+use crate::select::{Completer, Gathered, NearMisses, Rejections, Uncommitted};
 
 /// Runs the command on this process's arguments and standard streams.
 pub fn run() -> ExitCode {
@@ -132,9 +132,12 @@ fn work_out(
         Ok(resolved) => resolved,
         Err(rejections) => return Ok(Err(rejections)),
     };
-    let mut gathered = Filter::new(jail, &settings.filter)
-        .and_then(|filter| select::gather(prompt, resolved, piped, jail, &filter, &settings.select))
-        .map_err(Fatal::Rules)?;
+    let mut gathered = {
+        let filter = &Filter::new(jail, &settings.filter).map_err(Fatal::Rules)?;
+        let work = Uncommitted::read(jail, filter, &settings.select).map_err(Fatal::Diff)?;
+        select::gather(prompt, resolved, piped, work.as_ref(), jail, filter, &settings.select)
+            .map_err(Fatal::Rules)?
+    };
 
     // The first filter is gone, and with it the memory of every directory that was swept.
     let exclusions = &Exclusions::new(Filter::new(jail, &settings.filter).map_err(Fatal::Rules)?);

@@ -1,8 +1,10 @@
-//! The ways out of the process: the jail, the filter, sweeps and the web.
+//! The ways out of the process: the jail, the filter, sweeps, the web and child processes.
 
+pub mod child;
 pub mod filter;
 #[cfg(test)]
 pub mod fixture;
+pub mod git;
 pub mod jail;
 pub mod sweep;
 pub mod web;

@@ -1,7 +1,8 @@
 //! Everything that differs between operating systems.
 
 use std::borrow::Cow;
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
+use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -68,6 +69,22 @@ pub fn slashed_bytes(path: &[u8]) -> Cow<'_, [u8]> {
     }
 }
 
+/// A name from a program's output, which on Windows is UTF-8.
+pub fn os_string(bytes: &[u8]) -> OsString {
+    #[cfg(unix)]
+    return std::os::unix::ffi::OsStringExt::from_vec(bytes.to_vec());
+    #[cfg(not(unix))]
+    return String::from_utf8_lossy(bytes).into_owned().into();
+}
+
+/// Whether its owner may run it. Windows has no such bit.
+pub fn is_executable(_file: &File) -> bool {
+    #[cfg(unix)]
+    return _file.metadata().is_ok_and(|it| std::os::unix::fs::MetadataExt::mode(&it) & 0o100 != 0);
+    #[cfg(not(unix))]
+    return false;
+}
+
 pub fn is_stdin_a_pipe() -> bool {
     #[cfg(unix)]
     return rustix::fs::fstat(io::stdin())
@@ -79,7 +96,7 @@ pub fn is_stdin_a_pipe() -> bool {
 /// The library's own handle takes a stdout that is open only for reading for a success.
 pub fn stdout() -> io::Result<impl io::Write> {
     #[cfg(unix)]
-    return std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned().map(std::fs::File::from);
+    return std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned().map(File::from);
     #[cfg(not(unix))]
     return Ok(io::stdout());
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use super::{Plan, Planner, Policy, shares};
 use crate::base::label::Label;
 use crate::base::size::Unit;
-use crate::model::candidate::{Kind, Tier};
+use crate::model::candidate::Tier;
 use crate::model::outcome::Outcome;
 use crate::model::problem::Problem;
 use crate::model::reason::Reason;
@@ -99,7 +99,7 @@ fn budget_for_named(planner: Planner<'_>, policy: Policy, plan: &Plan) -> Option
         if let Outcome::Refused(Problem::TooLarge(too_large)) = outcome {
             least = least.max(too_large.size.div_ceil(renderer.unit.in_bytes(1)));
         }
-        if matches!(policy, Policy::InOrder) && candidate.info.kind != Kind::Stdin {
+        if matches!(policy, Policy::InOrder) && !candidate.info.kind.is_tool_output() {
             least = least.max(shares::least_budget_for(size));
         }
     }

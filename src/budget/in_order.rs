@@ -231,7 +231,7 @@ impl Admission<'_> {
     /// The most that one source may take. Piped material is exempt, since it cannot be asked for again.
     fn limit(&self, index: usize) -> u64 {
         match self.planner.candidates[index].info.kind {
-            Kind::Stdin => self.planner.budget,
+            Kind::Stdin | Kind::Diff => self.planner.budget,
             _ => shares::most_for_one(self.planner.budget),
         }
     }

@@ -7,7 +7,7 @@ use crate::base::label::Label;
 use crate::base::limits;
 use crate::code::names::Texts;
 use crate::load::Document;
-use crate::model::candidate::{Candidate, Kind, Origin, Tier};
+use crate::model::candidate::{Candidate, Origin, Tier};
 use crate::model::outcome::Outcome;
 use crate::model::problem::Problem;
 use crate::model::reference;
@@ -28,9 +28,16 @@ pub struct Rank {
 
 /// What the prompt asks, and with `counts_piped` what the piped material says too.
 pub fn query(planner: Planner<'_>, counts_piped: bool) -> Query {
-    let piped = planner.candidates.first().filter(|it| counts_piped && it.info.kind == Kind::Stdin);
-    let piped = piped.and_then(|piped| planner.loader.load(piped).ok());
-    Query::new(&question(planner), piped.as_ref().map_or("", Document::text))
+    let first =
+        planner.candidates.iter().take_while(|it| counts_piped && it.info.kind.is_tool_output());
+    let piped = Vec::from_iter(first.filter_map(|it| planner.loader.load(it).ok()));
+    Query::new(&question(planner), &tool_output(&piped))
+}
+
+/// The piped material among `documents` and then the diff of `--diff`, as if both had been piped.
+pub fn tool_output(documents: &[Document]) -> String {
+    let outputs = documents.iter().filter(|document| document.kind.is_tool_output());
+    Vec::from_iter(outputs.map(Document::text)).join("\n")
 }
 
 /// The prompt less its references, which say where to look and not what for. A definition's name

@@ -11,6 +11,7 @@ use crate::base::size::FileCap;
 use crate::formats::convert::ConvertError;
 use crate::model::problem::Problem;
 use crate::prompt::scan::TooMany;
+use crate::select::DiffError;
 
 /// The exit status. Scripts branch on these numbers, so they never change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +42,7 @@ pub enum Fatal {
     PipedBinary,
     PipedDocument(ConvertError),
     PipedTooLarge(FileCap),
+    Diff(DiffError),
     Stdin(io::Error),
     Stdout(io::Error),
 }
@@ -51,6 +53,7 @@ impl fmt::Display for Fatal {
             Self::Usage(message) => f.write_str(message),
             Self::Root(error) => error.fmt(f),
             Self::Rules(error) => error.fmt(f),
+            Self::Diff(error) => error.fmt(f),
             Self::PromptTooLong => write!(
                 f,
                 "the prompt is over the limit of {} MiB. Save the long text as a file and name a \

@@ -8,6 +8,7 @@ use std::time::Duration;
 use clap::{CommandFactory, FromArgMatches, Parser, ValueEnum, ValueHint};
 use encoding_rs::Encoding;
 
+use crate::access::git;
 use crate::access::web::AllowedHost;
 use crate::base::size::{self, Budget};
 use crate::base::tokens::Estimator;
@@ -22,13 +23,13 @@ const SUMMARY: &str = "Put the code that a prompt is about in front of it: found
 const SHORT_EXAMPLES: &str = "\
 Examples:
   refinject -a 'why does login fail?' | llm
-  git diff | refinject -a 'review this' | llm
+  refinject -ad 'review this' | llm
   refinject 'explain @src/cart.py#total' | llm";
 
 const EXAMPLES: &str = "\
 Examples:
   refinject -a 'why does login fail?'                the code that bears on it
-  git diff | refinject -a 'review this'              a diff, and what it uses
+  refinject -ad 'review this'                        your changes, and their uses
   refinject 'explain @src/cart.py#total'             one definition
   refinject 'what is in @src/#*'                     an outline of each file
   refinject 'sum up @paper.pdf#page=1-3'             some pages of a document
@@ -80,6 +81,12 @@ pub struct Flags {
     /// alone on its line brings the file.
     #[arg(long, help_heading = CHOOSING)]
     pub follow: bool,
+
+    /// Add the uncommitted work, new files too; with REV, all since the branch left it
+    ///
+    /// It runs git, and gives one diff that ends in the working tree. REV needs its =, as in --diff=main.
+    #[arg(short, long, value_name = "REV", num_args = 0..=1, require_equals = true, default_missing_value = git::HEAD, value_hint = ValueHint::Other, help_heading = CHOOSING)]
+    pub diff: Option<String>,
 
     /// The layout
     #[arg(short, long, value_enum, default_value_t, help_heading = OUTPUT, hide_default_value = true)]

@@ -16,7 +16,7 @@ use crate::load::{LineEnds, LoadOptions, Oversize, Redaction};
 use crate::prompt::part::Context;
 use crate::render::{Layout, Renderer};
 use crate::report::{LedgerFormat, LedgerOptions};
-use crate::select::{Dirs, FollowOptions, Outside, SelectOptions};
+use crate::select::{DiffOptions, Dirs, FollowOptions, Outside, SelectOptions};
 
 const BUDGET_CHARS: u64 = 200_000;
 const FILE_CAP: u64 = 200_000;
@@ -53,7 +53,7 @@ impl Settings {
         let budget = budget(flags.budget, is_relay);
         let writes_prompt = !flags.no_prompt;
         Ok(Self {
-            select: select_options(&flags, is_relay),
+            select: select_options(&flags, budget, is_relay),
             load: load_options(&flags, budget, is_relay),
             prompt: Some(flags.prompt.join(" ".as_ref())).filter(|_| !flags.prompt.is_empty()),
             roots: Roots { root: flags.root, added: flags.add_dir, is_single: is_relay },
@@ -94,12 +94,17 @@ impl Settings {
     }
 }
 
-fn select_options(flags: &Flags, is_relay: bool) -> SelectOptions {
+fn select_options(flags: &Flags, budget: Budget, is_relay: bool) -> SelectOptions {
     SelectOptions {
         checks_every_at: is_relay,
         reads_aliases: !is_relay,
         outside: flags.outside,
         follow: Some(follow_options(flags)).filter(|_| flags.follow || flags.auto),
+        diff: flags.diff.clone().map(|revision| DiffOptions {
+            revision,
+            obeys_ignores: !flags.no_ignore,
+            file_cap: file_cap(flags, budget),
+        }),
         searches_project: flags.auto,
         dirs: flags.dirs.unwrap_or(if is_relay || flags.chooses() {
             Dirs::Contents

@@ -27,7 +27,7 @@ use crate::base::lines::Runs;
 use crate::base::size::FileCap;
 use crate::formats::convert::Divisions;
 use crate::model::advice::PartAdvice;
-use crate::model::candidate::{Candidate, Kind, Origin, SourceInfo, Tier};
+use crate::model::candidate::{Candidate, Origin, SourceInfo, Tier};
 use crate::model::note::LedgerNote;
 use crate::model::outcome::Shows;
 use crate::model::problem::{Problem, TooLarge};
@@ -231,7 +231,7 @@ impl Loader<'_> {
 
     /// Whether the user named the source, which then goes in as it is.
     fn is_own_choice(&self, info: &SourceInfo) -> bool {
-        info.tier() == Tier::Named && info.kind != Kind::Stdin && !self.exclusions.is_untrusted()
+        info.tier() == Tier::Named && !info.kind.is_tool_output() && !self.exclusions.is_untrusted()
     }
 
     /// Where every route ends.

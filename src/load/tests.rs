@@ -1,7 +1,7 @@
 use super::*;
 use crate::access::filter::{Filter, FilterOptions};
 use crate::access::fixture::Fixture;
-use crate::model::candidate::Why;
+use crate::model::candidate::{Kind, Why};
 use crate::model::reason::Reason;
 
 fn load(bytes: &[u8], why: Why, oversize: Oversize) -> Result<Document, Problem> {

@@ -41,6 +41,7 @@ pub enum Origin {
     Image(JailedPath, ImageType),
     Listing(JailedPath, Arc<Listing>),
     Page(Box<Page>),
+    /// Piped material, or the diff of `--diff`.
     Piped(Arc<Decoded>),
 }
 
@@ -98,9 +99,16 @@ pub enum Kind {
     Url,
     Stdin,
     Image,
+    /// That of `--diff`.
+    Diff,
 }
 
 impl Kind {
+    /// Whether it is another program's output, which no reference can ask for again.
+    pub fn is_tool_output(self) -> bool {
+        matches!(self, Self::Stdin | Self::Diff)
+    }
+
     /// What a target that was not found looks like.
     pub fn of_unfound(target: &str) -> Self {
         match target {
@@ -131,6 +139,8 @@ pub enum Why {
     Followed,
     /// `--auto` searches the project, and makes it a source only if something leads there.
     Searched,
+    /// It is a new file that the diff of `--diff` leaves out.
+    Untracked,
 }
 
 impl SourceInfo {

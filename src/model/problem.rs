@@ -29,6 +29,8 @@ pub enum Problem {
         /// Whether the project is searched, so that the prompt may not go alone.
         is_searched: bool,
     },
+    /// `--diff` found none.
+    NoChanges,
     /// A followed path that ends the paths of this many files, and so not of just one.
     Unplaced {
         rivals: usize,
@@ -117,7 +119,7 @@ impl Problem {
             Self::EmptyPipe { .. } | Self::AlreadyShown => Reason::NoText,
             Self::Changed { .. } => Reason::Changed,
             Self::TooManyPlaces | Self::TooLargeToCompare => Reason::Limit,
-            Self::NoMatch | Self::EmptyDirectory => Reason::NoMatch,
+            Self::NoMatch | Self::EmptyDirectory | Self::NoChanges => Reason::NoMatch,
             Self::LinkElsewhere => Reason::Linked,
             Self::GlobTooComplex => Reason::GlobTooComplex,
             Self::Binary { .. } => Reason::Binary,
@@ -218,6 +220,7 @@ impl fmt::Display for Problem {
             Self::LeftAsProse => f.write_str("leads outside the project directory, so it is left as prose. Allow it with --add-dir"),
             Self::EmptyPipe { is_searched: true } => f.write_str("is empty. Check the command before the pipe"),
             Self::EmptyPipe { is_searched: false } => f.write_str("is empty, so the prompt went alone. Check the command before the pipe"),
+            Self::NoChanges => f.write_str("shows no changes. For work that is committed, name where it started, as in --diff=main or --diff=HEAD~"),
             Self::Unplaced { rivals: 0 } => f.write_str("is no file of the project"),
             Self::Unplaced { rivals } => write!(f, "could be any of {rivals} files. Name the one that you mean"),
             Self::Changed { hunks } => write!(f, "has changed since the diff was made: {} could not be found. Check out what the diff shows", Count(*hunks as u64, "hunk")),

@@ -160,6 +160,8 @@ fn tag(document: &Document, lines: &Runs, shows: Shows) -> (&'static str, String
         Kind::Directory => ("directory", format!(" path=\"{label}\" shows=\"names only\"")),
         Kind::Url => ("page", format!(" url=\"{label}\"")),
         Kind::Stdin => ("stdin", String::new()),
+        // Where it is shortened, its gaps say so.
+        Kind::Diff => return ("file", format!(" path=\"{label}\" shows=\"diff\"")),
     };
     if let Some(title) = &document.title {
         let _ = write!(attributes, " title=\"{}\"", title.attribute());

@@ -8,7 +8,7 @@ use crate::base::file_name;
 use crate::base::label::Label;
 use crate::base::wording::name_list;
 use crate::formats::convert::Format;
-use crate::model::candidate::Tier;
+use crate::model::candidate::{Tier, Why};
 use crate::model::outcome::{DropWording, Outcome};
 use crate::model::problem::Problem;
 use crate::model::reason::Reason;
@@ -96,7 +96,11 @@ impl<'a> Group<'a> {
 
 /// What brought a derived source.
 pub fn origin(ledger: &Ledger<'_>, source: Source<'_>) -> Label {
-    let flag = if ledger.plan.searched.is_some() { "--auto" } else { "--follow" };
+    let flag = match source.info.why {
+        Why::Untracked => "--diff",
+        _ if ledger.plan.searched.is_some() => "--auto",
+        _ => "--follow",
+    };
     ledger.reference(source.info).unwrap_or_else(|| Label::new(flag))
 }
 

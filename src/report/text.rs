@@ -7,7 +7,7 @@ use super::{Ledger, Source, left_out};
 use crate::base::label::Label;
 use crate::base::wording::{Count, name_list};
 use crate::budget::Rank;
-use crate::model::candidate::Tier;
+use crate::model::candidate::{Tier, Why};
 use crate::model::outcome::{Outcome, Shown};
 use crate::rank::Reason;
 
@@ -48,7 +48,7 @@ pub fn write(ledger: &Ledger<'_>, stderr: &mut dyn Write, is_shortfall: bool) ->
     }
     page.capped(Mark::Out, left_out::groups(ledger).into_iter(), |group| group.line(ledger))?;
     let skips = Vec::from_iter(ledger.sources().filter(is_skipped_by_sweep));
-    for sources in skips.chunk_by(have_one_reference) {
+    for sources in skips.chunk_by(have_one_origin) {
         page.skipped(sources)?;
     }
     page.capped(Mark::Warning, ledger.all_warnings().into_iter(), |(label, kind)| {
@@ -206,6 +206,10 @@ fn reasons(rank: &Rank) -> Vec<String> {
 
 fn have_one_reference(a: &Source<'_>, b: &Source<'_>) -> bool {
     a.info.reference == b.info.reference
+}
+
+fn have_one_origin(a: &Source<'_>, b: &Source<'_>) -> bool {
+    have_one_reference(a, b) && (a.info.why == Why::Untracked) == (b.info.why == Why::Untracked)
 }
 
 /// Ranked files make one list, whichever reference swept them in.

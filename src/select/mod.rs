@@ -6,11 +6,13 @@ mod follow;
 mod gather;
 mod resolve;
 mod suggest;
+mod uncommitted;
 
 pub use complete::Completer;
 pub use follow::FollowOptions;
 pub use gather::{Gathered, Piped, gather};
 pub use resolve::{NearMisses, Rejections, resolve};
+pub use uncommitted::{DiffError, DiffOptions, Uncommitted};
 
 use crate::access::web::WebOptions;
 use crate::prompt::part::Context;
@@ -23,6 +25,7 @@ pub struct SelectOptions {
     pub reads_aliases: bool,
     pub outside: Outside,
     pub follow: Option<FollowOptions>,
+    pub diff: Option<DiffOptions>,
     /// Whether every file of the project is a candidate, where the root is known to be a project's.
     pub searches_project: bool,
     pub dirs: Dirs,

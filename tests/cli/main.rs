@@ -45,6 +45,8 @@ mod sweeps;
 mod terminal;
 #[cfg(unix)]
 mod trees;
+#[cfg(unix)]
+mod uncommitted;
 mod urls;
 #[cfg(windows)]
 mod windows;

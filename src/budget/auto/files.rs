@@ -90,7 +90,7 @@ fn claim(candidate: &Candidate) -> u8 {
         (Why::Swept, Ok(Origin::Part(..) | Origin::Outline(_))) => 2,
         (Why::Searched | Why::Swept, _) => 1,
         (Why::Named, _) => 3,
-        (Why::Followed, _) => 4,
+        (Why::Followed | Why::Untracked, _) => 4,
     }
 }
 

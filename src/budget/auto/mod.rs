@@ -77,14 +77,13 @@ fn select(
     let material = Vec::from_iter(
         named.into_iter().take(MAX_MATERIALS).filter_map(|index| planner.load(index).ok()),
     );
-    let piped = material.iter().find(|document| document.kind == Kind::Stdin);
     let marks = files.indices.iter().map(|&index| planner.candidates[index].info.mark);
     let ranked =
         Vec::from_iter(files.paths.iter().zip(marks).map(|(path, marked)| File { path, marked }));
     let room = planner.renderer.unit.in_bytes(room);
     rank::auto::select(&Request {
         prompt: &ranks::question(planner),
-        piped: piped.map_or("", Document::text),
+        piped: &ranks::tool_output(&material),
         material: material.iter().map(Document::text).collect(),
         at_hand: &files.at_hand,
         missing: missing(planner),

@@ -154,7 +154,7 @@ fn within(
     }
     let block = match document.kind {
         // The words of piped material would match every line of it.
-        Kind::Stdin => {
+        Kind::Stdin | Kind::Diff => {
             shortened(renderer, document, &ranks::query(planner, false), limit, repeated)
         }
         _ => shortened(renderer, document, query, limit, repeated),
@@ -198,7 +198,7 @@ fn content_kind(document: &Document) -> ContentKind<'_> {
         return ContentKind::of_converted(divisions);
     }
     match document.kind {
-        Kind::Stdin => ContentKind::of_piped(document.text()),
+        Kind::Stdin | Kind::Diff => ContentKind::of_piped(document.text()),
         Kind::Url if document.title.is_some() => ContentKind::of_page(),
         _ => ContentKind::of_file(document.label.as_str(), document.text()),
     }

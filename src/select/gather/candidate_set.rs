@@ -24,6 +24,8 @@ pub struct CandidateSet {
 #[derive(PartialEq, Eq, Hash)]
 pub enum Identity {
     Piped,
+    Diff,
+    Untracked(Label),
     Part(Arc<OsStr>, Runs),
     Outline(Arc<OsStr>),
     Fragment(Arc<OsStr>, String),

@@ -20,10 +20,10 @@ pub use self::piped::Piped;
 
 use self::candidate_set::{CandidateSet, Identity};
 use self::known_files::KnownFiles;
-use super::SelectOptions;
 use super::follow::{FollowOptions, Follower};
 use super::resolve::{Interpretation, Interpretations, Meaning, Wildcard};
 use super::suggest::Suggester;
+use super::{SelectOptions, Uncommitted};
 use crate::access::filter::{Filter, RuleError};
 use crate::access::jail::{EntryKind, Jail, JailedPath};
 use crate::access::sweep::Entry;
@@ -35,7 +35,7 @@ use crate::model::warning::Warning;
 
 pub struct Gathered {
     pub references: Vec<ResolvedReference>,
-    /// In the order of the references, after any piped material.
+    /// In the order of the references, after any piped material and the diff of `--diff`.
     pub candidates: Vec<Candidate>,
     pub warnings: Vec<Warning>,
     pub is_project_searched: bool,
@@ -45,6 +45,7 @@ pub fn gather(
     prompt: &str,
     resolved: Vec<Interpretations>,
     piped: &Piped,
+    uncommitted: Option<&Uncommitted>,
     jail: &Jail,
     filter: &Filter<'_>,
     options: &SelectOptions,
@@ -67,14 +68,15 @@ pub fn gather(
         references: Vec::new(),
         warnings: Vec::new(),
     };
-    let piped = &gatherer.add_piped(piped, resolved.is_empty())?;
+    let piped = &gatherer.add_piped(piped, resolved.is_empty() && uncommitted.is_none())?;
+    let diff = &gatherer.add_uncommitted(uncommitted)?;
     let mut resolved = resolved.into_iter().peekable();
     while let Some(interpretations) = resolved.next() {
         gatherer.candidates.expects_more = resolved.peek().is_some() || options.follow.is_some();
         gatherer.add(interpretations)?;
     }
     if let Some(follow) = options.follow {
-        gatherer.follow(prompt, piped, follow)?;
+        gatherer.follow(prompt, piped, diff, follow)?;
     }
     let is_project_searched = options.searches_project && gatherer.add_project()?;
     let Gatherer { candidates, references, warnings, .. } = gatherer;
@@ -200,6 +202,7 @@ impl Gatherer<'_> {
         &mut self,
         prompt: &str,
         piped: &str,
+        diff: &str,
         options: FollowOptions,
     ) -> Result<(), RuleError> {
         // A reference says for itself how much it wants.
@@ -207,6 +210,7 @@ impl Gatherer<'_> {
         let mut follower = Follower::new(self.jail, self.filter, self.options, options);
         follower.read("prompt", &prose)?;
         follower.read("stdin", piped)?;
+        follower.read("--diff", diff)?;
         for candidate in follower.finish(self.candidates.iter(), &mut self.warnings) {
             match &candidate.origin {
                 Ok(Origin::File(path) | Origin::Convertible(path, _)) => {

@@ -1,5 +1,5 @@
-//! Piped material, which is the first candidate. Following reads it before the loader does, so
-//! withheld files leave it here, and no later stage has the text as it came.
+//! Piped material and the diff of `--diff`, which are the first candidates. Following reads them
+//! before the loader does, so withheld files leave them here, and no later stage has them as they came.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -10,9 +10,10 @@ use super::candidate_set::Identity;
 use crate::access::filter::{Quote, QuoteForm, RuleError, Withholder};
 use crate::base::decode::Decoded;
 use crate::formats::convert::Converted;
-use crate::model::candidate::{Candidate, Kind, Origin, SourceInfo};
+use crate::model::candidate::{Candidate, Kind, Origin, SourceInfo, Why};
 use crate::model::problem::Problem;
 use crate::model::warning::{Warning, WarningKind};
+use crate::select::Uncommitted;
 
 /// What came on stdin beside a prompt that is an argument.
 pub enum Piped {
@@ -32,11 +33,7 @@ impl Gatherer<'_> {
     ) -> Result<Cow<'p, str>, RuleError> {
         let mut followed = Cow::Borrowed("");
         let origin = match piped {
-            Piped::Text(piped) => {
-                let quotes = self.withheld_in(&piped.text)?;
-                followed = with_stubs(&piped.text, &quotes);
-                Ok(Origin::Piped(self.without_pictures(with_notes(piped, &quotes))))
-            }
+            Piped::Text(piped) => Ok(self.screened(piped, &mut followed)?),
             Piped::Converted(converted) => Ok(Origin::Converted(converted.clone().into(), None)),
             Piped::Empty if is_alone => {
                 Err(Problem::EmptyPipe { is_searched: self.options.searches_project })
@@ -46,6 +43,39 @@ impl Gatherer<'_> {
         let info = SourceInfo::named("stdin", Kind::Stdin);
         self.candidates.add(Identity::Piped, Candidate { info, origin });
         Ok(followed)
+    }
+
+    /// Returns the text that may be followed.
+    pub(super) fn add_uncommitted<'u>(
+        &mut self,
+        uncommitted: Option<&'u Uncommitted>,
+    ) -> Result<Cow<'u, str>, RuleError> {
+        let mut followed = Cow::Borrowed("");
+        let Some(Uncommitted { info, diff, left_out }) = uncommitted else { return Ok(followed) };
+        let origin = if diff.text.is_empty() {
+            Err(Problem::NoChanges)
+        } else {
+            Ok(self.screened(diff, &mut followed)?)
+        };
+        self.candidates.add(Identity::Diff, Candidate { info: info.clone(), origin });
+        for (label, problem) in left_out.iter().cloned() {
+            let file = SourceInfo::named("", Kind::File);
+            let info = SourceInfo { label: label.clone(), why: Why::Untracked, ..file };
+            self.candidates
+                .add(Identity::Untracked(label), Candidate { info, origin: Err(problem) });
+        }
+        Ok(followed)
+    }
+
+    /// What the model may see of a tool's `output`. It also sets the text that may be `followed`.
+    fn screened<'o>(
+        &mut self,
+        output: &'o Arc<Decoded>,
+        followed: &mut Cow<'o, str>,
+    ) -> Result<Origin, RuleError> {
+        let quotes = self.withheld_in(&output.text)?;
+        *followed = with_stubs(&output.text, &quotes);
+        Ok(Origin::Piped(self.without_pictures(with_notes(output, &quotes))))
     }
 
     /// Finds what `text` quotes of withheld files, and warns of each file once.

@@ -12,6 +12,7 @@ mod names;
 mod pictures;
 mod withhold;
 mod words;
+mod write;
 
 use std::ops::Range;
 
@@ -21,6 +22,7 @@ pub use locate::FileLines;
 pub use names::unquoted;
 pub use pictures::{Pictures, without_pictures};
 pub use withhold::{Host, contents, may_be_all_hunks};
+pub use write::{NewFile, with_new_files};
 
 use crate::base::lines::Lines;
 use cursor::Cursor;
