@@ -21,8 +21,6 @@ Register-ArgumentCompleter -Native -CommandName 'refinject' -ScriptBlock {
 
     $completions = @(switch ($command) {
         'refinject' {
-            [CompletionResult]::new('-d', '-d', [CompletionResultType]::ParameterName, 'Add the uncommitted work, new files too; with REV, all since the branch left it')
-            [CompletionResult]::new('--diff', '--diff', [CompletionResultType]::ParameterName, 'Add the uncommitted work, new files too; with REV, all since the branch left it')
             [CompletionResult]::new('-f', '-f', [CompletionResultType]::ParameterName, 'The layout')
             [CompletionResult]::new('--format', '--format', [CompletionResultType]::ParameterName, 'The layout')
             [CompletionResult]::new('--model', '--model', [CompletionResultType]::ParameterName, 'Add a "model" field to the request body (json only)')
@@ -60,6 +58,8 @@ Register-ArgumentCompleter -Native -CommandName 'refinject' -ScriptBlock {
             [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Write no ledger unless the run fails')
             [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'List every source in the ledger')
             [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'List every source in the ledger')
+            [CompletionResult]::new('-d', '-d', [CompletionResultType]::ParameterName, 'Add the uncommitted work, new files too; with REV, all since the branch left it')
+            [CompletionResult]::new('--diff', '--diff', [CompletionResultType]::ParameterName, 'Add the uncommitted work, new files too; with REV, all since the branch left it')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             [CompletionResult]::new('-V', '-V ', [CompletionResultType]::ParameterName, 'Print version')

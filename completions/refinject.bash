@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 
-# Completes a reference, or else an option. $2 is what readline will replace: the text since the
+# Completes a reference, a branch, or else an option. $2 is what readline will replace: the text since the
 # open quote, or since a break such as `@` or `:`. It may be more than the reference, or less.
 _refinject() {
     local line=${COMP_LINE:0:COMP_POINT} previous=$3
@@ -12,9 +12,24 @@ _refinject() {
         _refinject_references "${1/#\~\//$HOME/}"
         return 0
     fi
+    if [[ ${line##*[[:space:]]} == --diff=* ]]; then
+        _refinject_branches "${line##*[[:space:]]}" "$2"
+        return 0
+    fi
     # `--format=json` is three words to bash.
     [[ $previous == = ]] && previous=${COMP_WORDS[COMP_CWORD - 2]}
     _refinject_options "$1" "$2" "$previous"
+}
+
+# Offers the branches and tags that finish the word $1, of which readline will replace the end, $2.
+_refinject_branches() {
+    local found quoted
+    compopt +o bashdefault +o default 2>/dev/null
+    while IFS= read -r found; do
+        [[ $found == "$1"* ]] || continue
+        printf -v quoted %q "${found:${#1}-${#2}}"
+        COMPREPLY+=("$quoted")
+    done < <(git for-each-ref --format='--diff=%(refname:short)' 2>/dev/null)
 }
 
 # Takes the quoting off `line`, expanding nothing, and sets:
@@ -120,26 +135,12 @@ _refinject_options() {
 
     case "${cmd}" in
         refinject)
-            opts="-a -d -f -b -n -q -v -h -V --auto --fit --follow --diff --format --no-prompt --no-line-numbers --model --budget --max-file-size --dirs --context --no-ignore --encoding --urls --allow-private-host --timeout --root --add-dir --outside --exclude --untrusted --no-redact --escape-at --strict --dry-run --ledger --quiet --verbose --tokens --generate --complete --help --version"
+            opts="-a -f -b -n -q -v -d -h -V --auto --fit --follow --format --no-prompt --no-line-numbers --model --budget --max-file-size --dirs --context --no-ignore --encoding --urls --allow-private-host --timeout --root --add-dir --outside --exclude --untrusted --no-redact --escape-at --strict --dry-run --ledger --quiet --verbose --tokens --generate --complete --diff --help --version"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
-                --diff)
-                    COMPREPLY=("${cur}")
-                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-                        compopt -o nospace
-                    fi
-                    return 0
-                    ;;
-                -d)
-                    COMPREPLY=("${cur}")
-                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-                        compopt -o nospace
-                    fi
-                    return 0
-                    ;;
                 --format)
                     COMPREPLY=($(compgen -W "text markers json" -- "${cur}"))
                     return 0

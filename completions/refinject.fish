@@ -1,4 +1,3 @@
-complete -c refinject -s d -l diff -d 'Add the uncommitted work, new files too; with REV, all since the branch left it' -r -f
 complete -c refinject -s f -l format -d 'The layout' -r -f -a "text\t'Tagged blocks, then the prompt'
 markers\t'Each reference replaced by its files, as Gemini relays do'
 json\t'A chat-completions request body, with the injection as a message of its own'"
@@ -42,6 +41,7 @@ complete -c refinject -l strict -d 'Exit 1 unless everything asked for went in w
 complete -c refinject -s n -l dry-run -d 'Write the ledger only'
 complete -c refinject -s q -l quiet -d 'Write no ledger unless the run fails'
 complete -c refinject -s v -l verbose -d 'List every source in the ledger'
+complete -c refinject -s d -l diff -d 'Add the uncommitted work, new files too; with REV, all since the branch left it'
 complete -c refinject -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c refinject -s V -l version -d 'Print version'
 
@@ -69,3 +69,4 @@ function __refinject_references
 end
 
 complete -c refinject -n 'commandline -ct | string match -qr "(^[\"\']?|\s)@"' -f -a '(__refinject_references)'
+complete -c refinject -l diff -f -a '(git for-each-ref --format="%(refname:short)" 2>/dev/null)'

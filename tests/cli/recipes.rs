@@ -33,7 +33,7 @@ const CHANGED: &str = "3\tdef helper():\n4\t    return vouchers\n";
 fn repository_with_a_change() -> Project {
     let project = Project::with(&[("cart.py", CART), ("NOTES", &lines(30_000))]);
     install(&project, "../llm", "#!/bin/sh\ncat");
-    assert_eq!(project.shell(&format!("git init -q && git add . && {COMMIT}")).code, 0);
+    assert_eq!(project.shell(&format!("git init -qb main && git add . && {COMMIT}")).code, 0);
     project.write("cart.py", CART.replace("return 1", "return vouchers"));
     project
 }

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use crate::follow_git::git;
 use crate::generated::committed;
 use crate::project::*;
 
@@ -46,7 +47,7 @@ const REFERENCES: [(&str, &str); 15] = [
 ];
 
 /// Keys, and the arguments that they make, each in brackets.
-const LINES: [(&str, &str); 13] = [
+const LINES: [(&str, &str); 16] = [
     ("@src/re\tnext", "[@src/read.rs][next]"),
     ("@my\\ f\t", r"[@my\ file.txt]"),
     ("'@my\\ f\t'", r"[@my\ file.txt]"),
@@ -59,6 +60,9 @@ const LINES: [(&str, &str); 13] = [
     ("explain @a --untr\t", "[explain][@a][--untrusted]"),
     ("--format mar\t", "[--format][markers]"),
     ("explain --format=mar\t", "[explain][--format=markers]"),
+    ("--diff=to\t", "[--diff=topic/$(x)]"),
+    ("-d @src/re\t", "[-d][@src/read.rs]"),
+    ("--diff --untr\t", "[--diff][--untrusted]"),
     ("--root li\ta", "[--root][library/a]"),
 ];
 
@@ -87,6 +91,8 @@ fn assert_completes(shell: &str, setup: &str) {
     let (mut project, cases) = (project(), cases());
     project.link("../home/refinject", committed("tests/cli/shells/stand_in.sh"));
     project.set("SCRIPTS", &committed("completions"));
+    git(&project, "init -q -b 'topic/$(x)'");
+    git(&project, "commit -q --allow-empty -m first");
     project.set("TERM", "dumb");
     project.set("LANG", "C.UTF-8");
 

@@ -2,7 +2,7 @@
 
 mod manual;
 
-use clap::CommandFactory;
+use clap::{Arg, ArgAction, CommandFactory};
 use clap_complete::Shell;
 
 use crate::cli::flags::Flags;
@@ -35,7 +35,12 @@ impl Document {
 /// The script that completes options and their values.
 fn options(shell: Shell) -> String {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Flags::command(), env!("CARGO_PKG_NAME"), &mut script);
+    // Otherwise the scripts would take the word after `-d` for its value, which needs a `=`.
+    let mut command = Flags::command().mut_arg("diff", |diff| {
+        let help = diff.get_help().cloned().unwrap_or_default();
+        Arg::new("diff").short('d').long("diff").help(help).action(ArgAction::SetTrue)
+    });
+    clap_complete::generate(shell, &mut command, env!("CARGO_PKG_NAME"), &mut script);
     String::from_utf8_lossy(&script).into_owned()
 }
 

@@ -23,3 +23,4 @@ function __refinject_references
 end
 
 complete -c refinject -n 'commandline -ct | string match -qr "(^[\"\']?|\s)@"' -f -a '(__refinject_references)'
+complete -c refinject -l diff -f -a '(git for-each-ref --format="%(refname:short)" 2>/dev/null)'

@@ -1,5 +1,9 @@
-# Completes a reference, or else an option.
+# Completes a reference, a branch, or else an option.
 _refinject() {
+    if compset -P '--diff='; then
+        compadd -- ${(f)"$(git for-each-ref --format='%(refname:short)' 2>/dev/null)"}
+        return
+    fi
     local quote=$compstate[quote] escape=
     # PREFIX is still quoted, so outside quotes a space between words has a backslash.
     [[ -n $quote ]] || escape='\'
