@@ -1,12 +1,48 @@
 //! How the rows, list items and runs of a document are written: as a web page's are.
 
-use crate::formats::convert::writer::one_line;
+use super::writer::one_line;
+use super::{Allowance, ConvertError};
 use crate::formats::superscript::Script;
 
 /// A row of a table on one line. `None` if all its cells are empty.
 pub fn table_row(cells: &[String]) -> Option<String> {
     let cells: Vec<String> = cells.iter().map(|cell| one_line(cell).replace('|', "\\|")).collect();
     if cells.iter().all(String::is_empty) { None } else { Some(one_line(&cells.join(" | "))) }
+}
+
+/// The lines of a table, in which `None` is a cell that is merged with the one above. Its value
+/// is repeated in each row that has other content, at the cost of `allowance`.
+pub(super) fn table_lines(
+    rows: Vec<Vec<Option<String>>>,
+    allowance: &mut Allowance,
+) -> Result<Vec<String>, ConvertError> {
+    let (mut lines, mut above) = (Vec::new(), Vec::<String>::new());
+    for row in rows {
+        let has_content = row.iter().flatten().any(|text| !text.trim().is_empty());
+        above.resize(row.len(), String::new());
+        for (cell, value) in row.into_iter().zip(&mut above) {
+            match cell {
+                Some(text) => *value = text,
+                None => allowance.spend(value.len() as u64)?,
+            }
+        }
+        if has_content {
+            lines.extend(table_row(&above));
+        }
+    }
+    Ok(lines)
+}
+
+/// The line for a comment. `subject` is the cell or the words that it is about. It and `author`
+/// may be empty.
+pub fn comment(author: &str, subject: &str, text: &str) -> String {
+    let mut line = String::from("[comment");
+    for (preposition, words) in [(" by ", author.trim()), (" on ", subject)] {
+        if !words.is_empty() {
+            line.extend([preposition, words]);
+        }
+    }
+    one_line(&format!("{line}: {}]", text.trim()))
 }
 
 /// A paragraph of a list, with its further lines under its first.

@@ -8,6 +8,7 @@ use crate::base::lines::Lines;
 
 /// The mark for a picture that has no description. A document with nothing else has no text.
 pub const PICTURE: &str = "[picture]";
+pub const EMBEDDED_FILE: &str = "[an embedded file, not converted]";
 
 /// The notes that we put among the content, each on a line of its own.
 #[derive(Clone, Copy)]
@@ -120,7 +121,7 @@ impl Writer {
             if self.passes_for_ours(line.trim()) {
                 line.insert(0, '\\');
             }
-            self.has_content |= !line.split(PICTURE).all(|rest| rest.trim().is_empty());
+            self.has_content |= has_words(&line);
             self.push(&line);
         }
         self.check_size()
@@ -186,6 +187,11 @@ impl Writer {
             None => Note::ALL.iter().any(|note| note.line() == line),
         }
     }
+}
+
+/// Whether `text` has more than spaces and the marks of pictures.
+pub fn has_words(text: &str) -> bool {
+    text.split(PICTURE).any(|rest| !rest.trim().is_empty())
 }
 
 /// The words of `text`, with one space between them.

@@ -140,7 +140,8 @@ fn words(holder: Element) -> String {
     holder.child("t").or(holder.path(&["tx", "rich"])).map(paragraphs).unwrap_or_default()
 }
 
-fn paragraphs(body: Element) -> String {
+/// The paragraphs of a text body, on one line.
+pub fn paragraphs(body: Element) -> String {
     let mut text = String::new();
     for paragraph in body.children() {
         let mut phrase = Phrase::default();

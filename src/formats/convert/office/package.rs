@@ -18,7 +18,8 @@ pub struct Package<'a> {
     archive: ZipArchive<Cursor<&'a [u8]>>,
     /// The index of each entry by its name in lower case, as a package ignores case.
     indices: BTreeMap<String, usize>,
-    allowance: Allowance,
+    /// What may yet be unpacked, or be repeated from what was.
+    pub(super) allowance: Allowance,
     /// Whether something was lost without an error. See [`Self::take_damage`].
     is_damaged: bool,
 }

@@ -1,12 +1,19 @@
 //! Puts the shapes of a slide in reading order, by a recursive XY-cut: the slide is divided along
 //! the empty strips between its shapes, into rows and columns, and each of those in turn.
 
+use std::rc::Rc;
+
 use super::xml::Element;
+use crate::formats::convert::prose::table_row;
 
 /// Ordering takes cubic time at worst. A slide with more shapes is a map, with no order to find.
 const MAX_ORDERED_SHAPES: usize = 100;
 /// Boxes are larger than their text and often overlap, so this share of each side does not count.
 const MARGIN: f64 = 0.1;
+/// A longer text does not fit on a line of half a slide, so it is no label.
+const MAX_LABEL_CHARS: usize = 50;
+/// Columns of text are about as wide as each other, unlike an icon and its caption.
+const MAX_WIDTH_RATIO: f64 = 1.5;
 const ACROSS: usize = 0;
 const DOWN: usize = 1;
 
@@ -32,19 +39,30 @@ impl Bounds {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Placed {
     /// The shape's place in the order of creation.
     pub index: usize,
     pub bounds: Bounds,
-    /// Whether the shape has a bullet or several lines, unlike a heading or a label.
-    pub is_list: bool,
+    pub text: Rc<str>,
 }
 
-/// The indices of `shapes` in reading order.
-pub fn reading_order(mut shapes: Vec<Placed>) -> Vec<usize> {
+impl Placed {
+    fn is_list(&self) -> bool {
+        self.text.starts_with("- ") || self.text.contains('\n')
+    }
+
+    /// Whether the shape may name its row, as a label or a numbered step does.
+    fn may_lead_row(&self) -> bool {
+        self.text.starts_with(|c: char| c.is_ascii_digit())
+            || (!self.is_list() && self.text.chars().nth(MAX_LABEL_CHARS).is_none())
+    }
+}
+
+/// The texts of `shapes` in reading order.
+pub fn reading_order(mut shapes: Vec<Placed>) -> Vec<String> {
     if shapes.len() > MAX_ORDERED_SHAPES {
-        return shapes.iter().map(|shape| shape.index).collect();
+        return shapes.iter().map(|shape| shape.text.to_string()).collect();
     }
     // A panel or a backdrop would leave no strip to cut along, so only its top edge counts.
     let all = shapes.clone();
@@ -58,14 +76,17 @@ pub fn reading_order(mut shapes: Vec<Placed>) -> Vec<usize> {
     order
 }
 
-fn add_in_order(shapes: Vec<Placed>, order: &mut Vec<usize>) {
+fn add_in_order(shapes: Vec<Placed>, order: &mut Vec<String>) {
     let (rows, columns) = (cut(&shapes, DOWN), cut(&shapes, ACROSS));
     let pieces = match (rows.len(), columns.len()) {
-        (..=1, ..=1) => return order.extend(rows.iter().flatten().map(|shape| shape.index)),
+        (..=1, ..=1) => return order.extend(rows.iter().flatten().map(|it| it.text.to_string())),
         (1, _) => columns,
         (_, 1) => with_columns_joined(rows),
         _ if is_read_by_column(&rows, &columns) => columns,
-        _ => rows,
+        _ => match table(&rows, &columns) {
+            Some(table) => return order.push(table),
+            None => rows,
+        },
     };
     for piece in pieces {
         add_in_order(piece, order);
@@ -103,12 +124,34 @@ fn with_columns_joined(rows: Vec<Vec<Placed>>) -> Vec<Vec<Placed>> {
     joined
 }
 
-/// A grid can be read either way. Lists under a row of headings go by column. Otherwise the way
-/// wins that is closer to the order of creation, since an author finishes one thought first.
+/// A grid can be read either way. It goes by column if it has lists under a row of headings, if it
+/// was made so, since an author finishes one thought first, or if its columns are running text.
 fn is_read_by_column(rows: &[Vec<Placed>], columns: &[Vec<Placed>]) -> bool {
-    let is_list = |shape: &Placed| shape.is_list;
-    let is_headed = !rows[0].iter().any(is_list) && rows[1].iter().all(is_list);
-    is_headed || interruptions(columns) <= interruptions(rows)
+    let is_headed = !rows[0].iter().any(Placed::is_list) && rows[1].iter().all(Placed::is_list);
+    let [first, second] = [&columns[0], &columns[1]].map(|column| {
+        column.iter().map(|it| it.bounds.0[ACROSS].1 - it.bounds.0[ACROSS].0).fold(0.0, f64::max)
+    });
+    let is_running_text = !columns[0].iter().all(Placed::may_lead_row)
+        && first.max(second) <= MAX_WIDTH_RATIO * first.min(second);
+    is_headed || is_running_text || interruptions(columns) <= interruptions(rows)
+}
+
+/// A grid of single lines as a table, which reads right both across and down.
+fn table(rows: &[Vec<Placed>], columns: &[Vec<Placed>]) -> Option<String> {
+    let mut lines = Vec::new();
+    for row in rows {
+        let mut cells = vec![String::new(); columns.len()];
+        for shape in row {
+            let column =
+                columns.iter().position(|all| all.iter().any(|it| it.index == shape.index))?;
+            if shape.is_list() || !cells[column].is_empty() {
+                return None;
+            }
+            cells[column] = shape.text.to_string();
+        }
+        lines.extend(table_row(&cells));
+    }
+    Some(lines.join("\n"))
 }
 
 /// How often the order of creation comes back to a piece that it had left.
@@ -125,25 +168,45 @@ fn interruptions(pieces: &[Vec<Placed>]) -> usize {
 mod tests {
     use super::*;
 
-    /// Each shape is its left, top and width. It is one unit high.
-    fn order(shapes: &[(u8, u8, u8)]) -> Vec<usize> {
-        let placed = shapes.iter().enumerate().map(|(index, &(left, top, width))| {
+    /// Each shape is its left, top, width and text. It is one unit high.
+    fn order(shapes: &[(u8, u8, u8, &str)]) -> Vec<String> {
+        let placed = shapes.iter().enumerate().map(|(index, &(left, top, width, text))| {
             let (left, top) = (f64::from(left), f64::from(top));
             let bounds = Bounds([(left, left + f64::from(width)), (top, top + 1.0)]);
-            Placed { index, bounds, is_list: false }
+            Placed { index, bounds, text: text.into() }
         });
         reading_order(placed.collect())
     }
 
+    fn made_by_row([a, b, c, d]: [&str; 4]) -> Vec<String> {
+        order(&[(0, 0, 4, a), (5, 0, 4, b), (0, 2, 4, c), (5, 2, 4, d)])
+    }
+
     #[test]
-    fn a_grid_is_read_as_it_was_made() {
-        assert_eq!(order(&[(0, 0, 4), (5, 0, 4), (0, 2, 4), (5, 2, 4)]), [0, 1, 2, 3]);
-        assert_eq!(order(&[(5, 0, 4), (5, 2, 4), (0, 0, 4), (0, 2, 4)]), [2, 3, 0, 1]);
+    fn labels_are_a_table_unless_they_were_made_by_column() {
+        assert_eq!(made_by_row(["Keep", "Sell", "Piano", "Van"]), ["Keep | Sell\nPiano | Van"]);
+        let by_column = [(5, 0, 4, "c"), (5, 2, 4, "d"), (0, 0, 4, "a"), (0, 2, 4, "b")];
+        assert_eq!(order(&by_column), ["a", "b", "c", "d"]);
+    }
+
+    #[test]
+    fn running_text_goes_by_column_however_it_was_made() {
+        let [a, b, c, d] = ["a ", "b ", "c ", "d "].map(|word| word.repeat(30));
+        assert_eq!(made_by_row([&a, &b, &c, &d]), [&*a, &c, &b, &d]);
+        assert_eq!(made_by_row(["Keep", "Sell", &c, &d]), ["Keep", &c, "Sell", &d]);
+    }
+
+    #[test]
+    fn labelled_lists_and_numbered_steps_go_by_row() {
+        for texts in [["Keep", "- a", "Sell", "- b"], ["1\na", "2\nb", "3\nc", "4\nd"]] {
+            assert_eq!(made_by_row(texts), texts);
+        }
     }
 
     #[test]
     fn columns_are_found_between_shapes_that_span_them() {
-        let shapes = [(0, 8, 9), (0, 2, 4), (0, 4, 4), (5, 2, 4), (5, 4, 4), (0, 0, 9), (0, 6, 4)];
-        assert_eq!(order(&shapes), [5, 1, 2, 6, 3, 4, 0]);
+        let left = [(0, 8, 9, "g"), (0, 2, 4, "b"), (0, 4, 4, "c")];
+        let rest = [(5, 2, 4, "e"), (5, 4, 4, "f"), (0, 0, 9, "a"), (0, 6, 4, "d")];
+        assert_eq!(order(&[&left[..], &rest].concat()).concat(), "abcdefg");
     }
 }

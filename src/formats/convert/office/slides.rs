@@ -8,7 +8,7 @@ use super::runs::read_runs;
 use super::xml::Element;
 use super::{drawing, write_parts};
 use crate::formats::convert::ConvertError;
-use crate::formats::convert::prose::{Phrase, list_item, table_row};
+use crate::formats::convert::prose::{Phrase, comment, list_item, table_lines};
 use crate::formats::convert::writer::{Note, PICTURE, Writer, one_line};
 use crate::formats::numerals::Numerals;
 
@@ -54,6 +54,9 @@ fn write_slide(
     let reader = SlideReader { package, relationships, layout, has_bullets: true };
     writer.lines(&reader.read(slide.root())?)?;
 
+    let comments = package.optional_xml(relationships.of_kind("comments"))?;
+    write_comments(writer, comments.root())?;
+
     let notes = package.optional_xml(relationships.of_kind("notesSlide"))?;
     let (relationships, layout) = (&Relationships::default(), &Layout::new());
     let reader = SlideReader { package, relationships, layout, has_bullets: false };
@@ -61,6 +64,19 @@ fn write_slide(
     if !notes.is_empty() {
         writer.note(Note::SpeakerNotes);
         writer.lines(&notes)?;
+    }
+    Ok(())
+}
+
+/// A comment is plain text in older files, and in newer ones paragraphs with a list of replies.
+fn write_comments(writer: &mut Writer, list: Element) -> Result<(), ConvertError> {
+    for thread in list.children() {
+        let bodies = thread.child("txBody").into_iter();
+        let replies = thread.descendants_named("reply").filter_map(|reply| reply.child("txBody"));
+        let texts = bodies.chain(replies).map(drawing::paragraphs);
+        for text in texts.chain(thread.child("text").map(|text| text.text().into())) {
+            writer.lines(&comment("", "", &text))?;
+        }
     }
     Ok(())
 }
@@ -94,9 +110,9 @@ impl SlideReader<'_, '_> {
     /// The title, the other shapes in reading order, and then those with no known place. Pictures
     /// that have no description leave one mark, at the end.
     fn group_text(&mut self, group: Element) -> Result<String, ConvertError> {
-        let (mut texts, mut has_picture) = (Vec::new(), false);
-        let (mut order, mut placed, mut unplaced) = (Vec::new(), Vec::new(), Vec::new());
-        for shape in shapes(group) {
+        let (mut texts, mut placed, mut unplaced) = (Vec::new(), Vec::new(), Vec::new());
+        let mut has_picture = false;
+        for (index, shape) in shapes(group).into_iter().enumerate() {
             let text = match shape.name() {
                 "grpSp" => self.group_text(shape)?,
                 _ => self.shape_lines(shape)?.join("\n"),
@@ -105,19 +121,16 @@ impl SlideReader<'_, '_> {
                 has_picture |= shape.name() == "pic" || text == PICTURE;
                 continue;
             }
-            let (index, is_list) = (texts.len(), text.starts_with("- ") || text.contains('\n'));
             let inherited = || self.layout.get(&placeholder_index(shape)?).copied();
             match Bounds::of(shape).or_else(inherited) {
-                _ if matches!(placeholder(shape), Some("title" | "ctrTitle")) => order.push(index),
-                Some(bounds) => placed.push(Placed { index, bounds, is_list }),
-                None => unplaced.push(index),
+                _ if matches!(placeholder(shape), Some("title" | "ctrTitle")) => texts.push(text),
+                Some(bounds) => placed.push(Placed { index, bounds, text: text.into() }),
+                None => unplaced.push(text),
             }
-            texts.push(text);
         }
-        order.extend(reading_order(placed).into_iter().chain(unplaced));
-        let mut texts = Vec::from_iter(order.into_iter().map(|index| texts[index].as_str()));
+        texts.extend(reading_order(placed).into_iter().chain(unplaced));
         if has_picture {
-            texts.push(PICTURE);
+            texts.push(PICTURE.into());
         }
         Ok(texts.join("\n\n"))
     }
@@ -128,7 +141,10 @@ impl SlideReader<'_, '_> {
                 return Ok(vec![drawing::object(object.attribute("progId"))]);
             }
             return match graphic.child("tbl") {
-                Some(table) => Ok(table.children_named("tr").filter_map(row).collect()),
+                Some(table) => {
+                    let rows = table.children_named("tr").map(cells).collect();
+                    table_lines(rows, &mut self.package.allowance)
+                }
                 None => drawing::referred_lines(graphic, self.package, self.relationships),
             };
         }
@@ -175,15 +191,15 @@ fn placeholder_index(shape: Element) -> Option<u32> {
     shape.children().next()?.path(&["nvPr", "ph"])?.number("idx")
 }
 
-/// A row of a table on one line. Each column has a cell, even one that is merged away.
-fn row(row: Element) -> Option<String> {
+/// Each column has a cell in a row, even one that is merged away. See [`table_lines`].
+fn cells(row: Element) -> Vec<Option<String>> {
     let mut cells = Vec::new();
     for cell in row.children_named("tc") {
-        let body =
-            cell.child("txBody").filter(|_| !cell.is_set("hMerge") && !cell.is_set("vMerge"));
-        cells.push(body.map(|body| paragraphs(body, false).join(" ")).unwrap_or_default());
+        let body = cell.child("txBody").filter(|_| !cell.is_set("hMerge"));
+        let text = body.map(|body| paragraphs(body, false).join(" ")).unwrap_or_default();
+        cells.push(Some(text).filter(|_| !cell.is_set("vMerge")));
     }
-    table_row(&cells)
+    cells
 }
 
 fn paragraphs(body: Element, has_bullets: bool) -> Vec<String> {

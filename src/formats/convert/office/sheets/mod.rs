@@ -2,6 +2,7 @@
 //! grid that held both A1 and XFD1048576 would take hundreds of gigabytes.
 
 mod cells;
+mod merged;
 
 use std::borrow::Cow;
 
@@ -9,7 +10,8 @@ use self::cells::{CellReader, Position, RichText, SharedFormulas};
 use super::package::Package;
 use super::xml::Element;
 use super::{drawing, write_parts};
-use crate::formats::convert::writer::{Note, Writer, one_line};
+use crate::formats::convert::prose;
+use crate::formats::convert::writer::{Note, Writer};
 use crate::formats::convert::{Allowance, ConvertError, MAX_BYTES};
 use crate::formats::numerals::Numerals;
 
@@ -52,8 +54,10 @@ pub fn write(writer: &mut Writer, package: &mut Package, main: &str) -> Result<(
         let (allowance, formulas) = (&mut allowance, SharedFormulas::default());
         let mut reader = SheetReader { cells, allowance, formulas, rows: Vec::new(), next_row: 0 };
         let rest = package.stream_xml(name, "row", &mut |row| reader.add_row(row))?;
+        merged::repeat_values(rest.root(), &mut reader.rows, reader.allowance)?;
         write_rows(writer, &reader.rows)?;
         write_hidden_columns(writer, rest.root(), &reader.rows)?;
+        write_objects(writer, rest.root())?;
         write_attachments(writer, package, name)
     })
 }
@@ -159,6 +163,14 @@ fn write_hidden_columns(
     Ok(())
 }
 
+fn write_objects(writer: &mut Writer, sheet: Element) -> Result<(), ConvertError> {
+    for object in sheet.child("oleObjects").into_iter().flat_map(Element::children) {
+        let object = object.child("oleObject").unwrap_or(object);
+        writer.lines(&drawing::object(object.attribute("progId")))?;
+    }
+    Ok(())
+}
+
 /// Writes the comments of the sheet in the entry `name`, and what is drawn over its cells.
 fn write_attachments(
     writer: &mut Writer,
@@ -176,7 +188,7 @@ fn write_attachments(
         let thread =
             text.strip_prefix("[Threaded comment]").and_then(|it| it.split_once("Comment:"));
         let text = thread.map_or(text.as_str(), |(_, thread)| thread);
-        writer.lines(&one_line(&format!("[comment on {cell}: {}]", text.trim())))?;
+        writer.lines(&prose::comment("", cell, text))?;
     }
     let drawing = package.optional_xml(relationships.of_kind("drawing"))?;
     let anchors = drawing.root().children();

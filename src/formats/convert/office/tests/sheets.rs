@@ -87,3 +87,36 @@ fn every_cell_of_an_uncalculated_array_formula_gives_the_formula() {
         <row><c><v>0</v></c><c><v>0</v></c></row>"#;
     assert_eq!(shown(rows), "=C1:C2*2,\n=C1:C2*2,0\n");
 }
+
+/// A workbook whose one sheet has `rest` after its `rows`.
+fn with_rest(rows: &str, rest: &str) -> Vec<u8> {
+    archive(&entries(&[("A", &format!("{rows}</sheetData>{rest}<sheetData>"))]))
+}
+
+fn cell(place: &str, text: &str) -> String {
+    format!(r#"<row><c r="{place}" t="str"><v>{text}</v></c></row>"#)
+}
+
+#[test]
+fn a_merged_cell_stands_once_in_each_row_with_other_content() {
+    let rows = cell("A1", "N, W") + &cell("D1", "end") + &ones(&["C2", "C4", "C5"]);
+    let merged = r#"<mergeCells><mergeCell ref="D1:D2"/><mergeCell ref="A1:B4"/></mergeCells>"#;
+    let expected = "[sheet A]\n\"N, W\",,,end\n\"N, W\",,1,end\n,,,\n\"N, W\",,1,\n,,1,\n";
+    assert_eq!(text(&with_rest(&rows, merged)), expected);
+}
+
+#[test]
+fn repeating_a_merged_cell_has_a_limit() {
+    let rows = cell("A1", &"x".repeat(1 << 20)) + &"<row><c/><c><v>1</v></c></row>".repeat(200);
+    let merged = r#"<mergeCells><mergeCell ref="A1:A1048576"/></mergeCells>"#;
+    assert_eq!(refusal(&with_rest(&rows, merged)), ConvertError::TooLarge);
+}
+
+#[test]
+fn an_embedded_object_leaves_one_mark() {
+    let object = r#"<oleObject progId="Equation.3"/>"#;
+    let forms = format!("<Choice>{object}</Choice><Fallback>{object}</Fallback>");
+    let objects = format!("<oleObjects><AlternateContent>{forms}</AlternateContent></oleObjects>");
+    let expected = "[sheet A]\n1\n[an equation, not converted]\n";
+    assert_eq!(text(&with_rest(&ones(&["A1"]), &objects)), expected);
+}

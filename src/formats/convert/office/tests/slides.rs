@@ -57,3 +57,37 @@ fn the_title_comes_first_and_the_footer_not_at_all() {
     let expected = "[slide 1]\n# Steps\n\nb) one\nc) two\n- point\n\n[picture: A bowl]\n";
     assert_eq!(text(&presentation(&[&slide("", &shapes.concat())])), expected);
 }
+
+fn text_body(text: &str) -> String {
+    format!("<txBody><p><r><t>{text}</t></r></p></txBody>")
+}
+
+#[test]
+fn a_merged_cell_stands_once_in_each_of_its_rows() {
+    let [north, nails, bolts] = ["North", "nails", "bolts"].map(text_body);
+    let rows = format!(
+        r#"<tr><tc>{north}</tc><tc hMerge="1"/><tc>{nails}</tc></tr>
+        <tr><tc vMerge="1"/><tc hMerge="1" vMerge="1"/><tc>{bolts}</tc></tr>"#
+    );
+    let table = format!(
+        "<graphicFrame><graphic><graphicData><tbl>{rows}</tbl></graphicData></graphic></graphicFrame>"
+    );
+    let expected = "[slide 1]\nNorth | | nails\nNorth | | bolts\n";
+    assert_eq!(text(&presentation(&[&slide("", &table)])), expected);
+}
+
+#[test]
+fn comments_of_both_forms_follow_their_slide() {
+    let [question, answer] = ["Why?", "Cost"].map(text_body);
+    let comments = format!(
+        "<cmLst><cm><text>Old</text></cm><cm><replyLst><reply>{answer}</reply></replyLst>{question}</cm></cmLst>"
+    );
+    let mut entries = package(
+        "ppt/presentation.xml",
+        r#"<p><sldIdLst><sldId r:id="s.xml"/></sldIdLst></p>"#,
+        &[("slide", "s.xml", &slide("", &shape("", &[("", "Plan")]))), ("", "c.xml", &comments)],
+    );
+    entries.push(("ppt/_rels/s.xml.rels".into(), relationships(&[("comments", "c.xml")])));
+    let expected = "[slide 1]\nPlan\n[comment: Old]\n[comment: Why?]\n[comment: Cost]\n";
+    assert_eq!(text(&archive(&entries)), expected);
+}

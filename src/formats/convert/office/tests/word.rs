@@ -159,3 +159,50 @@ fn the_deepest_tables_fit_the_stack() {
         "<tbl><tr><tc/><tc>".repeat(41) + &paragraph("", "x") + &"</tc></tr></tbl>".repeat(41);
     assert!(shown(&body).ends_with("| x\n"));
 }
+
+#[test]
+fn a_cell_that_is_merged_down_stands_in_each_row_with_other_content() {
+    let row = |merge, first, second| {
+        let (first, second) = (paragraph("", first), paragraph("", second));
+        format!("<tr><tc><tcPr>{merge}</tcPr>{first}</tc><tc>{second}</tc></tr>")
+    };
+    let rows = [
+        row(r#"<vMerge val="restart"/>"#, "North", "nails"),
+        row("<vMerge/>", "", ""),
+        row(r#"<vMerge val="continue"/>"#, "", "bolts"),
+        row("", "", "loose"),
+    ];
+    let expected = "North | nails\nNorth | bolts\n| loose\n";
+    assert_eq!(shown(&format!("<tbl>{}</tbl>", rows.concat())), expected);
+}
+
+#[test]
+fn each_distinct_header_and_footer_comes_once_before_the_text() {
+    let margin = |content: &str| format!("<hdr><p>{content}</p></hdr>");
+    let draft = margin(&(run("Terms") + r#"<r><pict><textpath string="DRAFT"/></pict></r>"#));
+    let (void, logo) = (margin(&run("Void")), margin("<r><imagedata/></r>"));
+    let others = [
+        ("header", "a", &*draft),
+        ("header", "b", &draft),
+        ("header", "c", &logo),
+        ("footer", "d", &void),
+    ];
+    let sections = r#"<sectPr><footerReference r:id="d"/><headerReference r:id="a"/></sectPr>
+        <sectPr><headerReference r:id="b"/><headerReference r:id="c"/></sectPr>"#;
+    let bytes = document(&(paragraph("", "Fee") + sections), &others);
+    assert_eq!(text(&bytes), "[header: Terms DRAFT]\n[footer: Void]\n\nFee\n");
+}
+
+#[test]
+fn a_comment_follows_its_paragraph_and_leaves_a_headings_name_alone() {
+    let comments = format!(
+        r#"<comments><comment w:id="1" author="Ada">{}</comment><comment w:id="2">{}</comment></comments>"#,
+        paragraph("", "Too") + &paragraph("", "high"),
+        paragraph("", "Stray")
+    );
+    let cite = r#"<r><commentReference w:id="1"/></r>"#;
+    let body = format!(r#"<p><pPr><outlineLvl val="0"/></pPr>{}{cite}</p>"#, run("Fee"));
+    let bytes = document(&(body + &paragraph("", "100")), &[("comments", "c.xml", &comments)]);
+    let expected = "# Fee\n\n[comment by Ada: Too high]\n\n100\n\n[comment: Stray]\n";
+    assert_eq!(part(&converted(&bytes), "fee"), expected);
+}

@@ -10,9 +10,9 @@ use crate::formats::convert::ConvertError;
 use crate::formats::convert::office::package::{Package, Relationships};
 use crate::formats::convert::office::xml::Element;
 use crate::formats::convert::office::{drawing, math};
-use crate::formats::convert::prose::{Effect, Phrase, table_row};
+use crate::formats::convert::prose::{Effect, Phrase, comment, table_lines};
 use crate::formats::convert::symbol_font::{Typeface, is_private_use};
-use crate::formats::convert::writer::{PICTURE, one_line};
+use crate::formats::convert::writer::{EMBEDDED_FILE, PICTURE, one_line};
 
 /// The most columns that Word gives a table.
 const MAX_TABLE_COLUMNS: usize = 63;
@@ -27,6 +27,8 @@ pub struct BodyReader<'a, 'p> {
     note_count: usize,
     /// The notes that were cited and are not yet written, with their numbers.
     due_notes: Vec<(usize, Element<'a>)>,
+    /// The lines of the comments that are not yet written, by id.
+    comments: BTreeMap<&'a str, String>,
 }
 
 struct Note<'a> {
@@ -39,7 +41,7 @@ struct Note<'a> {
 #[derive(Default)]
 struct Paragraph {
     phrase: Phrase,
-    /// The text boxes, charts and diagrams that are anchored in it, and follow it.
+    /// The text boxes, charts, diagrams and comments that are anchored in it, and follow it.
     anchored: Vec<Block>,
 }
 
@@ -56,7 +58,17 @@ impl<'a, 'p> BodyReader<'a, 'p> {
             let id = content.attribute(":id").unwrap_or_default();
             notes.insert((content.name(), id), Note { content, number: None });
         }
-        Self { package, relationships, styles, lists, notes, note_count: 0, due_notes: Vec::new() }
+        let (due_notes, comments) = (Vec::new(), BTreeMap::new());
+        Self { package, relationships, styles, lists, notes, note_count: 0, due_notes, comments }
+    }
+
+    pub fn read_comments(&mut self, list: Element<'a>) -> Result<(), ConvertError> {
+        for element in list.children_named("comment") {
+            let author = element.attribute("author").unwrap_or_default();
+            let line = comment(author, "", &self.text_of(element)?);
+            self.comments.insert(element.attribute(":id").unwrap_or_default(), line);
+        }
+        Ok(())
     }
 
     /// Notes stand at the end of the section that cites them, so that a section is whole by itself.
@@ -73,6 +85,8 @@ impl<'a, 'p> BodyReader<'a, 'p> {
         while !self.due_notes.is_empty() {
             self.write_due_notes(&mut blocks)?;
         }
+        // These have no place in the text that is shown.
+        blocks.extend(self.comments.into_values().map(Block::Paragraph));
         Ok(blocks)
     }
 
@@ -95,7 +109,7 @@ impl<'a, 'p> BodyReader<'a, 'p> {
         Ok(blocks)
     }
 
-    fn text_of(&mut self, holder: Element<'a>) -> Result<String, ConvertError> {
+    pub fn text_of(&mut self, holder: Element<'a>) -> Result<String, ConvertError> {
         let texts: Vec<String> =
             self.blocks_of(holder)?.into_iter().map(Block::into_text).collect();
         Ok(one_line(&texts.join(" ")))
@@ -120,7 +134,7 @@ impl<'a, 'p> BodyReader<'a, 'p> {
         if element.name() == "tbl" {
             return self.read_table(element, blocks);
         }
-        blocks.push(Block::Paragraph("[an embedded file, not converted]".into()));
+        blocks.push(Block::Paragraph(EMBEDDED_FILE.into()));
         Ok(())
     }
 
@@ -166,18 +180,19 @@ impl<'a, 'p> BodyReader<'a, 'p> {
             blocks.extend(self.blocks_of(cell)?);
             return Ok(());
         }
-        let mut lines = Vec::new();
+        let (mut grid, empty) = (Vec::new(), Some(String::new()));
         for row in rows {
-            let mut cells = vec![String::new(); columns(row, "trPr", "gridBefore").unwrap_or(0)];
+            let mut cells = vec![empty.clone(); columns(row, "trPr", "gridBefore").unwrap_or(0)];
             for cell in unwrapped(row, &["tc"]) {
                 let span = columns(cell, "tcPr", "gridSpan").unwrap_or(1).max(1);
-                cells.push(self.text_of(cell)?);
+                let text = self.text_of(cell)?;
+                cells.push(if text.is_empty() && is_merged_up(cell) { None } else { Some(text) });
                 let end = (cells.len() + span - 1).min(MAX_TABLE_COLUMNS);
-                cells.resize(end.max(cells.len()), String::new());
+                cells.resize(end.max(cells.len()), empty.clone());
             }
-            lines.extend(table_row(&cells));
+            grid.push(cells);
         }
-        push_lines(blocks, &lines);
+        push_lines(blocks, &table_lines(grid, &mut self.package.allowance)?);
         Ok(())
     }
 
@@ -198,6 +213,10 @@ impl<'a, 'p> BodyReader<'a, 'p> {
                     }
                 }
                 "txbxContent" => paragraph.anchored.extend(self.blocks_of(child)?),
+                "commentReference" => {
+                    let line = child.attribute(":id").and_then(|id| self.comments.remove(id));
+                    paragraph.anchored.extend(line.map(Block::Paragraph));
+                }
                 "graphicData" => {
                     let lines = drawing::referred_lines(child, self.package, self.relationships)?;
                     push_lines(&mut paragraph.anchored, &lines);
@@ -235,6 +254,8 @@ impl<'a, 'p> BodyReader<'a, 'p> {
             }
             "inline" if is_bare_picture(element) => Some(PICTURE.into()),
             "imagedata" => Some(PICTURE.into()),
+            // WordArt, which is what a watermark is.
+            "textpath" => element.attribute("string").map(|text| format!(" {text} ")),
             "oMath" => Some(math::formula(element)),
             "docPr" => drawing::picture(element),
             "footnoteReference" => self.cite("footnote", element),
@@ -275,6 +296,11 @@ fn push_lines(blocks: &mut Vec<Block>, lines: &[String]) {
 
 fn is_deleted(properties: Element) -> bool {
     properties.child("del").or(properties.child("moveFrom")).is_some()
+}
+
+/// Whether a cell is a further row of the one above it.
+fn is_merged_up(cell: Element) -> bool {
+    cell.path(&["tcPr", "vMerge"]).is_some_and(|merge| merge.attribute("val") != Some("restart"))
 }
 
 fn is_checked(check_box: Element) -> bool {
