@@ -93,7 +93,13 @@ pub fn place(answers: Vec<Answer>, lines: &mut Vec<TextLine>) {
         let Rect { x0, y0, y1, .. } = answer.area;
         let origin = Point::new(x0, y1.min(y0 + ANSWER_EM));
         let direction = Vec2::new(1.0, 0.0);
-        let place = Place { origin, direction, width: answer.area.width(), em: ANSWER_EM };
+        let place = Place {
+            origin,
+            direction,
+            width: answer.area.width(),
+            em: ANSWER_EM,
+            is_struck: false,
+        };
         let own = TextLine::new(place, &answer.text);
         if let Some(index) = nearest_in_row(&answer, &own, lines) {
             insert(own, &mut lines[index]);

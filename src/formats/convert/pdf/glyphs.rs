@@ -9,6 +9,7 @@ use hayro_interpret::{
 };
 
 use super::line::{Place, TextLine};
+use super::rules::{MAX_RULES, STRIKE_REACH};
 use super::spelling;
 use crate::formats::convert::symbol_font::{Typeface, is_private_use};
 
@@ -26,7 +27,7 @@ impl Place {
         let (along, up) = (Vec2::new(a, b), Vec2::new(c, d));
         let (origin, em) = (Point::new(x, y), up.length() * UNITS);
         if mode == WritingMode::Vertical {
-            return Self { origin, direction: -up.normalize(), width: em, em };
+            return Self { origin, direction: -up.normalize(), width: em, em, is_struck: false };
         }
         let advance = match &**glyph {
             Glyph::Outline(glyph) => glyph.advance_width(),
@@ -37,7 +38,7 @@ impl Place {
         // The size of a Type 3 font can be anything, as its glyphs bring a scale of their own.
         let is_scaled = matches!(**glyph, Glyph::Type3(_)) && width > 0.0;
         let em = if is_scaled && !(0.1..2.0).contains(&(width / em)) { width * 2.0 } else { em };
-        Self { origin, direction: along / scale, width, em }
+        Self { origin, direction: along / scale, width, em, is_struck: false }
     }
 }
 
@@ -59,6 +60,9 @@ pub enum Drawn {
 
 pub struct Collector {
     area: Rect,
+    /// The glyphs whose middles are in these areas are struck.
+    pub strikes: Vec<Rect>,
+    pub rules: Vec<Rect>,
     to_page: Affine,
     drawn: Vec<Drawn>,
     text_bytes: usize,
@@ -71,9 +75,11 @@ pub struct Collector {
 }
 
 impl Collector {
-    pub fn new(area: Rect) -> Self {
+    pub fn new(area: Rect, strikes: Vec<Rect>) -> Self {
         Self {
             area,
+            strikes,
+            rules: Vec::new(),
             to_page: Affine::IDENTITY,
             drawn: Vec::new(),
             text_bytes: 0,
@@ -106,11 +112,14 @@ impl Collector {
         is_same
     }
 
-    fn add(&mut self, place: Place, text: &str) {
+    fn add(&mut self, mut place: Place, text: &str) {
         self.text_bytes += text.len() + 1;
         if self.is_flooded() {
             return;
         }
+        let reach = STRIKE_REACH * place.em;
+        place.is_struck =
+            self.strikes.iter().any(|it| it.inflate(0.0, reach).contains(place.middle()));
         let last = self.last_glyph.replace(place);
         if let (Some(Drawn::Line(line)), Some(last)) = (self.drawn.last_mut(), last)
             && line.continue_with(last, place, text)
@@ -190,10 +199,15 @@ impl<'a> Device<'a> for Collector {
         self.marked_depth = self.marked_depth.saturating_sub(1);
     }
 
-    /// The only paths in a [`Program`](super::program::Program) stand for its calls.
-    fn draw_path(&mut self, _: &BezPath, props: DrawProps<'a>, _: &DrawMode) {
-        let name = std::mem::take(&mut self.last_tag);
-        self.drawn.push(Drawn::Call { name, to_page: self.to_page * props.transform });
+    /// A [`Program`](super::program::Program) strokes its rules, and fills a path for each call.
+    fn draw_path(&mut self, path: &BezPath, props: DrawProps<'a>, mode: &DrawMode) {
+        let to_page = self.to_page * props.transform;
+        if matches!(mode, DrawMode::Stroke(_)) {
+            self.rules.push(to_page.transform_rect_bbox(path.control_box()));
+            self.rules.truncate(MAX_RULES);
+        } else {
+            self.drawn.push(Drawn::Call { name: std::mem::take(&mut self.last_tag), to_page });
+        }
     }
 
     fn draw_image(&mut self, _: Image<'a, '_>, _: ImageDrawProps<'a>) {}

@@ -2,13 +2,12 @@
 //!
 //! Programs draw running text in the order that it is read, column after column, and a table row
 //! after row, which no geometry tells apart as well. So the order of drawing stands, except that
-//! nothing comes before what lies above it: a footer is often drawn first, and a title last.
+//! nothing comes before what lies above it: a footer is often drawn first, and a title last. Prose
+//! that was drawn across its columns is first put into that order by [`columns`].
 
 use super::line::TextLine;
-use super::{spelling, table};
+use super::{columns, spelling, table};
 
-/// A baseline more ems than this below the last starts a new block.
-const BLOCK_SHIFT: f64 = 1.6;
 /// Ordering compares every two blocks. A page with more is a map or a plot, with no order to find.
 const MAX_ORDERED_BLOCKS: usize = 300;
 
@@ -43,6 +42,7 @@ impl<'a> Block<'a> {
 /// The text of a page, with a blank line between its blocks.
 pub fn text(mut lines: Vec<TextLine>) -> String {
     lines.retain(|line| !line.words.is_empty());
+    let mut lines = columns::untangled(lines);
     table::align_columns(&mut lines);
     lines.retain(|line| !line.words.is_empty());
     for line in &mut lines {
@@ -54,7 +54,8 @@ pub fn text(mut lines: Vec<TextLine>) -> String {
         spelling::shorten_leader(&mut line.text);
     }
     let compounds = spelling::compounds(lines.iter().map(|line| line.text.as_str()));
-    let blocks: Vec<Block> = lines.chunk_by(is_next_line).filter_map(Block::new).collect();
+    let blocks: Vec<Block> =
+        lines.chunk_by(TextLine::is_followed_by).filter_map(Block::new).collect();
     let mut text = String::new();
     for index in reading_order(&blocks) {
         let mut separator = if text.is_empty() { "" } else { "\n\n" };
@@ -67,11 +68,6 @@ pub fn text(mut lines: Vec<TextLine>) -> String {
         }
     }
     text
-}
-
-fn is_next_line(line: &TextLine, next: &TextLine) -> bool {
-    let shift = (next.baseline - line.baseline) / line.em.min(next.em);
-    line.is_parallel(next) && (-0.5..BLOCK_SHIFT).contains(&shift)
 }
 
 /// Takes, again and again, the first block drawn that has none left above it.

@@ -10,12 +10,16 @@ use crate::formats::convert::prose::{Effect, Phrase};
 // Distances in ems.
 /// A baseline that moves further starts a new line. Scripts move less.
 const NEW_LINE_SHIFT: f64 = 0.6;
+/// A baseline further below the last starts a new block.
+const BLOCK_SHIFT: f64 = 1.6;
 /// A wider gap is a space. Kerning is narrower.
 const SPACE_GAP: f64 = 0.13;
 /// A wider gap may part the cells of a table, at its tightest.
 pub const CELL_GAP: f64 = 0.8;
 /// A wider gap is no space of running text, and is written as two spaces.
 pub const COLUMN_GAP: f64 = 1.5;
+/// How far above the baseline the middle of small letters is.
+pub const MIDDLE: f64 = 0.3;
 /// How far above the baseline a superscript stands at least, and how far below it a subscript.
 const MIN_RISE: f64 = 0.2;
 const MIN_DROP: f64 = 0.1;
@@ -33,9 +37,15 @@ pub struct Place {
     pub direction: Vec2,
     pub width: f64,
     pub em: f64,
+    pub is_struck: bool,
 }
 
 impl Place {
+    pub fn middle(self) -> Point {
+        self.origin + self.direction * self.width / 2.0
+            - self.direction.turn_90() * MIDDLE * self.em
+    }
+
     /// The glyph's origin in the coordinates of a line that runs in `direction`.
     fn turned(self, direction: Vec2) -> Point {
         Point::new(direction.dot(self.origin.to_vec2()), direction.cross(self.origin.to_vec2()))
@@ -59,13 +69,15 @@ pub struct TextLine {
     is_space_due: bool,
 }
 
-/// Glyphs with no space between them, and all on, above or below the baseline.
+/// Glyphs with no space between them, and all set alike.
+#[derive(Clone)]
 pub struct Word {
     pub text: String,
     pub left: f64,
     pub right: f64,
     pub follows_space: bool,
     pub effect: Effect,
+    is_struck: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -151,8 +163,10 @@ impl TextLine {
         }
         let effect = self.effect_of(Type { em: place.em, baseline }, left);
         let follows_space = std::mem::replace(&mut self.is_space_due, text.ends_with(is_blank));
-        if follows_space || self.words.last().is_none_or(|word| word.effect != effect) {
-            self.words.push(Word { text: String::new(), left, right: left, follows_space, effect });
+        let (text, is_struck) = (String::new(), place.is_struck);
+        let is_alike = |word: &Word| word.effect == effect && word.is_struck == is_struck;
+        if follows_space || !self.words.last().is_some_and(is_alike) {
+            self.words.push(Word { text, left, right: left, follows_space, effect, is_struck });
         }
         if let Some(word) = self.words.last_mut() {
             spelling::push_glyph(&mut word.text, ink);
@@ -193,20 +207,50 @@ impl TextLine {
         Vec::from_iter(self.split(COLUMN_GAP).map(joined)).join(SEPARATOR)
     }
 
+    /// A line of the words that start within `range`, if there are any.
+    pub fn part(&self, range: Range<f64>) -> Option<Self> {
+        let words =
+            Vec::from_iter(self.words.iter().filter(|it| range.contains(&it.left)).cloned());
+        let (left, right) = extent(&words);
+        Some(Self { words, text: String::new(), left, right, ..*self }).filter(|_| left <= right)
+    }
+
+    /// Where the middle of one of its words is on the page.
+    pub fn middle_of(&self, word: &Word) -> Point {
+        let (along, down) = (word.left.midpoint(word.right), self.baseline - MIDDLE * self.em);
+        (self.direction * along + self.direction.turn_90() * down).to_point()
+    }
+
+    /// Whether `next` follows this line as those of a paragraph do.
+    pub fn is_followed_by(&self, next: &Self) -> bool {
+        let shift = (next.baseline - self.baseline) / self.em.min(next.em);
+        self.is_parallel(next) && (-0.5..BLOCK_SHIFT).contains(&shift)
+    }
+
     pub fn is_parallel(&self, other: &Self) -> bool {
         self.direction.dot(other.direction) > 0.999
     }
 }
 
-/// The text of `words`, with their scripts marked.
+/// The left and the right end of `words`.
+pub fn extent(words: &[Word]) -> (f64, f64) {
+    let none = (f64::INFINITY, f64::NEG_INFINITY);
+    words.iter().fold(none, |(left, right), word| (left.min(word.left), right.max(word.right)))
+}
+
+/// The text of `words`, with those marked that are scripts or are struck.
 pub fn joined(words: &[Word]) -> String {
     let mut phrase = Phrase::default();
     let mut last_effect = None;
     for word in words {
         // A lowered number may join another. Lowered letters read well enough unmarked.
         let is_number = || word.text.bytes().all(|byte| byte.is_ascii_digit());
-        let is_plain = word.effect == Effect::Lowered && !is_number();
-        let effect = if is_plain { Effect::None } else { word.effect };
+        let effect = match word.effect {
+            Effect::Raised if word.is_struck => Effect::StruckRaised,
+            _ if word.is_struck => Effect::Struck,
+            Effect::Lowered if !is_number() => Effect::None,
+            effect => effect,
+        };
         if let Some(last) = last_effect.replace(effect).filter(|_| word.follows_space) {
             phrase.push(if last == effect { effect } else { Effect::None }, " ");
         }

@@ -1,6 +1,8 @@
 //! A PDF is a list of pages, each a program that draws glyphs at positions. The interpreter runs
 //! the programs. Finding the words, the lines and their order is left to us.
 
+mod annotations;
+mod columns;
 mod fields;
 mod glyphs;
 mod layout;
@@ -8,6 +10,7 @@ mod limits;
 mod line;
 mod page;
 mod program;
+mod rules;
 mod spelling;
 mod table;
 #[cfg(test)]
@@ -98,5 +101,5 @@ fn write_page(writer: &mut Writer, reading: Reading) -> Result<(), ConvertError>
     } else if text.is_empty() && reading.has_picture {
         writer.note(Note::Scanned);
     }
-    Ok(())
+    writer.lines(&reading.comments.join("\n"))
 }

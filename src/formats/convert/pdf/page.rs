@@ -10,24 +10,28 @@ use hayro_interpret::hayro_syntax::page::{Page, Resources};
 use hayro_interpret::kurbo::{Affine, Rect};
 use hayro_interpret::{Context, InterpreterCache, InterpreterSettings, TransformExt, interpret};
 
+use super::annotations::{self, appearance, matrix, rectangle};
 use super::fields::{self, Answer, Widget};
 use super::glyphs::{Collector, Drawn};
 use super::limits::{Integrity, Limits};
 use super::line::TextLine;
 use super::program::Program;
+use super::rules;
 use crate::formats::convert::ConvertError;
+use crate::formats::convert::prose::comment;
 
 /// This limit ends a form that calls itself.
 const MAX_FORM_DEPTH: usize = 32;
 /// What starting a program costs, in bytes. Thirty forms that each call the next one twice are a
 /// small file, and would take hours.
 const COST_OF_A_RUN: usize = 256;
-/// The flags of an annotation that a viewer does not show.
-const HIDDEN: u32 = 1 << 1 | 1 << 5;
+/// About how many comparisons of two places take the time that one byte of a program does.
+const COMPARISONS_PER_BYTE: usize = 32;
 
 #[derive(Default)]
 pub struct Reading {
     pub lines: Vec<TextLine>,
+    pub comments: Vec<String>,
     pub has_picture: bool,
     /// Whether some of the page was lost.
     pub is_damaged: bool,
@@ -68,40 +72,89 @@ impl<'a> PageReader<'a> {
     }
 
     pub fn read(&mut self, page: &Page<'a>) -> Result<Reading, ConvertError> {
+        let mut annotations = Vec::new();
+        for annotation in page.raw().get::<Array>("Annots").unwrap_or_default().iter::<Object>() {
+            self.limits.spend(COST_OF_A_RUN)?;
+            annotations.extend(annotation.into_dict().filter(annotations::is_shown));
+        }
+        // With the page turned as a viewer turns it, and y growing downward.
+        let to_page = page.initial_transform(true).to_kurbo();
+        let program = self.program(contents(page.raw()))?;
+        let mut canvas = self.canvas(page, Vec::new());
+        self.run(&mut canvas, &program, page.resources(), to_page, 0)?;
+
+        let mut strikes = std::mem::take(&mut canvas.collector.rules);
+        self.spend_on_comparing(strikes.len(), &canvas.reading.lines)?;
+        strikes.retain(|&rule| canvas.reading.lines.iter().any(|line| rules::strikes(rule, line)));
+        for strike_out in annotations.iter().filter(|it| annotations::is_strike_out(it)) {
+            strikes.extend(self.marked_areas(strike_out, to_page)?);
+        }
+        // Part of a word may be struck, and only while it is drawn are its glyphs' places known.
+        if !strikes.is_empty() {
+            canvas = self.canvas(page, strikes);
+            self.run(&mut canvas, &program, page.resources(), to_page, 0)?;
+        }
+        self.read_annotations(&mut canvas, &annotations, page.resources(), to_page)?;
+        canvas.reading.is_damaged |= canvas.collector.is_flooded();
+        Ok(canvas.reading)
+    }
+
+    fn canvas(&self, page: &Page<'a>, strikes: Vec<Rect>) -> Canvas<'a> {
         let (width, height) = page.render_dimensions();
         let area = Rect::new(0.0, 0.0, width.into(), height.into());
         // These take a missing font from those compiled in, never from the system.
         let settings = InterpreterSettings::default();
         let context = Context::new(Affine::IDENTITY, area, &self.fonts, page.xref(), settings);
-        let mut canvas =
-            Canvas { context, collector: Collector::new(area), reading: Reading::default() };
-        // With the page turned as a viewer turns it, and y growing downward.
-        let to_page = page.initial_transform(true).to_kurbo();
-        let program = self.program(contents(page.raw()))?;
-        self.run(&mut canvas, &program, page.resources(), to_page, 0)?;
-        self.read_annotations(&mut canvas, page, to_page)?;
-        canvas.reading.is_damaged |= canvas.collector.is_flooded();
-        Ok(canvas.reading)
+        Canvas { context, collector: Collector::new(area, strikes), reading: Reading::default() }
+    }
+
+    /// Pays for comparing each of `count` areas with each word of `lines`.
+    fn spend_on_comparing(&mut self, count: usize, lines: &[TextLine]) -> Result<(), ConvertError> {
+        let words: usize = lines.iter().map(|line| 1 + line.words.len()).sum();
+        self.limits.spend(count.saturating_mul(words) / COMPARISONS_PER_BYTE)
+    }
+
+    fn marked_areas(&mut self, markup: &Dict, to_page: Affine) -> Result<Vec<Rect>, ConvertError> {
+        let areas = annotations::marked_areas(markup, to_page);
+        self.limits.spend(size_of_val(&areas[..]))?;
+        Ok(areas)
+    }
+
+    fn read_comment(
+        &mut self,
+        reading: &mut Reading,
+        annotation: &Dict,
+        is_drawn: bool,
+        to_page: Affine,
+    ) -> Result<(), ConvertError> {
+        let Some(text) = annotations::remark(annotation, is_drawn) else { return Ok(()) };
+        let areas = self.marked_areas(annotation, to_page)?;
+        self.spend_on_comparing(1 + areas.len(), &reading.lines)?;
+        let author = annotations::string(annotation, "T");
+        self.limits.spend(text.len() + author.len())?;
+        reading.comments.push(comment(&author, &annotations::quote(&areas, &reading.lines), &text));
+        Ok(())
     }
 
     fn read_annotations(
         &mut self,
         canvas: &mut Canvas<'a>,
-        page: &Page<'a>,
+        annotations: &[Dict<'a>],
+        resources: &Resources<'a>,
         to_page: Affine,
     ) -> Result<(), ConvertError> {
         let mut answers = Vec::new();
-        for annotation in page.raw().get::<Array>("Annots").unwrap_or_default().iter::<Object>() {
-            self.limits.spend(COST_OF_A_RUN)?;
-            let Some(annotation) = annotation.into_dict().filter(is_shown) else { continue };
-            let (widget, first_line) = (Widget::new(&annotation), canvas.reading.lines.len());
+        for annotation in annotations {
+            let (widget, first_line) = (Widget::new(annotation), canvas.reading.lines.len());
             if widget.as_ref().is_none_or(Widget::is_best_as_drawn)
-                && let Some((stream, placing)) = appearance(&annotation)
+                && let Some((stream, placing)) = appearance(annotation)
                 && let Some(form) = self.form(stream)?
             {
-                self.run_form(canvas, &form, page.resources(), to_page * placing, 1)?;
+                self.run_form(canvas, &form, resources, to_page * placing, 1)?;
             }
-            let Some((widget, area)) = widget.zip(rectangle(&annotation, "Rect")) else { continue };
+            let is_drawn = canvas.reading.lines.len() > first_line;
+            self.read_comment(&mut canvas.reading, annotation, is_drawn, to_page)?;
+            let Some((widget, area)) = widget.zip(rectangle(annotation, "Rect")) else { continue };
             let drawn = canvas.reading.lines.drain(first_line..).map(|line| line.joined());
             let (drawn, value) = (Vec::from_iter(drawn).join(" "), widget.value());
             self.limits.spend(widget.stored_bytes() + value.len())?;
@@ -134,7 +187,9 @@ impl<'a> PageReader<'a> {
         if !program.may_show_text || depth > MAX_FORM_DEPTH {
             return Ok(());
         }
-        self.limits.spend(COST_OF_A_RUN + program.instructions.len())?;
+        let cost_per_byte = 1 + canvas.collector.strikes.len() / COMPARISONS_PER_BYTE;
+        self.limits
+            .spend(COST_OF_A_RUN + program.instructions.len().saturating_mul(cost_per_byte))?;
         for name in &program.fonts {
             if let Some(font) = Name::new(name).and_then(|name| resources.get_font(&name)) {
                 canvas.reading.is_damaged |= self.limits.admit_font(&font)? != Integrity::Whole;
@@ -226,31 +281,4 @@ fn contents<'a>(page: &Dict<'a>) -> Vec<Option<Stream<'a>>> {
         None if page.contains_key("Contents") => vec![page.get("Contents")],
         None => Vec::new(),
     }
-}
-
-fn is_shown(annotation: &Dict) -> bool {
-    annotation.get::<u32>("F").unwrap_or(0) & HIDDEN == 0
-}
-
-/// The form that shows an annotation, and what fits that form into the annotation's place.
-fn appearance<'a>(annotation: &Dict<'a>) -> Option<(Stream<'a>, Affine)> {
-    let form = match annotation.get::<Dict>("AP")?.get::<Object>("N")? {
-        Object::Dict(states) => states.get::<Stream>(annotation.get::<Name>("AS")?)?,
-        single => single.into_stream()?,
-    };
-    let from = matrix(form.dict()).transform_rect_bbox(rectangle(form.dict(), "BBox")?);
-    let to = rectangle(annotation, "Rect")?;
-    let placing = Affine::translate(-from.origin().to_vec2())
-        .then_scale_non_uniform(to.width() / from.width(), to.height() / from.height())
-        .then_translate(to.origin().to_vec2());
-    Some((form, placing))
-}
-
-fn matrix(form: &Dict) -> Affine {
-    form.get("Matrix").map_or(Affine::IDENTITY, Affine::new)
-}
-
-fn rectangle(dict: &Dict, key: &str) -> Option<Rect> {
-    let [x0, y0, x1, y1] = dict.get::<[f64; 4]>(key)?;
-    Some(Rect::new(x0, y0, x1, y1).abs())
 }

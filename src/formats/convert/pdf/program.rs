@@ -10,9 +10,11 @@ use hayro_interpret::hayro_syntax::object::Object;
 use hayro_interpret::hayro_syntax::reader::{Reader, ReaderExt};
 use memchr::memmem;
 
+use super::rules::RuleFinder;
+
 /// The instructions that replace `Do`. They have the interpreter report the operand and the
 /// coordinates in force, and leave the drawing to us.
-/// No other path is left in a program.
+/// No other path is filled in a program: its rules are stroked, and the rest are dropped.
 const REPORT_CALL: &[u8] = b"BMC 0 0 1 1 re f EMC";
 /// A string takes about a hundred times its length in memory while it is drawn.
 const MAX_OPERAND_BYTES: usize = 256 << 10;
@@ -34,7 +36,7 @@ pub struct Program {
 impl Program {
     pub fn new(source: &[u8]) -> Self {
         let mut program = Self::default();
-        let mut reader = Reader::new(source);
+        let (mut reader, mut rules) = (Reader::new(source), RuleFinder::default());
         // Operands are copied as they come, and taken back if their operator is not wanted.
         let mut kept = 0;
         while let Some(token) = next_token(&mut reader) {
@@ -43,7 +45,9 @@ impl Program {
                     program.push(operand);
                 }
                 Token::Operator(operator) => {
+                    let strokes = rules.read(operator, &program.instructions[kept..]);
                     program.add_operator(operator, kept);
+                    program.instructions.extend(strokes.bytes());
                     kept = program.instructions.len();
                 }
                 Token::Operand(_) | Token::Broken => {

@@ -53,7 +53,7 @@ pub fn needs_no_space(line: &str, next: &str, ems: f64) -> bool {
     ems < MAX_SPREAD_EMS && line.ends_with(is_unspaced) && next.starts_with(is_unspaced)
 }
 
-fn is_unspaced(c: char) -> bool {
+pub fn is_unspaced(c: char) -> bool {
     matches!(c, '\u{3000}'..='\u{30FF}' | '\u{3400}'..='\u{9FFF}' | '\u{FF00}'..='\u{FF9F}')
 }
 
@@ -101,7 +101,7 @@ pub fn in_tex_font(code: u8) -> char {
     }
 }
 
-fn is_right_to_left(c: char) -> bool {
+pub fn is_right_to_left(c: char) -> bool {
     matches!(c, '\u{590}'..='\u{8FF}') && !c.is_numeric()
 }
 

@@ -135,10 +135,9 @@ fn padded(rows: &[Vec<Cell>], columns: &[Column]) -> Vec<String> {
 }
 
 fn cells(line: &TextLine) -> Vec<Cell<'_>> {
-    let cells = line.split(CELL_GAP).map(|words| Cell {
-        words,
-        left: words.iter().map(|word| word.left).fold(f64::INFINITY, f64::min),
-        right: words.iter().map(|word| word.right).fold(f64::NEG_INFINITY, f64::max),
+    let cells = line.split(CELL_GAP).map(|words| {
+        let (left, right) = line::extent(words);
+        Cell { words, left, right }
     });
     cells.collect()
 }

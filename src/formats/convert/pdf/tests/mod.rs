@@ -1,3 +1,6 @@
+mod columns;
+mod markup;
+
 use proptest::prelude::*;
 
 use super::*;
