@@ -35,10 +35,10 @@ pub enum FileType {
 }
 
 const TYPES: [(FileType, &str); 15] = [
-    (FileType::Code(Style::Signatures), "m mm dart groovy d glsl hlsl"),
+    (FileType::Code(Style::Signatures), "m mm groovy d glsl hlsl"),
     (
         FileType::Code(Style::Keywords),
-        "pyx pxd scala ex exs lua pl pm jl zig nim vim proto sol cr gd fish ps1 tcl wgsl graphql \
+        "pyx pxd pl pm jl zig nim vim proto sol cr gd fish ps1 tcl wgsl graphql \
          f f90 clj cljs erl hrl hs ml mli fs r v sv vhd el lisp scm rkt sql s asm elm tf nix pas \
          adb ads y l awk vb",
     ),
@@ -53,7 +53,7 @@ const TYPES: [(FileType, &str); 15] = [
     (FileType::Data, "dat geojson arff har snap golden dump xlsx"),
     (FileType::Picture, "svg png jpg jpeg gif ico webp bmp eps ps ai ttf otf woff woff2 afm"),
     (FileType::Translation, "po pot mo xlf xliff arb strings resx"),
-    (FileType::Manifest, "csproj cabal"),
+    (FileType::Manifest, "csproj cabal rockspec"),
     (FileType::Lock, "lock lockb lockfile"),
 ];
 

@@ -49,7 +49,7 @@ const MANIFESTS: &str = "cargo.toml package.json pyproject.toml setup.py setup.c
     build.gradle build.gradle.kts build.sbt gemfile composer.json mix.exs package.swift makefile \
     cmakelists.txt meson.build build.zig pubspec.yaml deno.json requirements.txt dockerfile";
 /// A language that is parsed lists its own.
-const GENERATED_ENDINGS: &str = ".min.css .js.map .mjs.map .css.map .ts.map .g.dart";
+const GENERATED_ENDINGS: &str = ".min.css .js.map .mjs.map .css.map .ts.map";
 const PIPELINES: &str = ".gitlab-ci.yml .travis.yml jenkinsfile azure-pipelines.yml appveyor.yml \
     .appveyor.yml .cirrus.yml .drone.yml bitbucket-pipelines.yml";
 
@@ -253,15 +253,17 @@ mod tests {
         for (role, paths) in [
             (Role::Source, "src/license.rs history.go src/main/java/com/example/A.java latest.py"),
             (Role::Test, "a_test.go a.spec.ts src/CartTest.java tests/data.json __tests__/a.js"),
+            (Role::Test, "a_spec.rb a_spec.lua a_test.exs a_test.dart ASpec.scala ASuite.scala"),
+            (Role::Source, "open_api_spec.py KeySpec.java src/main/scala/com/example/A.scala"),
             (Role::Example, "examples/a.rs benches/b.rs"),
             (Role::Document, "README docs/conf.py GUIDE.md"),
-            (Role::Manifest, "Cargo.toml web/package.json CMakeLists.txt"),
+            (Role::Manifest, "Cargo.toml web/package.json CMakeLists.txt build.sbt mix.exs"),
             (Role::Pipeline, ".github/workflows/test.yml .gitlab-ci.yml"),
             (Role::Changelog, "CHANGELOG.md NEWS docs/releases/1.2.txt"),
             (Role::Licence, "LICENSE-MIT COPYING LICENSES/GPL-2.0"),
             (Role::Translation, "po/de.po web/locales/fr.json"),
             (Role::Lock, "Cargo.lock go.sum web/package-lock.json"),
-            (Role::Generated, "app.min.js app.js.map api.pb.go"),
+            (Role::Generated, "app.min.js app.js.map api.pb.go a_pb2.py a.g.dart a.freezed.dart"),
             (Role::Vendored, "vendor/a/b.go tests/third_party/c.c"),
         ] {
             for path in paths.split(' ') {

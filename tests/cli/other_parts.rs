@@ -116,6 +116,23 @@ fn a_field_is_the_last_resort() {
 }
 
 #[test]
+fn a_sweep_takes_fields_where_no_file_has_a_definition() {
+    let project = Project::with(&[
+        ("a.rs", "struct A {\n    size: u8,\n    cost: u8,\n}\n"),
+        ("b.lua", "function B:size()\nend\nfunction B:Cost()\nend\n"),
+    ]);
+    for (prompt, shown, hidden) in [
+        ("@.#size", "B:size", "size: u8"),
+        ("@.#B:size", "B:size", "size: u8"),
+        ("@.#A.size", "size: u8", "B:size"),
+        ("@.#cost", "cost: u8", "B:Cost"),
+    ] {
+        let out = project.run(prompt, &["--no-prompt"]).out;
+        assert!(out.contains(shown) && !out.contains(hidden), "{prompt}: {out}");
+    }
+}
+
+#[test]
 fn a_file_of_another_revision_is_for_git_to_show() {
     let project = Project::of(&["cart.py"]);
     for (prompt, advice) in [

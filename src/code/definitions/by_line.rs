@@ -29,14 +29,21 @@ pub fn defined_by(line: &[u8], style: Style) -> Option<Defined> {
     loop {
         let next = word_at(line, skip_brackets(line, word.end));
         match &line[word.clone()] {
-            b"def" | b"fn" | b"func" | b"function" | b"fun" | b"sub" | b"proc" | b"defp"
-            | b"defmacro" | b"macro_rules" | b"cdef" | b"cpdef" | b"subroutine"
+            b"function" if !next.is_empty() => return named(last_member(line, next, b".:"), false),
+            b"defmodule" | b"defprotocol" | b"defimpl" => {
+                return named(last_member(line, next, b"."), true);
+            }
+            b"def" | b"fn" | b"func" | b"fun" | b"sub" | b"proc" | b"defp" | b"defmacro"
+            | b"defmacrop" | b"defguard" | b"defguardp" | b"defdelegate" | b"factory"
+            | b"macro_rules" | b"cdef" | b"cpdef" | b"subroutine"
                 if !next.is_empty() =>
             {
-                return named(last_member(line, next), false);
+                return named(last_member(line, next, b"."), false);
             }
+            b"mixin" | b"base" | b"interface" | b"package"
+                if matches!(&line[next.clone()], b"class" | b"mixin" | b"object") => {}
             b"class" | b"trait" | b"interface" | b"module" | b"namespace" | b"object"
-            | b"record" | b"type" | b"protocol" | b"extension" | b"defmodule" | b"message"
+            | b"record" | b"type" | b"protocol" | b"extension" | b"mixin" | b"message"
             | b"service" | b"mod" | b"contract"
                 if !next.is_empty() =>
             {
@@ -54,9 +61,14 @@ pub fn defined_by(line: &[u8], style: Style) -> Option<Defined> {
             b"default" | b"async" | b"static" | b"public" | b"private" | b"protected"
             | b"final" | b"abstract" | b"const" | b"unsafe" | b"extern" | b"open" | b"internal"
             | b"override" | b"sealed" | b"data" | b"inline" | b"local" | b"typedef"
-            | b"declare" | b"partial" | b"suspend" | b"case" | b"mutating" => {}
-            _ if style == Style::Signatures => return signature(line),
-            _ => return None,
+            | b"declare" | b"partial" | b"suspend" | b"case" | b"mutating" | b"implicit"
+            | b"lazy" | b"opaque" => {}
+            _ if style == Style::Keywords => return assigned_function(line, word),
+            // A getter: `int get total`.
+            [_, ..] if line[next.start..].starts_with(b"get ") => {
+                return named(word_at(line, next.end), false);
+            }
+            _ => return signature(line),
         }
         word = next;
     }
@@ -73,29 +85,39 @@ fn word_at(line: &[u8], at: usize) -> Range<usize> {
     start..start + len
 }
 
-/// Passes what may follow a keyword: `pub(crate)`, `impl<T>`, `func (s *Server)`, `function*`.
+/// Passes what may follow a keyword: `pub(crate)`, `private[shop]`, `impl<T>`, `func (s *Server)`, `function*`.
 fn skip_brackets(line: &[u8], at: usize) -> usize {
     let (open, close) = match line[at..].trim_ascii_start().first() {
         Some(b'(') => (b'(', b')'),
         Some(b'<') => (b'<', b'>'),
-        _ => return at + usize::from(matches!(line.get(at), Some(b'!' | b'*'))),
+        Some(b'[') => (b'[', b']'),
+        _ => return at + usize::from(matches!(line.get(at), Some(b'!' | b'*' | b'?'))),
     };
     let mut depth = 0;
     for (offset, &byte) in line[at..].iter().enumerate() {
         depth += i32::from(byte == open) - i32::from(byte == close);
         if byte == close && depth == 0 {
-            return at + offset + 1;
+            let end = at + offset + 1;
+            return end + usize::from(line.get(end) == Some(&b'?'));
         }
     }
     at
 }
 
-/// The `name` of `self.name` or `M.name`.
-fn last_member(line: &[u8], word: Range<usize>) -> Range<usize> {
-    match line.get(word.end) {
-        Some(b'.') => word_at(line, word.end + 1),
-        _ => word,
+/// The `name` of `self.name` or `a.b:name`, where any of `signs` joins the words.
+fn last_member(line: &[u8], mut word: Range<usize>, signs: &[u8]) -> Range<usize> {
+    while line.get(word.end).is_some_and(|sign| signs.contains(sign)) {
+        word = word_at(line, word.end + 1);
     }
+    word
+}
+
+/// `M.name = function(…)`.
+fn assigned_function(line: &[u8], first: Range<usize>) -> Option<Defined> {
+    let name = last_member(line, first, b".");
+    let value = line[name.end..].trim_ascii_start().strip_prefix(b"=")?.trim_ascii_start();
+    let parameters = value.strip_prefix(b"function")?.trim_ascii_start();
+    if parameters.starts_with(b"(") { named(name, false) } else { None }
 }
 
 fn implemented_type(line: &[u8], first: Range<usize>) -> Range<usize> {
@@ -105,7 +127,10 @@ fn implemented_type(line: &[u8], first: Range<usize>) -> Range<usize> {
 /// Whether `struct name` goes on as a C variable or function of that type.
 fn declares_variable(line: &[u8], after_name: usize) -> bool {
     let next = &line[word_at(line, after_name)];
-    let is_clause = matches!(next, b"" | b"implements" | b"where" | b"final");
+    let is_clause = matches!(
+        next,
+        b"" | b"implements" | b"where" | b"final" | b"extends" | b"derives" | b"with"
+    );
     !is_clause || line[after_name..].trim_ascii_start().starts_with(b"*")
 }
 
@@ -141,7 +166,8 @@ fn signature(line: &[u8]) -> Option<Defined> {
     let is_type = before.iter().all(|&byte| is_name_byte(byte) || b" \t*&<>,:[]~?".contains(&byte));
     let is_alone = first == name;
     let is_opened = !is_alone || first.start == 0 || matches!(line.last(), Some(b'{' | b'}'));
-    if is_statement || !is_type || !is_opened || line.ends_with(b";") {
+    let has_arrow = || line[skip_brackets(line, name.end)..].trim_ascii_start().starts_with(b"=>");
+    if is_statement || !is_type || !is_opened || (line.ends_with(b";") && !has_arrow()) {
         return None;
     }
     let is_test_suite = is_alone && &line[first] == b"describe";
@@ -172,6 +198,14 @@ mod tests {
             "struct total {",
             "#define total(x) (x)",
             "  def self.total",
+            "function shop.Cart:total(a)",
+            "defmodule Shop.total do",
+            "  private[shop] implicit def total:Int = 1",
+            "package object total {",
+            "base mixin class total {",
+            "  List<int>? get total => [1];",
+            "  int total(int a) => f(a);",
+            "  factory Cart.total() {",
         ] {
             assert_eq!(name(line), Some("total"), "{line}");
         }
@@ -191,6 +225,10 @@ mod tests {
             ("a.php", "<?php\nclass A {\n  public function f() {\n    g(1);\n  }\n}\n"),
             ("a.kt", "class A {\n  fun f() {\n    g(1)\n  }\n}\n"),
             ("a.swift", "struct A {\n  func f() {\n    g(1)\n  }\n}\n"),
+            ("a.scala", "case class A(a: Int) {\n  def f(): Int = {\n    g(1)\n  }\n}\n"),
+            ("a.dart", "mixin A {\n  int get a => 1;\n  void f() async {\n    g(1);\n  }\n}\n"),
+            ("a.lua", "function M:f()\n  g(1)\nend\nM.h = function()\nend\n"),
+            ("a.ex", "defmodule A.B do\n  defp f(a) do\n    g(1)\n  end\nend\n"),
             ("a.sh", "f() {\n  g 1\n}\n"),
         ] {
             let language = crate::code::definitions::Language::of(path, text).unwrap();
@@ -213,6 +251,8 @@ mod tests {
             "  struct cart *total;",
             " * the total (of all)",
             "  type = 3",
+            "total(() => 1);",
+            "package total;",
             "",
         ] {
             assert_eq!(name(line), None, "{line}");

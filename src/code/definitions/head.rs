@@ -6,7 +6,7 @@ use super::Kind;
 use super::name::MAX_NAME_BYTES;
 use crate::base::lines::Lines;
 use crate::base::words::is_among;
-use crate::code::languages::node::{follow, lines, spelling};
+use crate::code::languages::node::{follow, lines, spelling, spells};
 use crate::code::languages::syntax::{Condition, Rule, Syntax};
 use crate::code::languages::text::{is_word_char, words};
 
@@ -54,6 +54,7 @@ fn fits(condition: Condition, node: Node, name: Node, text: &str) -> bool {
             let head = text.get(node.start_byte()..name.end_byte()).unwrap_or_default();
             head.len() <= MAX_HEAD_BYTES && words(head).any(|word| is_among(word, list))
         }
+        Condition::Spells(path, list) => spells(node, path, list, text),
         Condition::Holds(kinds) => value(node).is_some_and(|value| is_among(value.kind(), kinds)),
         Condition::Passes(test) => test(node, text),
     }
@@ -67,6 +68,10 @@ fn value(node: Node) -> Option<Node> {
 fn segments(spelling: &str) -> Vec<String> {
     if spelling.len() > MAX_NAME_BYTES {
         return Vec::new();
+    }
+    // An operator such as `::` or `..` is one name.
+    if !spelling.is_empty() && !spelling.contains(is_word_char) {
+        return vec![spelling.to_owned()];
     }
     let mut plain = String::new();
     let mut depth = 0_usize;
@@ -85,7 +90,7 @@ fn segments(spelling: &str) -> Vec<String> {
     }
     let mut found = Vec::new();
     for segment in plain.split(['.', ':', '\\']).map(str::trim) {
-        let bare = segment.trim_matches(['"', '\'', '`', '#', '*', '[', ']']);
+        let bare = segment.trim_matches(['"', '\'', '`', '#', '@', '*', '[', ']']);
         let segment = if bare.is_empty() { segment } else { bare };
         if !segment.is_empty() && segment != "prototype" {
             found.push(segment.split_whitespace().collect::<Vec<_>>().join(" "));

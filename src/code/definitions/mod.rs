@@ -37,6 +37,13 @@ use crate::base::nearest::likeness;
 const SELF_CONTAINED_LINES: u64 = 20;
 const MAX_NEAREST: usize = 5;
 
+/// What a name was found as, the better first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Match {
+    Definition,
+    Field,
+}
+
 impl Definition {
     fn opening(&self) -> Lines {
         let names_itself = self.signature.contains(self.name_line);
@@ -110,8 +117,17 @@ impl Definitions {
         found.into_iter().flat_map(|it| self.openings(it).chain([it.lines])).collect()
     }
 
-    /// The same for fields. Many share a name with a method, so they are for when that finds nothing.
-    pub fn find_field(&self, name: &Name, case: Case) -> Runs {
+    /// The definitions of `name`, or else its fields: many of those share a name with a method.
+    pub fn find_or_field(&self, name: &Name, case: Case) -> Option<(Runs, Match)> {
+        let defined = self.find(name, case);
+        if !defined.is_empty() {
+            return Some((defined, Match::Definition));
+        }
+        let fields = self.find_field(name, case);
+        if fields.is_empty() { None } else { Some((fields, Match::Field)) }
+    }
+
+    fn find_field(&self, name: &Name, case: Case) -> Runs {
         let key = name.last().to_lowercase();
         let start = self.fields.partition_point(|field| field.name.to_lowercase() < key);
         let alike = self.fields[start..].iter().take_while(|it| it.name.to_lowercase() == key);

@@ -27,7 +27,7 @@ pub struct Name {
 }
 
 impl Name {
-    /// Reads words joined by `.`, `::`, `#` or `\`, and drops final `(labels:)` or pytest's `[case]`.
+    /// Reads words joined by `.`, `::`, `:`, `#` or `\`, and drops final `(labels:)` or pytest's `[case]`.
     /// Go's `(*Ring).Push` is `Ring.Push`.
     pub fn parse(spelling: &str) -> Option<Self> {
         match without_receiver_brackets(spelling) {
@@ -47,7 +47,7 @@ impl Name {
         }
         // JavaScript's private `#name` goes by its bare word.
         let path = path.strip_prefix('#').unwrap_or(path).replace(".#", ".").replace("::", ".");
-        let mut scopes: Vec<_> = path.split(['.', '#', '\\']).map(str::to_owned).collect();
+        let mut scopes: Vec<_> = path.split(['.', ':', '#', '\\']).map(str::to_owned).collect();
         let last = scopes.pop()?;
         // C++ has `~Type`, and Ruby has `ok?`, `save!` and `size=`.
         let bare = last.strip_prefix('~').or(last.strip_suffix(['?', '!', '='])).unwrap_or(&last);

@@ -92,7 +92,8 @@ impl Mention<'_> {
     }
 
     fn is_assigned(&self) -> bool {
-        self.after.starts_with('=') && !self.after.starts_with("==")
+        let has_type = self.after.starts_with(": ");
+        has_type || (self.after.starts_with('=') && !self.after.starts_with("=="))
     }
 
     fn is_operand(&self) -> bool {

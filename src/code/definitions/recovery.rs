@@ -46,7 +46,7 @@ pub(super) fn definitions(
     found: &[Definition],
     damaged: &Runs,
 ) -> Option<Vec<Definition>> {
-    let lines = blocks::lines(source, syntax.dialect.has_block_comments);
+    let lines = blocks::lines(source, syntax.dialect);
     let spare_bytes = FREE_BYTES + source.len() * MAX_PASSES;
     let mut recovery = Recovery {
         syntax,

@@ -55,7 +55,7 @@ pub(super) fn definitions(syntax: &'static Syntax, tree: &Tree, text: &str) -> V
     loop {
         let node = cursor.node();
         let role = roles.get(usize::from(node.kind_id())).unwrap_or(&no_role);
-        if role.is_comment || role.is_attribute {
+        if role.is_comment || (role.is_attribute && (syntax.is_attribute)(node, text)) {
             walk.extend_preamble(node, role);
         } else if role.is_macro_call {
             walk.visit_macro_call(node);
@@ -111,7 +111,11 @@ impl<'t> Walk<'t> {
         if is_about_file || !(continues || self.starts_line(node)) {
             return;
         }
-        let summary = if role.is_comment { node::summary(node, self.text) } else { None };
+        let summary = if role.is_comment {
+            node::summary(node, self.text)
+        } else {
+            self.docstring_summary(node)
+        };
         self.preamble = Some(match self.preamble {
             Some(earlier) if earlier.lines.last + 1 >= lines.first => Preamble {
                 lines: Lines { first: earlier.lines.first, last: lines.last },
@@ -172,7 +176,7 @@ impl<'t> Walk<'t> {
         }
         let names = head::names(self.syntax, rule, node, self.text);
         let mut signature = head::signature(self.syntax, rule.kind, node, names.first()?.line);
-        let mut lines = node::lines(node);
+        let mut lines = (self.syntax.lines)(node);
         let outwards = self.levels.iter().rev().take(MAX_NESTING).map(|outer| outer.node);
         for wrapper in outwards.take_while(|outer| is_among(outer.kind(), self.syntax.wrappers)) {
             lines.first = node::lines(wrapper).first;

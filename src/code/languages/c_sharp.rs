@@ -24,6 +24,7 @@ pub(super) const C_SHARP: Syntax = Syntax {
             .named("variable_declaration/variable_declarator*/name")
             .when(Says("const static event")),
         Rule::new(Variant, "enum_member_declaration"),
+        Rule::new(Field, "parameter").within(&["parameter_list", "record_declaration"]),
         Rule::new(Field, "field_declaration")
             .named("variable_declaration/variable_declarator*/name"),
     ],

@@ -22,6 +22,7 @@ pub(super) const JAVA: Syntax = Syntax {
         Rule::new(Value, "enum_constant").when(HasBody),
         Rule::new(Variant, "enum_constant"),
         Rule::new(Field, "field_declaration").named("declarator*/name"),
+        Rule::new(Field, "formal_parameter").within(&["formal_parameters", "record_declaration"]),
     ],
     attributes: "annotation marker_annotation",
     closures: "lambda_expression",

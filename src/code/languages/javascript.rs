@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use super::definition::Kind::{Closure, Field, Function, Type, Value, Variant};
 use super::node;
-use super::syntax::Condition::{Holds, Passes, Says};
+use super::syntax::Condition::{Holds, Passes, Says, Spells};
 use super::syntax::{PLAIN, Rule, Style, Syntax};
 use crate::base::words::is_among;
 use crate::code::dialect::{Dialect, Quote, Visibility};
@@ -47,12 +47,21 @@ pub(super) const TYPESCRIPT: Syntax = Syntax {
         Rule::new(Field, "variable_declarator").found_by(bound_names),
         Rule::new(Field, "public_field_definition property_signature"),
         Rule::new(Field, "field_definition").named("property"),
+        Rule::new(Field, "pair").named("key"),
+        Rule::new(Field, "required_parameter optional_parameter")
+            .named("pattern")
+            .when(Says("public private protected readonly"))
+            .even_in_functions(),
+        Rule::new(Field, "assignment_expression")
+            .named("left/property")
+            .when(Spells("left/object", "this"))
+            .even_in_functions(),
     ],
     attributes: "decorator",
     wrappers: "export_statement",
     closures: CLOSURES,
     blocks: "for_statement for_in_statement class_static_block",
-    keywords: "function class interface type enum namespace module export",
+    keywords: "function class interface type enum namespace module export constructor",
     module_wrappers: "parenthesized_expression",
     ..PLAIN
 };

@@ -21,15 +21,19 @@
 mod c;
 mod c_sharp;
 mod components;
+mod dart;
+mod elixir;
 mod go;
 mod java;
 mod javascript;
 mod json;
 mod kotlin;
+mod lua;
 mod php;
 mod python;
 mod ruby;
 mod rust;
+mod scala;
 mod shell;
 mod swift;
 mod toml;
@@ -66,6 +70,10 @@ static LANGUAGES: &[Syntax] = &[
     php::PHP,
     kotlin::KOTLIN,
     swift::SWIFT,
+    scala::SCALA,
+    dart::DART,
+    lua::LUA,
+    elixir::ELIXIR,
     shell::SHELL,
     components::COMPONENT,
     components::ASTRO,

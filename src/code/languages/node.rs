@@ -40,6 +40,11 @@ pub fn follow<'t>(node: Node<'t>, path: &str) -> Vec<Node<'t>> {
     reached
 }
 
+/// Whether the node at the end of `path` is one of the words of `list`.
+pub fn spells(node: Node, path: &str, list: &str, text: &str) -> bool {
+    follow(node, path).pop().is_some_and(|end| is_among(spelling(end, text), list))
+}
+
 /// The first line of a comment that has words in it. Tags such as `<summary>` are not words.
 pub fn summary(comment: Node, text: &str) -> Option<u64> {
     let at = spelling(comment, text).lines().position(|line| {

@@ -17,6 +17,7 @@ pub(super) const PHP: Syntax = Syntax {
         Rule::new(Value, "const_declaration").named("const_element*/name"),
         Rule::new(Variant, "enum_case"),
         Rule::new(Field, "property_declaration").named("property_element*/name/name"),
+        Rule::new(Field, "property_promotion_parameter").named("name/name").even_in_functions(),
     ],
     attributes: "attribute_list",
     closures: "anonymous_function arrow_function",

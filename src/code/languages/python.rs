@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 
 use tree_sitter::Node;
 
-use super::definition::Kind::{Function, Type, Value};
-use super::syntax::Condition::NamedBy;
+use super::definition::Kind::{Field, Function, Type, Value};
+use super::syntax::Condition::{NamedBy, Spells};
 use super::syntax::{PLAIN, Rule, Syntax};
 use crate::code::dialect::{Dialect, Quote, Visibility};
 
@@ -23,6 +23,10 @@ pub(super) const PYTHON: Syntax = Syntax {
         Rule::new(Type, "type_alias_statement").named("left"),
         Rule::new(Value, "assignment").named("left").when(NamedBy("identifier")),
         Rule::new(Value, "assignment").named("pattern_list/identifier*"),
+        Rule::new(Field, "assignment")
+            .named("left/attribute")
+            .when(Spells("left/object", "self"))
+            .even_in_functions(),
     ],
     attributes: "decorator",
     wrappers: "decorated_definition",

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::definition::Kind::{Function, Group, Type, Value};
+use super::definition::Kind::{Field, Function, Group, Type, Value};
 use super::syntax::Condition::{NamedBy, Says};
 use super::syntax::{PLAIN, Rule, Syntax};
 use super::text::leading_word;
@@ -23,6 +23,10 @@ pub(super) const RUBY: Syntax = Syntax {
             .named("arguments/simple_symbol*")
             .when(Says("attr_reader attr_writer attr_accessor define_method")),
         Rule::new(Group, "singleton_class").named("value"),
+        Rule::new(Field, "assignment")
+            .named("left")
+            .when(NamedBy("instance_variable"))
+            .even_in_functions(),
     ],
     keywords: "def class module alias attr_reader attr_writer attr_accessor define_method",
     has_marked_names: true,

@@ -6,7 +6,8 @@ use std::borrow::Cow;
 use tree_sitter::Node;
 
 use super::definition::{Definition, Kind};
-use super::node::follow;
+use super::node::{follow, lines};
+use crate::base::lines::Lines;
 use crate::code::dialect::Dialect;
 
 /// How a language opens its definitions.
@@ -41,8 +42,12 @@ pub struct Syntax {
     pub prepare: fn(&str) -> Option<Cow<'_, str>>,
     /// The first rule that fits a node decides.
     pub rules: &'static [Rule],
+    /// The lines of a definition's node.
+    pub lines: fn(Node) -> Lines,
     /// Kinds of node that belong to the definition below them.
     pub attributes: &'static str,
+    /// Tells them from the other nodes of those kinds, if there are any.
+    pub is_attribute: fn(Node, &str) -> bool,
     /// Kinds of node that count as part of the definition directly inside them.
     pub wrappers: &'static str,
     /// Kinds of node that are a function without a name.
@@ -63,7 +68,7 @@ pub struct Syntax {
     pub is_defining_line: fn(&str) -> bool,
     /// Whether `a b` can define `a` with no keyword on the line.
     pub has_type_after_name: bool,
-    /// Finds the text inside a definition that serves as its doc comment.
+    /// Finds the text inside a definition or an attribute that serves as a doc comment.
     pub docstring: for<'t> fn(Node<'t>, &str) -> Option<Node<'t>>,
     /// What opens a comment that speaks of what is around it, and not of what follows.
     pub inner_comments: &'static [&'static str],
@@ -95,7 +100,9 @@ pub const PLAIN: Syntax = Syntax {
     key_names: None,
     prepare: |text| Some(Cow::Borrowed(text)),
     rules: &[],
+    lines,
     attributes: "",
+    is_attribute: |_, _| true,
     wrappers: "",
     closures: "",
     blocks: "",
@@ -163,6 +170,8 @@ pub enum Condition {
     NamedBy(&'static str),
     /// One of these words comes before the end of its name.
     Says(&'static str),
+    /// The node at this path is one of these words.
+    Spells(&'static str, &'static str),
     /// Its value is one of these kinds of node.
     Holds(&'static str),
     Passes(fn(Node, &str) -> bool),

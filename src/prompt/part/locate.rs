@@ -173,18 +173,15 @@ impl PartIndex {
         written: &str,
         source: &mut PartSource<'_, R>,
     ) -> Result<Runs, PartError> {
-        let defined = self.defined(written, source)?;
-        if !defined.is_empty() {
-            return Ok(defined);
-        }
-        let name = Name::parse(written).ok_or(MissingPart::Malformed)?;
         let definitions = self.definitions(source)?.clone();
-        let mut fields =
-            [Case::Exact, Case::Any].into_iter().map(|case| definitions.find_field(&name, case));
-        fields.find(|runs| !runs.is_empty()).ok_or_else(|| {
-            let searched = if self.may_search() { slice::from_ref(&definitions) } else { &[] };
-            MissingPart::definition(&name, searched).into()
-        })
+        let name = Name::parse(written).ok_or(MissingPart::Malformed)?;
+        for case in [Case::Exact, Case::Any] {
+            if let Some((runs, _)) = definitions.find_or_field(&name, case) {
+                return Ok(runs);
+            }
+        }
+        let searched = if self.may_search() { slice::from_ref(&definitions) } else { &[] };
+        Err(MissingPart::definition(&name, searched).into())
     }
 
     fn key<R: Read + Seek>(

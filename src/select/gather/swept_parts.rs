@@ -8,7 +8,7 @@ use crate::access::jail::{EntryKind, Jail, Opened};
 use crate::access::sweep::Entry;
 use crate::base::label::Label;
 use crate::base::{limits, parallel, progress};
-use crate::code::definitions::{Case, Definitions, Language, Name, ParseError};
+use crate::code::definitions::{Case, Definitions, Language, Match, Name, ParseError};
 use crate::formats::sections::Markup;
 use crate::model::advice::PartAdvice;
 use crate::model::candidate::{Candidate, Origin, SourceInfo};
@@ -22,7 +22,7 @@ const SUGGESTION_BYTES: usize = 1 << 20;
 const SUGGESTION_FILES: usize = 2000;
 
 /// What a search found in one file: the part, nothing, or a reason why it could not look.
-type Finding = Result<Option<Vec<Extent>>, Problem>;
+type Finding = Result<Option<(Vec<Extent>, Match)>, Problem>;
 
 impl Gatherer<'_> {
     pub(super) fn add_part_of_each(
@@ -94,16 +94,20 @@ impl Gatherer<'_> {
         files.retain(may_have_parts);
         let search = Search { jail: self.jail, encoding: self.options.encoding, name };
         let findings = search.in_all(&files);
-        let is_found = findings.iter().any(is_hit);
+        let best = findings.iter().flatten().flatten().map(|(_, found_as)| *found_as).min();
         for (file, finding) in files.iter().zip(findings) {
             let Some(found) = finding.transpose() else { continue };
+            let found = match found {
+                Ok((_, found_as)) if Some(found_as) != best => continue,
+                found => found.map(|(extents, _)| extents),
+            };
             let part = SweptPart::Definition { name: name.clone(), mark: None };
             let info = self.part_of(start, file, &part);
             let identity = Identity::of_extents(&file.place, found.as_deref().unwrap_or_default());
             let origin = found.map(|extents| Origin::Part(file.place.clone(), extents.into()));
             self.candidates.add(identity, Candidate { info, origin });
         }
-        if is_found { Ok(()) } else { Err(search.miss(&files)) }
+        if best.is_some() { Ok(()) } else { Err(search.miss(&files)) }
     }
 
     fn part_of(&self, start: &Hit, file: &Entry, part: &SweptPart) -> SourceInfo {
@@ -143,7 +147,7 @@ impl Search<'_> {
                 let section = source
                     .as_mut()
                     .map(|it| PartIndex::default().named(&self.name.to_string(), it));
-                *finding = Ok(section.and_then(Result::ok));
+                *finding = Ok(section.and_then(Result::ok).map(|it| (it, Match::Definition)));
             }
         }
         findings
@@ -166,7 +170,7 @@ impl Search<'_> {
         self,
         source: &mut PartSource<'_, File>,
         case: Case,
-    ) -> Result<Option<Vec<Extent>>, PartError> {
+    ) -> Result<Option<(Vec<Extent>, Match)>, PartError> {
         if source.size > limits::PARSED_BYTES {
             // Without an extension, a file this large is a program or data.
             let is_code = Language::of(source.path, "").is_some();
@@ -182,12 +186,10 @@ impl Search<'_> {
             return Ok(None);
         }
         let definitions = Definitions::parse(language, &text).map_err(MissingPart::Unparsed)?;
-        let runs = definitions.find(self.name, case);
-        if runs.is_empty() {
-            Ok(None)
-        } else {
-            PartIndex::default().extents(&runs, source).map(Some)
-        }
+        let Some((runs, found_as)) = definitions.find_or_field(self.name, case) else {
+            return Ok(None);
+        };
+        Ok(Some((PartIndex::default().extents(&runs, source)?, found_as)))
     }
 
     /// Looks for near names in the files that hold either half of this one, as a typo would leave.

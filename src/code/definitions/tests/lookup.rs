@@ -37,10 +37,12 @@ fn a_language_is_known_by_its_extension_or_its_first_line() {
 
 #[test]
 fn spellings_of_a_name() {
-    for spelling in ["A.b", "A::b", "A#b", "A.b()", "A::b[1-a.c]", "A.prototype.b", "A.#b"] {
+    for spelling in ["A.b", "A::b", "A:b", "A#b", "A.b()", "A::b[1-a.c]", "A.prototype.b", "A.#b"] {
         assert_eq!(name(spelling).to_string(), "A.b");
     }
-    for spelling in ["", "*", "10", "1-2", "a.", "a..b", "a:b", "a/b", "a[", "a?.b", "()"] {
+    for spelling in
+        ["", "*", "10", "1-2", "a.", "a..b", "a:", "a:1", "a:::b", "a/b", "a[", "a?.b", "()"]
+    {
         assert_eq!(Name::parse(spelling), None, "{spelling}");
     }
 }

@@ -12,7 +12,7 @@
 use std::fs;
 
 use super::{name, parse, show};
-use crate::code::definitions::{Case, Definitions, Language, Name};
+use crate::code::definitions::{Case, Definitions, Language, Match, Name};
 
 #[test]
 fn each_language_reads_its_sample() {
@@ -45,7 +45,8 @@ fn differences(path: &str, code: &str, parts: &str) -> Vec<String> {
             wrong.push(format!("{path}: {part} is {found}, not {expected}"));
         }
     }
-    for name in definitions.iter().filter_map(|definition| Name::parse(&definition.name)) {
+    let all = definitions.iter().chain(&*definitions.fields);
+    for name in all.filter_map(|definition| Name::parse(&definition.name)) {
         if !name.may_be_defined_in(language, code, Case::Exact) {
             wrong.push(format!("{path}: the hint loses {name}"));
         }
@@ -57,11 +58,9 @@ fn lines_of(part: &str, definitions: &Definitions) -> String {
     if part == "*" {
         return show(&definitions.outline());
     }
-    let defined = definitions.find(&name(part), Case::Exact);
-    let field = definitions.find_field(&name(part), Case::Exact);
-    match (defined.is_empty(), field.is_empty()) {
-        (false, _) => show(&defined),
-        (true, false) => format!("field {}", show(&field)),
-        (true, true) => "none".into(),
+    match definitions.find_or_field(&name(part), Case::Exact) {
+        Some((runs, Match::Definition)) => show(&runs),
+        Some((runs, Match::Field)) => format!("field {}", show(&runs)),
+        None => "none".into(),
     }
 }
