@@ -53,30 +53,54 @@ impl From<ChildError> for GitError {
 impl Git<'_> {
     /// All that has changed since the branch left `revision`. The diff has at most `max_bytes`.
     pub fn changes(&self, revision: &str, max_bytes: u64) -> Result<Changes, GitError> {
-        let settings = self.start(&["config", "--list", "--show-scope", "-z"])?;
-        let base = self.base(revision)?;
-        let ignores = if self.obeys_ignores { "--exclude-standard" } else { "--" };
-        let untracked = self.start(&["ls-files", "--others", "-z", ignores])?;
+        let (base, mut filters) = (self.base(revision)?, BTreeSet::new());
+        let ignores = if self.obeys_ignores { "--exclude-standard" } else { "--others" };
+        let files = self.survey(&["--others", ignores], &mut filters)?;
 
         let mut diff = self.command();
-        for filter in own_filters(&settings.finish(MAX_LIST_BYTES)?.checked()?) {
+        for filter in filters {
             for key in ["clean", "process", "required"] {
                 let setting = format!(".{key}={EMPTY_VARIABLE}");
-                let option = [b"--config-env=filter.", filter, setting.as_bytes()].concat();
+                let option = [b"--config-env=filter.", &filter[..], setting.as_bytes()].concat();
                 diff.arg(platform::os_string(&option));
             }
         }
         diff.args(["-c", &format!("core.quotePath={}", self.escapes_names)]);
         diff.args(["-c", "diff.suppressBlankEmpty=false", "diff-index", "--patch", "--relative"]);
-        // To see into a submodule, git would run there, with filters that are not known here.
-        diff.args(["--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty"]);
+        diff.args(["--no-ext-diff", "--no-textconv", "--ignore-submodules=untracked"]);
         diff.args(["--find-renames", &base, "--", "."]);
         let diff = Child::start(&mut diff)?.finish(max_bytes)?.checked()?;
 
-        let untracked = untracked.finish(MAX_LIST_BYTES)?.checked()?;
+        let untracked = fields(&files).filter_map(|entry| entry.strip_prefix(b"? "));
         // A repository inside this one is listed as a directory.
-        let files = fields(&untracked).filter(|path| !path.ends_with(b"/"));
-        Ok(Changes { diff, untracked: files.map(|it| platform::os_string(it).into()).collect() })
+        let untracked = untracked.filter(|path| !path.ends_with(b"/"));
+        Ok(Changes {
+            diff,
+            untracked: untracked.map(|it| platform::os_string(it).into()).collect(),
+        })
+    }
+
+    /// Lists the files, and adds to `filters` those that must not run: the repository's own, and
+    /// those of its submodules, where git looks for changes too.
+    fn survey(
+        &self,
+        options: &[&str],
+        filters: &mut BTreeSet<Vec<u8>>,
+    ) -> Result<Vec<u8>, ChildError> {
+        let files = self.start(&[&["ls-files", "--stage", "-t", "-z"], options].concat())?;
+        let settings = self.start(&["config", "--list", "--show-scope", "-z"])?;
+        filters.extend(own_filters(&settings.finish(MAX_LIST_BYTES)?.checked()?));
+        let files = files.finish(MAX_LIST_BYTES)?.checked()?;
+        for path in fields(&files).filter_map(submodule) {
+            let directory = &self.directory.join(platform::os_string(path));
+            // Git follows no symlink to one, and each step must lead down.
+            let is_below = directory != self.directory
+                && directory.canonicalize().is_ok_and(|real| real == *directory);
+            if is_below && directory.join(".git").exists() {
+                Git { directory, ..*self }.survey(&[], filters)?;
+            }
+        }
+        Ok(files)
     }
 
     /// The id of what the diff starts from.
@@ -132,24 +156,35 @@ impl Git<'_> {
         // A partial clone would fetch what it lacks, by a command that it may name itself.
         git.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "none");
         git.env(EMPTY_VARIABLE, "").env_remove("GIT_DIFF_OPTS");
+        // A hook is given these for its own repository and directory, which may not be this one.
+        for variable in ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE"] {
+            git.env_remove(variable);
+        }
         git
     }
 }
 
 /// The filters for which the repository sets a command that the user's own settings do not, from
 /// the output of `git config --list --show-scope -z`. That gives the user's first.
-fn own_filters(settings: &[u8]) -> BTreeSet<&[u8]> {
-    let (mut fields, mut users, mut own) = (fields(settings), HashSet::new(), BTreeSet::new());
+fn own_filters(settings: &[u8]) -> Vec<Vec<u8>> {
+    let (mut fields, mut users, mut own) = (fields(settings), HashSet::new(), Vec::new());
     while let (Some(scope), Some(setting)) = (fields.next(), fields.next()) {
         let key = setting.split(|&byte| byte == b'\n').next().unwrap_or(setting);
         let Some(key) = key.strip_prefix(b"filter.") else { continue };
         if matches!(scope, b"system" | b"global" | b"command") {
             users.insert(setting);
         } else if !users.contains(setting) {
-            own.extend(key.strip_suffix(b".clean").or(key.strip_suffix(b".process")));
+            let name = key.strip_suffix(b".clean").or(key.strip_suffix(b".process"));
+            own.extend(name.map(<[u8]>::to_vec));
         }
     }
     own
+}
+
+/// The path in `H 160000 <id> 0<TAB><path>`, which is how `git ls-files --stage -t` lists a submodule.
+fn submodule(entry: &[u8]) -> Option<&[u8]> {
+    let rest = entry.get(1..)?.strip_prefix(b" 160000 ").filter(|_| !entry.starts_with(b"?"))?;
+    Some(&rest[memchr::memchr(b'\t', rest)? + 1..])
 }
 
 /// The fields of output under `-z`.

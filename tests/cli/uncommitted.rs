@@ -139,21 +139,28 @@ fn it_covers_the_root_of_a_worktree_or_a_subdirectory() {
     let run = project.run("", &["-d", "--follow", "--root=.", "review"]);
     assert_eq!((added(&run.out), &run.files()[1..]), (vec!["pkg/a", "pkg/b"], &["a", "b"][..]));
     project.cd("linked");
+    project.set("GIT_DIR", &format!("{}/.git", project.root.display()));
     assert_eq!(added(&diff_of(&project, "-d")), ["linked/top"]);
 }
 
 #[test]
-fn a_submodule_shows_its_commit() {
+fn a_submodule_shows_its_commit_and_runs_no_filter() {
     let mut project = committed(&[]);
     project.write("sub/a", "1\n");
+    project.write("sub/.gitattributes", "a filter=x\n");
     project.cd("sub");
     git(&project, "init -q");
     commit(&project);
     project.cd(".");
     commit(&project);
-    git(&project, "-C sub commit -q --allow-empty -m more");
+    git(&project, "-C sub config filter.x.clean 'touch ../../ran; cat'");
+    project.write("sub/a", "2\n");
     let commit = git(&project, "-C sub rev-parse HEAD");
-    assert_eq!(added(&diff_of(&project, "-d")), [format!("Subproject commit {}", commit.trim())]);
+    assert_eq!(
+        added(&diff_of(&project, "-d")),
+        [format!("Subproject commit {}-dirty", commit.trim())]
+    );
+    assert!(!project.top.join("ran").exists());
 }
 
 #[test]
@@ -178,6 +185,20 @@ fn settings_change_nothing_and_start_nothing_and_the_index_stays() {
     assert_eq!(diff_of(&project, "-d"), expected);
     assert!(!project.top.join("ran").exists());
     assert_eq!(fs::read(project.root.join(".git/index")).unwrap(), index.unwrap());
+}
+
+#[test]
+fn a_partial_clone_fetches_nothing() {
+    let mut project = committed(&[("a", "1\n")]);
+    project.write("a", "2\n");
+    commit(&project);
+    git(&project, "config uploadpack.allowFilter true");
+    git(&project, "clone -q --filter=blob:none \"file://$PWD\" clone");
+    project.cd("clone");
+    git(&project, "config remote.origin.uploadpack 'touch ../../ran; git-upload-pack'");
+    let run = project.run("review", &["--diff=HEAD~"]);
+    assert!(run.code == 2 && run.err.contains("pipe it in"), "{run:?}");
+    assert!(!project.top.join("ran").exists());
 }
 
 #[test]
