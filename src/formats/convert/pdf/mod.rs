@@ -24,7 +24,7 @@ use memchr::memmem;
 
 use self::limits::Limits;
 use self::page::{PageReader, Reading};
-use super::writer::{Note, Writer};
+use super::writer::{Note, PICTURE, Writer};
 use super::{ConvertError, Converted, Format, check_size, panics};
 
 /// A stack for the deepest recursion that [`Limits`] lets through. Only what is used takes memory.
@@ -98,8 +98,10 @@ fn write_page(writer: &mut Writer, reading: Reading) -> Result<(), ConvertError>
     }
     if reading.is_damaged {
         writer.note(Note::Unreadable);
-    } else if text.is_empty() && reading.has_picture {
+    } else if text.is_empty() && (reading.has_picture || reading.has_curves) {
         writer.note(Note::Scanned);
+    } else if reading.has_picture {
+        writer.lines(PICTURE)?;
     }
     writer.lines(&reading.comments.join("\n"))
 }

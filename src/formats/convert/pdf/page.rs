@@ -33,6 +33,7 @@ pub struct Reading {
     pub lines: Vec<TextLine>,
     pub comments: Vec<String>,
     pub has_picture: bool,
+    pub has_curves: bool,
     /// Whether some of the page was lost.
     pub is_damaged: bool,
 }
@@ -183,6 +184,7 @@ impl<'a> PageReader<'a> {
         depth: usize,
     ) -> Result<(), ConvertError> {
         canvas.reading.has_picture |= program.has_picture;
+        canvas.reading.has_curves |= program.has_curves;
         canvas.reading.is_damaged |= program.is_damaged;
         if !program.may_show_text || depth > MAX_FORM_DEPTH {
             return Ok(());

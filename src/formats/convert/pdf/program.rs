@@ -29,6 +29,8 @@ pub struct Program {
     /// Whether the program shows text, or calls what may.
     pub may_show_text: bool,
     pub has_picture: bool,
+    /// Letters that were turned into outlines are curves.
+    pub has_curves: bool,
     /// Whether some of the program was lost.
     pub is_damaged: bool,
 }
@@ -79,8 +81,8 @@ impl Program {
                 self.push(REPORT_CALL);
             }
             _ => {
-                // Letters that were turned into outlines are curves.
-                self.has_picture |= matches!(operator, b"ID" | b"c");
+                self.has_picture |= operator == b"ID";
+                self.has_curves |= operator == b"c";
                 self.instructions.truncate(operands_start);
             }
         }

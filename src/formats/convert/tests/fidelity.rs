@@ -111,6 +111,7 @@ Rent  May             500
 
 Back  The deposit of         500
       the flat
+[picture]
 ";
     assert!(printed.ends_with(table), "{printed}");
 }

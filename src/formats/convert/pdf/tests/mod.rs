@@ -177,10 +177,10 @@ fn forms_and_fields_are_read_where_they_stand() {
 }
 
 #[test]
-fn an_inline_picture_is_passed_over() {
+fn an_inline_picture_leaves_a_mark() {
     let picture = b"BI /W 9 /H 1 ID (\xFF EI \xFE(EI\nEI ";
-    assert_eq!(shown([picture, at(50, 700, "after").as_bytes()].concat()), "after\n");
-    assert_eq!(shown("BI ID EI EI ".repeat(20_000) + &at(50, 700, "after")), "after\n");
+    assert_eq!(shown([picture, at(50, 700, "after").as_bytes()].concat()), "after\n[picture]\n");
+    assert_eq!(shown("BI ID EI EI ".repeat(20_000) + &at(50, 700, "after")), "after\n[picture]\n");
 }
 
 #[test]
