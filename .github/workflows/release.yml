@@ -40,7 +40,7 @@ jobs:
           rustup default "$version"
       - run: ${{ matrix.checks }}
       - run: .ci/release
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: refinject-${{ runner.os }}-${{ runner.arch }}
           path: target/dist/
