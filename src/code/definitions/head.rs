@@ -11,6 +11,8 @@ use crate::code::languages::syntax::{Condition, Rule, Syntax};
 use crate::code::languages::text::{is_word_char, words};
 
 const MAX_HEAD_BYTES: usize = 4096;
+/// An escape takes up to four times the bytes of its character.
+const MAX_KEY_BYTES: usize = 4 * MAX_NAME_BYTES;
 const MAX_OWNERS: usize = 8;
 
 /// A name as a definition spells it.
@@ -34,7 +36,7 @@ pub(super) fn names(syntax: &Syntax, rule: &Rule, node: Node, text: &str) -> Vec
             path = segments(spelling(owner, text));
         }
         let mut own = match (syntax.key_names, spelling(name, text)) {
-            (Some(key_names), key) if key.len() <= MAX_NAME_BYTES => key_names(key),
+            (Some(key_names), key) if key.len() <= MAX_KEY_BYTES => key_names(key),
             (_, name) => segments(name),
         };
         let Some(last) = own.pop() else { continue };

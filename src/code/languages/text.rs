@@ -64,10 +64,35 @@ pub fn plain_key(spelling: &str) -> Vec<String> {
 pub fn unquoted(key: &str) -> String {
     let inside = |quote| key.strip_prefix(quote)?.strip_suffix(quote);
     match (inside('"'), inside('\'')) {
+        // Only JSON writes a character as two surrogates.
         (Some(name), _) if name.contains('\\') => {
-            serde_json::from_str(key).unwrap_or_else(|_| name.to_owned())
+            serde_json::from_str(key).ok().or_else(|| unescaped(name)).unwrap_or(name.to_owned())
         }
-        (Some(name), _) | (_, Some(name)) => name.to_owned(),
+        (Some(name), _) => name.to_owned(),
+        (_, Some(name)) => name.replace("''", "'"),
         (None, None) => key.to_owned(),
     }
+}
+
+/// What stands between double quotes in YAML, whose escapes include those of TOML.
+fn unescaped(mut rest: &str) -> Option<String> {
+    const LETTERS: &str = "0abtnvfreN_LP";
+    const MEANINGS: &str = "\0\x07\x08\t\n\x0b\x0c\r\x1b\u{85}\u{a0}\u{2028}\u{2029}";
+    let mut plain = String::new();
+    while let Some((before, escape)) = rest.split_once('\\') {
+        plain.push_str(before);
+        let letter = escape.chars().next()?;
+        rest = &escape[letter.len_utf8()..];
+        if let Some(size) = "xuU".find(letter) {
+            let digits;
+            (digits, rest) = rest.split_at_checked([2, 4, 8][size])?;
+            plain.push(char::from_u32(u32::from_str_radix(digits, 16).ok()?)?);
+        } else if matches!(letter, '\r' | '\n') {
+            rest = rest.trim_start();
+        } else {
+            let meaning = LETTERS.find(letter).and_then(|at| MEANINGS.chars().nth(at));
+            plain.push(meaning.unwrap_or(letter));
+        }
+    }
+    Some(plain + rest)
 }

@@ -55,13 +55,20 @@ fn tables_as_lists(text: &str) -> Option<Cow<'_, str>> {
             "]" | "}" => drop(open.pop()),
             _ => {}
         }
-        plain.push_str(match token {
-            "{" => "[",
-            "}" => "]",
-            _ => token,
-        });
+        match token {
+            "{" => plain.push('['),
+            "}" => plain.push(']'),
+            _ if token.starts_with('"') => plain.push_str(&with_old_escapes(token)),
+            _ => plain.push_str(token),
+        }
     }
     Some(Cow::Owned(plain + &space))
+}
+
+/// The grammar lacks the `\e` and `\x` of TOML 1.1.
+fn with_old_escapes(string: &str) -> String {
+    let pieces = string.split(r"\\").map(|it| it.replace(r"\e", r"\u001B").replace(r"\x", r"\u00"));
+    Vec::from_iter(pieces).join(r"\\")
 }
 
 /// The string, the comment or else the character that `toml` starts with.

@@ -130,6 +130,26 @@ name = "y"
 }
 
 #[test]
+fn keys_written_with_escapes() {
+    let yaml = r#"
+"gr\xF6\xDFe":
+  "\U0001F600\_\"": 1
+'it''s': 2
+? "\u043E\u0434\u0438\u043D\
+  \ \u0434\u0432\u0430"
+: 3
+"\uD800": 4
+"#;
+    let expected =
+        [("größe.😀\u{a0}\"", "1-2"), ("it's", "3"), ("один два", "4-6"), ("\\uD800", "7")];
+    check("a.yaml", yaml, &expected);
+    let toml = "\n[\"gr\\u00F6\\U000000DFe\"]\n\"\\xE9\\e\" = 1\n'a\\b' = 2\n";
+    check("a.toml", toml, &[("größe", "1-3"), ("é\x1b", "1-2"), ("a\\b", "1 3")]);
+    let json = format!("\n{{\"\\ud83d\\ude00\": 1,\n\"{}\": 2}}", "\\u044f".repeat(200));
+    check("a.json", &json, &[("😀", "1"), (&"я".repeat(200), "2")]);
+}
+
+#[test]
 fn outline_completions_and_nearest() {
     let keys = keys("a.yaml", "info: 1\nparts:\n  schemas:\n    User: 1\n  tags: 2\n").unwrap();
     let outline = Vec::from_iter(keys.outline().iter().map(|key| (key.line, key.level)));
