@@ -133,6 +133,16 @@ fn a_sweep_takes_fields_where_no_file_has_a_definition() {
 }
 
 #[test]
+fn a_miss_in_a_sweep_names_the_files_that_were_not_parsed() {
+    let large = "x = 1\n".repeat(800_000) + "def rare_rule():\n    pass\n";
+    let project = Project::with(&[("big.py", &large), ("small.py", "rare_rules = 1\n")]);
+    let expected = "no such definition: the nearest are rare_rules. It may be in big.py: too large \
+        to parse (over 4 MiB), so give line numbers. Try @.#rare_rules";
+    let entries = project.run("@.#rare_rule", &NONE).entries().join("\n");
+    assert!(entries.contains(expected), "{entries}");
+}
+
+#[test]
 fn a_file_of_another_revision_is_for_git_to_show() {
     let project = Project::of(&["cart.py"]);
     for (prompt, advice) in [

@@ -9,6 +9,9 @@ use crate::code::definitions::{Definitions, Name, ParseError};
 use crate::formats::{convert, saved_page};
 use crate::redact;
 
+/// How many files a miss names as not parsed.
+const MAX_UNPARSED: usize = 5;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum MissingPart {
     /// The file has this many lines.
@@ -20,6 +23,11 @@ pub enum MissingPart {
     },
     /// The nearest names that it does define.
     Definition(Vec<String>),
+    /// The nearest names in a sweep, and its files that could not be parsed and so may define it.
+    DefinitionInSweep {
+        nearest: Vec<String>,
+        unparsed: Vec<(Label, ParseError)>,
+    },
     /// The paths of the nearest keys that it does have.
     Key(Vec<String>),
     /// The nearest fragments that a saved page does have.
@@ -43,6 +51,16 @@ impl MissingPart {
         Self::Definition(redact::harmless(Definitions::nearest(files, name)))
     }
 
+    /// No file of a sweep is known to define `name`. `files` are those with names like it.
+    pub fn in_sweep(
+        name: &Name,
+        files: &[Definitions],
+        unparsed: Vec<(Label, ParseError)>,
+    ) -> Self {
+        let nearest = redact::harmless(Definitions::nearest(files, name));
+        Self::DefinitionInSweep { nearest, unparsed }
+    }
+
     /// A part that the file does have.
     pub fn example(&self) -> String {
         match self {
@@ -51,6 +69,7 @@ impl MissingPart {
             Self::Lines(count) => format!(":1-{}", count.min(&20)),
             Self::Heading { some, .. }
             | Self::Definition(some)
+            | Self::DefinitionInSweep { nearest: some, .. }
             | Self::Key(some)
             | Self::Fragment(some)
                 if !some.is_empty() =>
@@ -77,6 +96,18 @@ impl fmt::Display for MissingPart {
                 write!(f, "no such heading: it has {slugs}")
             }
             Self::Definition(nearest) => write_miss(f, "definition", nearest),
+            Self::DefinitionInSweep { nearest, unparsed } => {
+                write_miss(f, "definition", nearest)?;
+                for error in [ParseError::TooLarge, ParseError::TooComplex] {
+                    let files = unparsed.iter().filter(|it| it.1 == error).map(|it| &it.0);
+                    let count = files.clone().count();
+                    if count > 0 {
+                        let files = name_list(files.take(MAX_UNPARSED), count);
+                        write!(f, ". It may be in {files}: {error}")?;
+                    }
+                }
+                Ok(())
+            }
             Self::Key(nearest) => write_miss(f, "key", nearest),
             Self::Fragment(nearest) => write_miss(f, "fragment", nearest),
             Self::NoPageText => f.write_str("no text: a script may write it, so take its source"),

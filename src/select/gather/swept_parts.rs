@@ -44,7 +44,7 @@ impl Gatherer<'_> {
         if let Some(missing) = missing {
             let written = info.label.as_str().rsplit_once('#').map_or("", |(sweep, _)| sweep);
             let example = match &missing {
-                MissingPart::Definition(nearest) if !nearest.is_empty() => {
+                MissingPart::DefinitionInSweep { nearest, .. } if !nearest.is_empty() => {
                     scan::pasteable(written, &missing.example())
                 }
                 _ => None,
@@ -95,7 +95,13 @@ impl Gatherer<'_> {
         let search = Search { jail: self.jail, encoding: self.options.encoding, name };
         let findings = search.in_all(&files);
         let best = findings.iter().flatten().flatten().map(|(_, found_as)| *found_as).min();
+        let mut unparsed = Vec::new();
         for (file, finding) in files.iter().zip(findings) {
+            if let Err(Problem::NoSuchPart(part)) = &finding
+                && let MissingPart::Unparsed(error) = part.missing
+            {
+                unparsed.push((file.label.clone(), error));
+            }
             let Some(found) = finding.transpose() else { continue };
             let found = match found {
                 Ok((_, found_as)) if Some(found_as) != best => continue,
@@ -107,7 +113,11 @@ impl Gatherer<'_> {
             let origin = found.map(|extents| Origin::Part(file.place.clone(), extents.into()));
             self.candidates.add(identity, Candidate { info, origin });
         }
-        if best.is_some() { Ok(()) } else { Err(search.miss(&files)) }
+        if best.is_some() {
+            Ok(())
+        } else {
+            Err(MissingPart::in_sweep(name, &search.alike(&files), unparsed))
+        }
     }
 
     fn part_of(&self, start: &Hit, file: &Entry, part: &SweptPart) -> SourceInfo {
@@ -192,8 +202,8 @@ impl Search<'_> {
         Ok(Some((PartIndex::default().extents(&runs, source)?, found_as)))
     }
 
-    /// Looks for near names in the files that hold either half of this one, as a typo would leave.
-    fn miss(self, files: &[Entry]) -> MissingPart {
+    /// The definitions of the files that hold either half of the name, as a typo would leave.
+    fn alike(self, files: &[Entry]) -> Vec<Definitions> {
         let letters = Vec::from_iter(self.name.last().chars());
         let (head, tail) = letters.split_at(letters.len() / 2);
         let halves = [String::from_iter(head), String::from_iter(tail)];
@@ -217,7 +227,7 @@ impl Search<'_> {
             }
             parsed.extend(Definitions::parse(language, &text));
         }
-        MissingPart::definition(self.name, &parsed)
+        parsed
     }
 
     fn open<'f>(self, file: &'f Entry) -> Result<PartSource<'f, File>, Problem> {
