@@ -103,7 +103,7 @@ fn roles(syntax: &'static Syntax, grammar: &tree_sitter::Language) -> Vec<Role> 
 
 impl<'t> Walk<'t> {
     fn extend_preamble(&mut self, node: Node, role: &Role) {
-        let lines = node::lines(node);
+        let mut lines = node::lines(node);
         let spelling = node::spelling(node, self.text);
         let is_about_file = spelling.starts_with("#!")
             || self.syntax.inner_comments.iter().any(|opening| spelling.starts_with(opening));
@@ -116,6 +116,12 @@ impl<'t> Walk<'t> {
         } else {
             self.docstring_summary(node)
         };
+        if !role.is_comment {
+            // Unlike a comment, an attribute reaches over blank lines.
+            let after = self.text.get(node.end_byte()..).unwrap_or_default();
+            let space = &after[..after.len() - after.trim_start().len()];
+            lines.last += space.matches('\n').skip(1).count() as u64;
+        }
         self.preamble = Some(match self.preamble {
             Some(earlier) if earlier.lines.last + 1 >= lines.first => Preamble {
                 lines: Lines { first: earlier.lines.first, last: lines.last },

@@ -28,6 +28,9 @@ pub(super) const DART: Syntax = Syntax {
         Rule::new(Variant, "enum_entry"),
         Rule::new(Field, "declaration").found_by(variables),
         Rule::new(Field, "extension_type_representation"),
+        Rule::new(Field, "formal_parameter")
+            .when(Says("final var"))
+            .within(&["formal_parameter_list", "primary_constructor"]),
     ],
     attributes: "annotation",
     closures: "function_expression",
