@@ -117,11 +117,11 @@ impl fmt::Display for WarningKind {
             }
             Self::CurlyQuote => f.write_str("starts with a curly quote, which quotes nothing. Write a straight one"),
             Self::CarriageReturns => f.write_str("ends its lines with CR alone, so it counts as one line. Save it with LF or CRLF"),
-            Self::PicturesWithheld(count) => write!(f, "had {} in base64 taken out of the piped diff", Count(*count, "picture")),
+            Self::PicturesWithheld(count) => write!(f, "had {} in base64 taken out of the diff", Count(*count, "picture")),
             Self::ChangedSinceDiff => f.write_str("has changed since the diff, and its code comes from the working tree. Stash the later edits, or check out what the diff shows"),
             Self::Withheld(why, form) => {
                 let taken = match form {
-                    QuoteForm::Hunks => "its changes were taken out of the piped diff",
+                    QuoteForm::Hunks => "its changes were taken out of the diff",
                     QuoteForm::Hit => "its lines were taken out of the piped search",
                 };
                 match why {

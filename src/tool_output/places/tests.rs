@@ -18,7 +18,7 @@ fn found(text: &str) -> String {
     };
     let mut mentions = Vec::from_iter(find(text).mentions.iter().map(describe));
     // A place may come again beside other folders.
-    mentions.dedup();
+    mentions.dedup_by(|a, b| a == b && !a.starts_with("diff "));
     mentions.join(", ")
 }
 
