@@ -1,7 +1,6 @@
 //! What a file is, and what source code defines and uses.
 
 pub mod definitions;
-pub mod dialect;
 pub mod file_type;
 pub mod languages;
 pub mod names;

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use crate::base::words::is_among;
-use crate::code::dialect::Dialect;
+use crate::code::languages::naming::Naming;
 use crate::code::languages::text::leading_word;
 
 /// Words that carry on the block above them.
@@ -22,16 +22,16 @@ pub(super) struct Line<'a> {
     pub is_gap: bool,
 }
 
-pub(super) fn lines<'a>(text: &'a str, dialect: &Dialect) -> Vec<Line<'a>> {
+pub(super) fn lines<'a>(text: &'a str, naming: &Naming) -> Vec<Line<'a>> {
     // Such a language may also have labels.
-    let is_like_c = dialect.has_block_comments;
+    let is_like_c = naming.comments.contains("/*");
     let (mut lines, mut in_comment, mut in_directive) = (Vec::new(), false, false);
     for text in text.split_inclusive('\n') {
         let code = text.trim();
         let is_gap = code.is_empty() && !in_comment;
         in_comment |= is_like_c && code.starts_with("/*");
         in_directive |= code.starts_with('#') && !code.starts_with("#[");
-        let is_comment = in_comment || dialect.line_comments.iter().any(|it| code.starts_with(it));
+        let is_comment = in_comment || naming.comments.split(' ').any(|it| code.starts_with(it));
         let is_label = is_like_c && code.strip_suffix(':') == Some(leading_word(code));
         let is_code = !(is_gap || is_comment || in_directive || is_label);
         lines.push(Line { text, is_code, is_gap });

@@ -1,6 +1,6 @@
 //! Definitions by their indices, for following names from one to another.
 
-use super::{Definition, Definitions, Kind};
+use super::{Definition, Definitions, Facts, Kind};
 use crate::base::lines::Lines;
 
 impl Definition {
@@ -34,12 +34,13 @@ impl Definitions {
         &self.all
     }
 
-    /// The indices of the definitions of exactly this name.
-    pub fn named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = usize> + 'a {
-        let key = name.to_lowercase();
-        let start = self.by_name.partition_point(|(other, _)| *other < key);
-        let in_any_case = self.by_name[start..].iter().take_while(move |(other, _)| *other == key);
-        in_any_case.map(|(_, index)| *index).filter(move |&index| self.all[index].name == name)
+    /// In no order of the text. Their parents are among the others.
+    pub fn fields(&self) -> &[Definition] {
+        &self.fields
+    }
+
+    pub fn facts(&self) -> Option<&Facts> {
+        self.facts.as_deref()
     }
 
     /// The indices of the definitions that hold `line`, innermost first.

@@ -1,13 +1,14 @@
 //! Finds the definitions of a text, with their lines, by the rules of its [`Language`].
 //!
-//! `parser` makes a syntax tree within a fixed amount of work, and `walk` reads the definitions off
-//! it. `brackets` and `recovery` confine the errors in it. `prefilter` tells from the bare text when
+//! `parser` makes a syntax tree within a fixed amount of work, and `walk` reads the definitions and
+//! the `facts` off it. `brackets` and `recovery` confine the errors in it. `prefilter` tells from the bare text when
 //! parsing would be wasted. The `keys` of data are read the same way.
 
 mod blocks;
 mod brackets;
 pub mod by_line;
 mod cache;
+mod facts;
 mod head;
 mod keys;
 mod lookup;
@@ -25,6 +26,7 @@ use std::sync::Arc;
 
 pub use super::languages::Language;
 pub use super::languages::definition::{Definition, Kind};
+pub use facts::{Context, Facts, Variable};
 pub use keys::{DataFormat, Keys};
 pub use name::{Case, Name};
 pub use parser::ParseError;
@@ -76,12 +78,17 @@ pub struct Definitions {
     by_name: Arc<[(String, usize)]>,
     /// Sorted by name, in lower case. Their parents are in `all`.
     fields: Arc<[Definition]>,
+    /// `None` unless the text is code that was parsed.
+    facts: Option<Arc<Facts>>,
 }
 
 impl Definitions {
     /// A text is parsed once in a run, however often it is asked for.
     pub fn parse(language: Language, text: &str) -> Result<Self, ParseError> {
-        cache::get_or_parse(language, text, || read(language, text).map(Self::new))
+        cache::get_or_parse(language, text, || {
+            let (found, facts) = read(language, text)?;
+            Ok(Self { facts: facts.map(Arc::new), ..Self::new(found) })
+        })
     }
 
     /// `found` is in order of first lines, each after the one around it.
@@ -91,7 +98,7 @@ impl Definitions {
         let named = all.iter().enumerate().filter(|(_, found)| found.kind != Kind::Group);
         let mut by_name: Vec<_> = named.map(|(at, it)| (it.name.to_lowercase(), at)).collect();
         by_name.sort_unstable();
-        Self { all: all.into(), by_name: by_name.into(), fields: fields.into() }
+        Self { all: all.into(), by_name: by_name.into(), fields: fields.into(), facts: None }
     }
 
     /// Every definition, in the order of the text.
@@ -206,7 +213,7 @@ impl Definitions {
     }
 }
 
-fn read(language: Language, text: &str) -> Result<Vec<Definition>, ParseError> {
+fn read(language: Language, text: &str) -> Result<(Vec<Definition>, Option<Facts>), ParseError> {
     if text.len() as u64 > limits::PARSED_BYTES {
         return Err(ParseError::TooLarge);
     }
@@ -215,13 +222,15 @@ fn read(language: Language, text: &str) -> Result<Vec<Definition>, ParseError> {
     let code = language.code(text);
     let source = (syntax.prepare)(&code).ok_or(ParseError::TooComplex)?;
     if syntax.is_data() && source.lines().count() > syntax.max_lines {
-        return recovery::definitions(syntax, &grammar, &source, &[], &Lines::ALL.into())
-            .ok_or(ParseError::TooComplex);
+        let found = recovery::definitions(syntax, &grammar, &source, &[], &Lines::ALL.into());
+        return Ok((found.ok_or(ParseError::TooComplex)?, None));
     }
     let tree = parser::parse(&grammar, &source)?;
-    let found = walk::definitions(syntax, &tree, &source);
+    let mut reader = (!syntax.is_data()).then(|| facts::Reader::new(syntax, &source));
+    let found = walk::definitions(syntax, &tree, &source, reader.as_mut());
+    let facts = reader.map(|reader| reader.finish(text));
     if !tree.root_node().has_error() {
-        return Ok(found);
+        return Ok((found, facts));
     }
     let (damaged, balanced) = (recovery::damage(&tree), brackets::balance(&tree, &source));
     drop(tree);
@@ -229,7 +238,7 @@ fn read(language: Language, text: &str) -> Result<Vec<Definition>, ParseError> {
     // One stray bracket can hide all that follows it, and so can syntax that the grammar lacks.
     let without_strays = balanced.and_then(|balanced| {
         let tree = parser::parse(&grammar, &balanced).ok()?;
-        Some(walk::definitions(syntax, &tree, &balanced))
+        Some(walk::definitions(syntax, &tree, &balanced, None))
     });
     let in_pieces = recovery::definitions(syntax, &grammar, &source, &found, &damaged);
     let mut best = without_strays.filter(|again| worth(again) > worth(&found)).unwrap_or(found);
@@ -238,7 +247,7 @@ fn read(language: Language, text: &str) -> Result<Vec<Definition>, ParseError> {
     {
         best = again;
     }
-    Ok(best)
+    Ok((best, facts))
 }
 
 fn worth(definitions: &[Definition]) -> usize {

@@ -46,7 +46,7 @@ pub(super) fn definitions(
     found: &[Definition],
     damaged: &Runs,
 ) -> Option<Vec<Definition>> {
-    let lines = blocks::lines(source, syntax.dialect);
+    let lines = blocks::lines(source, syntax.naming);
     let spare_bytes = FREE_BYTES + source.len() * MAX_PASSES;
     let mut recovery = Recovery {
         syntax,
@@ -168,7 +168,7 @@ impl Recovery<'_> {
         let has_error = tree.root_node().has_error();
         self.spare_errors = self.spare_errors.checked_sub(usize::from(has_error))?;
 
-        let mut all = walk::definitions(self.syntax, &tree, &text);
+        let mut all = walk::definitions(self.syntax, &tree, &text, None);
         let last = own.iter().map(|lines| lines.end).max()?;
         for definition in &mut all {
             renumber(definition, |line| taken.get(line as usize - 1).map_or(last, |at| at + 1));

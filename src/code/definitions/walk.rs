@@ -1,9 +1,9 @@
-//! One pass over a syntax tree that collects its definitions. Trees can be as deep as their text
+//! One pass over a syntax tree that collects its definitions and its facts. Trees can be as deep as their text
 //! is long, so the pass moves a cursor and never recurses.
 
 use tree_sitter::{Node, Tree};
 
-use super::{Definition, Kind, head};
+use super::{Definition, Kind, facts, head};
 use crate::base::lines::Lines;
 use crate::base::words::is_among;
 use crate::code::languages::node;
@@ -30,6 +30,10 @@ struct Level<'t> {
     definition: Option<usize>,
     nesting: usize,
     is_local: bool,
+    /// Whether the variables that are declared in it end with it.
+    opens_scope: bool,
+    /// Whether it is or is in a comment, an attribute or a macro's call, where no rule applies.
+    is_opaque: bool,
 }
 
 /// Comments and attributes on consecutive lines of their own. They belong to what comes next.
@@ -44,30 +48,46 @@ struct Walk<'t> {
     text: &'t str,
     levels: Vec<Level<'t>>,
     preamble: Option<Preamble>,
+    /// The latest text that serves as a doc comment.
+    docstring: Option<Node<'t>>,
     found: Vec<Definition>,
 }
 
-pub(super) fn definitions(syntax: &'static Syntax, tree: &Tree, text: &str) -> Vec<Definition> {
+/// `facts` is told of every node on the way.
+pub(super) fn definitions<'t>(
+    syntax: &'static Syntax,
+    tree: &'t Tree,
+    text: &'t str,
+    mut facts: Option<&mut facts::Reader<'t>>,
+) -> Vec<Definition> {
     let roles = roles(syntax, &tree.language());
     let no_role = Role::default();
-    let mut walk = Walk { syntax, text, levels: Vec::new(), preamble: None, found: Vec::new() };
+    let mut walk = Walk {
+        syntax,
+        text,
+        levels: Vec::new(),
+        preamble: None,
+        docstring: None,
+        found: Vec::new(),
+    };
     let mut cursor = tree.walk();
     loop {
         let node = cursor.node();
-        let role = roles.get(usize::from(node.kind_id())).unwrap_or(&no_role);
-        if role.is_comment || (role.is_attribute && (syntax.is_attribute)(node, text)) {
-            walk.extend_preamble(node, role);
-        } else if role.is_macro_call {
-            walk.visit_macro_call(node);
-        } else {
-            let level = walk.visit(node, role);
-            if cursor.goto_first_child() {
-                walk.levels.push(level);
-                continue;
-            }
+        let level = walk.enter(node, roles.get(usize::from(node.kind_id())).unwrap_or(&no_role));
+        if let Some(facts) = &mut facts {
+            facts.enter(&cursor, level.opens_scope, walk.docstring);
         }
-        while !cursor.goto_next_sibling() {
-            if !cursor.goto_parent() {
+        if (facts.is_some() || !level.is_opaque) && cursor.goto_first_child() {
+            walk.levels.push(level);
+            continue;
+        }
+        loop {
+            if let Some(facts) = &mut facts {
+                facts.leave();
+            }
+            if cursor.goto_next_sibling() {
+                break;
+            } else if !cursor.goto_parent() {
                 return walk.found;
             }
             walk.levels.pop();
@@ -102,7 +122,7 @@ fn roles(syntax: &'static Syntax, grammar: &tree_sitter::Language) -> Vec<Role> 
 }
 
 impl<'t> Walk<'t> {
-    fn extend_preamble(&mut self, node: Node, role: &Role) {
+    fn extend_preamble(&mut self, node: Node<'t>, role: &Role) {
         let mut lines = node::lines(node);
         let spelling = node::spelling(node, self.text);
         let is_about_file = spelling.starts_with("#!")
@@ -138,11 +158,34 @@ impl<'t> Walk<'t> {
     }
 
     /// Records what `node` defines, and gives what holds for its children.
-    fn visit(&mut self, node: Node<'t>, role: &Role) -> Level<'t> {
-        let mut level = match self.levels.last() {
-            Some(outer) => Level { node, ..*outer },
-            None => Level { node, definition: None, nesting: 0, is_local: false },
+    fn enter(&mut self, node: Node<'t>, role: &Role) -> Level<'t> {
+        let level = match self.levels.last() {
+            Some(outer) => Level { node, opens_scope: false, ..*outer },
+            None => Level {
+                node,
+                definition: None,
+                nesting: 0,
+                is_local: false,
+                opens_scope: false,
+                is_opaque: false,
+            },
         };
+        if level.is_opaque {
+            return level;
+        } else if role.is_comment
+            || (role.is_attribute && (self.syntax.is_attribute)(node, self.text))
+        {
+            self.extend_preamble(node, role);
+        } else if role.is_macro_call {
+            self.visit_macro_call(node);
+        } else {
+            return self.visit(level, role);
+        }
+        Level { is_opaque: true, ..level }
+    }
+
+    fn visit(&mut self, mut level: Level<'t>, role: &Role) -> Level<'t> {
+        level.opens_scope = role.is_closure || role.is_block && !level.is_local;
         if level.nesting < MAX_NESTING
             && let Some(kind) = role.rules.iter().find_map(|rule| self.define(rule, level))
             && kind != Kind::Field
@@ -150,6 +193,7 @@ impl<'t> Walk<'t> {
             level.definition = self.found.len().checked_sub(1);
             level.nesting += 1;
             level.is_local |= kind.has_locals();
+            level.opens_scope |= kind.has_locals() && kind != Kind::Closure;
         }
         level.is_local |= role.is_block || (role.is_closure && !self.is_module_wrapper(level));
         level
@@ -172,7 +216,7 @@ impl<'t> Walk<'t> {
             && outer.is_some_and(|kind| is_among(kind, self.syntax.module_wrappers))
     }
 
-    fn define(&mut self, rule: &Rule, level: Level) -> Option<Kind> {
+    fn define(&mut self, rule: &Rule, level: Level<'t>) -> Option<Kind> {
         let Level { node, is_local, definition: parent, .. } = level;
         let mut around = rule.within.iter().zip(self.levels.iter().rev());
         if (is_local && !rule.holds_in_functions)
@@ -219,7 +263,8 @@ impl<'t> Walk<'t> {
         preamble?.summary
     }
 
-    fn docstring_summary(&self, node: Node) -> Option<u64> {
-        node::summary((self.syntax.docstring)(node, self.text)?, self.text)
+    fn docstring_summary(&mut self, node: Node<'t>) -> Option<u64> {
+        self.docstring = (self.syntax.docstring)(node, self.text);
+        node::summary(self.docstring?, self.text)
     }
 }

@@ -7,18 +7,18 @@ use std::ops::Range;
 use tree_sitter::Node;
 
 use super::definition::Kind::{Field, Function, Group, Prototype, Type, Value, Variant};
+use super::naming::Naming;
 use super::node;
 use super::syntax::Condition::{HasBody, Says};
 use super::syntax::{PLAIN, Rule, Style, Syntax};
 use super::text::{arguments, is_macro, is_word_char, leading_word};
 use crate::base::words::is_among;
-use crate::code::dialect::{Dialect, Quote, Visibility};
 
 pub(super) const CPP: Syntax = Syntax {
     name: "C++",
     extensions: "cc cpp cxx c++ hh hpp hxx h++ ipp inl tcc tpp cu cuh ino",
     style: Style::Signatures,
-    dialect: &Dialect::C,
+    naming: &NAMING,
     grammar: |_| tree_sitter_cpp::LANGUAGE.into(),
     prepare: |text| Some(Cow::Owned(plain_cpp(text))),
     rules: &[
@@ -64,19 +64,15 @@ pub(super) const HEADER: Syntax = Syntax {
     ..C
 };
 
-impl Dialect {
-    pub const C: Self = Self {
-        name: "C",
-        line_comments: &["//"],
-        has_block_comments: true,
-        quotes: &[Quote::raw("R\"(", ")\""), Quote::line("\"")],
-        name_signs: b"",
-        visibility: Visibility::Project,
-        has_implicit_self: true,
-        has_properties: false,
-        mixin_keywords: &[],
-    };
-}
+const NAMING: Naming = Naming {
+    family: "C",
+    comments: "// /*",
+    has_properties: false,
+    variables: "declaration parameter_declaration optional_parameter_declaration for_range_loop",
+    imports: "preproc_include",
+    import_words: "include",
+    ..Naming::PLAIN
+};
 
 fn declared<'t>(declaration: Node<'t>, _: &str) -> Vec<Node<'t>> {
     declarators(declaration).map(|(name, _)| name).collect()

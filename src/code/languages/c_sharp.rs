@@ -1,15 +1,15 @@
 //! C#.
 
 use super::definition::Kind::{Field, Function, Type, Value, Variant};
+use super::naming::Naming;
 use super::syntax::Condition::Says;
 use super::syntax::{PLAIN, Rule, Style, Syntax};
-use crate::code::dialect::{Dialect, Quote};
 
 pub(super) const C_SHARP: Syntax = Syntax {
     name: "C#",
     extensions: "cs csx",
     style: Style::Signatures,
-    dialect: &Dialect::C_SHARP,
+    naming: &NAMING,
     grammar: |_| tree_sitter_c_sharp::LANGUAGE.into(),
     rules: &[
         Rule::new(Function, "method_declaration constructor_declaration destructor_declaration"),
@@ -36,16 +36,12 @@ pub(super) const C_SHARP: Syntax = Syntax {
     ..PLAIN
 };
 
-impl Dialect {
-    pub const C_SHARP: Self = Self {
-        name: "C#",
-        has_properties: true,
-        quotes: &[
-            Quote::raw(Quote::TRIPLE, Quote::TRIPLE),
-            Quote::raw("@\"", "\""),
-            Quote::line("\"").opened_by("$\"").with("{"),
-            Quote::line("\""),
-        ],
-        ..Self::C
-    };
-}
+const NAMING: Naming = Naming {
+    family: "C#",
+    comments: "// /*",
+    variables: "variable_declaration parameter foreach_statement catch_declaration",
+    imports: "using_directive",
+    import_words: "using",
+    standard_library: "System",
+    ..Naming::PLAIN
+};

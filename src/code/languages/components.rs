@@ -14,11 +14,18 @@ pub(super) const COMPONENT: Syntax = Syntax {
     interpreters: "",
     grammar,
     code: scripts,
+    is_component: true,
     ..TYPESCRIPT
 };
 
-pub(super) const ASTRO: Syntax =
-    Syntax { name: "Astro", extensions: "astro", interpreters: "", code: astro, ..TYPESCRIPT };
+pub(super) const ASTRO: Syntax = Syntax {
+    name: "Astro",
+    extensions: "astro",
+    interpreters: "",
+    code: astro,
+    is_component: true,
+    ..TYPESCRIPT
+};
 
 const FENCE: &str = "---";
 /// What the `type` of a script may end in. Any other type marks data or a template.

@@ -3,17 +3,17 @@
 use tree_sitter::Node;
 
 use super::definition::Kind::{Field, Function, Type, Value, Variant};
+use super::naming::Naming;
 use super::node;
 use super::syntax::Condition::Says;
 use super::syntax::{PLAIN, Rule, Style, Syntax};
-use crate::code::dialect::{Dialect, Quote};
 
 pub(super) const DART: Syntax = Syntax {
     name: "Dart",
     extensions: "dart",
     interpreters: "dart",
     style: Style::Signatures,
-    dialect: &Dialect::DART,
+    naming: &NAMING,
     grammar: |_| tree_sitter_dart::LANGUAGE.into(),
     rules: &[
         Rule::new(Function, FUNCTIONS).found_by(function_name),
@@ -46,19 +46,15 @@ const FUNCTIONS: &str = "function_declaration getter_declaration setter_declarat
     method_declaration local_function_declaration declaration external_function_declaration \
     external_getter_declaration external_setter_declaration";
 
-impl Dialect {
-    pub const DART: Self = Self {
-        name: "Dart",
-        quotes: &[
-            Quote::block(Quote::TRIPLE).with("${"),
-            Quote::block("'''").with("${"),
-            Quote::line("\"").with("${"),
-            Quote::line("'").with("${"),
-        ],
-        has_properties: true,
-        ..Self::C
-    };
-}
+const NAMING: Naming = Naming {
+    family: "Dart",
+    comments: "// /*",
+    variables: "formal_parameter initialized_variable_declaration",
+    imports: "import_or_export",
+    import_words: "import export",
+    standard_library: "dart",
+    ..Naming::PLAIN
+};
 
 /// The name is in the innermost signature. That of the constructor `Cart.empty` is `empty`.
 fn function_name<'t>(declaration: Node<'t>, _: &str) -> Vec<Node<'t>> {

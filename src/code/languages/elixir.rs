@@ -3,16 +3,16 @@
 use tree_sitter::Node;
 
 use super::definition::Kind::{Field, Function, Group, Type, Value};
+use super::naming::Naming;
 use super::node::{follow, spelling, spells};
 use super::syntax::Condition::{Passes, Spells};
 use super::syntax::{PLAIN, Rule, Syntax};
-use crate::code::dialect::{Dialect, Quote};
 
 pub(super) const ELIXIR: Syntax = Syntax {
     name: "Elixir",
     extensions: "ex exs",
     interpreters: "elixir",
-    dialect: &Dialect::ELIXIR,
+    naming: &NAMING,
     grammar: |_| tree_sitter_elixir::LANGUAGE.into(),
     rules: &[
         Rule::new(Function, "call").found_by(head_name).when(Spells("target", FUNCTIONS)),
@@ -53,14 +53,14 @@ const ABOUT_NEXT: &str = "doc typedoc spec impl deprecated since tag";
 const ABOUT_MODULE: &str = "moduledoc moduletag describetag behaviour derive enforce_keys compile \
     before_compile after_compile dialyzer external_resource on_load optional_callbacks";
 
-impl Dialect {
-    pub const ELIXIR: Self = Self {
-        name: "Elixir",
-        quotes: &[Quote::block(Quote::TRIPLE).with("#{"), Quote::line("\"").with("#{")],
-        mixin_keywords: &["use", "import"],
-        ..Self::RUBY
-    };
-}
+const NAMING: Naming = Naming {
+    family: "Elixir",
+    comments: "#",
+    name_signs: b"?!",
+    imports: "call",
+    import_words: "alias import require",
+    ..Naming::PLAIN
+};
 
 /// The `add` of `def add(a) when a > 0`, `def add` or `@callback add(t) :: t`.
 fn head_name<'t>(call: Node<'t>, _: &str) -> Vec<Node<'t>> {

@@ -1,13 +1,13 @@
 //! Go.
 
 use super::definition::Kind::{Field, Function, Group, Type, Value};
+use super::naming::{Manifest, Naming, Visibility};
 use super::syntax::{PLAIN, Rule, Syntax};
-use crate::code::dialect::{Dialect, Quote, Visibility};
 
 pub(super) const GO: Syntax = Syntax {
     name: "Go",
     extensions: "go",
-    dialect: &Dialect::GO,
+    naming: &NAMING,
     grammar: |_| tree_sitter_go::LANGUAGE.into(),
     rules: &[
         Rule::new(Function, "function_declaration method_elem"),
@@ -21,15 +21,40 @@ pub(super) const GO: Syntax = Syntax {
     keywords: "func type const var",
     has_type_after_name: true,
     generated_endings: ".pb.go",
+    has_structural_types: true,
     ..PLAIN
 };
 
-impl Dialect {
-    pub const GO: Self = Self {
-        name: "Go",
-        quotes: &[Quote::raw("`", "`"), Quote::line("\"")],
-        visibility: Visibility::Folder,
-        has_implicit_self: false,
-        ..Self::C
-    };
+const NAMING: Naming = Naming {
+    family: "Go",
+    comments: "// /*",
+    visibility: Visibility::Folder,
+    has_implicit_self: false,
+    has_properties: false,
+    variables: "parameter_declaration variadic_parameter_declaration short_var_declaration \
+        var_spec range_clause",
+    imports: "import_declaration",
+    import_words: "import",
+    standard_library: "bufio bytes cmp context crypto database encoding errors flag fmt io log maps \
+        math net os path reflect regexp runtime slices sort strconv strings sync syscall testing \
+        text time unicode",
+    manifests: &[("go.mod", go_mod)],
+    ..Naming::PLAIN
+};
+
+fn go_mod(text: &str) -> Option<Manifest> {
+    let mut manifest = Manifest::default();
+    for line in text.lines() {
+        let words = Vec::from_iter(
+            line.split("//").next()?.split_whitespace().map(|it| it.trim_matches('"')),
+        );
+        match words[..] {
+            ["module", module] => manifest.packages.push((module.to_owned(), String::new())),
+            ["require", module, version] | [module, version] if version.starts_with('v') => {
+                manifest.dependencies.push(module.to_owned());
+            }
+            _ => {}
+        }
+    }
+    Some(manifest).filter(|it| !it.packages.is_empty())
 }

@@ -1,16 +1,16 @@
 //! Java.
 
 use super::definition::Kind::{Field, Function, Type, Value, Variant};
+use super::naming::{Naming, Visibility};
 use super::syntax::Condition::{HasBody, Says};
 use super::syntax::{PLAIN, Rule, Style, Syntax};
-use crate::code::dialect::{Dialect, Quote, Visibility};
 
 pub(super) const JAVA: Syntax = Syntax {
     name: "Java",
     extensions: "java",
     interpreters: "java",
     style: Style::Signatures,
-    dialect: &Dialect::JVM,
+    naming: &NAMING,
     grammar: |_| tree_sitter_java::LANGUAGE.into(),
     rules: &[
         Rule::new(Function, "method_declaration annotation_type_element_declaration"),
@@ -31,11 +31,15 @@ pub(super) const JAVA: Syntax = Syntax {
     ..PLAIN
 };
 
-impl Dialect {
-    pub const JVM: Self = Self {
-        name: "JVM",
-        quotes: &[Quote::block(Quote::TRIPLE).with("${"), Quote::line("\"").with("${")],
-        visibility: Visibility::Folder,
-        ..Self::C
-    };
-}
+pub(super) const NAMING: Naming = Naming {
+    family: "JVM",
+    comments: "// /*",
+    visibility: Visibility::Folder,
+    has_properties: false,
+    variables: "local_variable_declaration formal_parameter catch_formal_parameter \
+        inferred_parameters enhanced_for_statement resource",
+    imports: "import_declaration",
+    import_words: "import",
+    standard_library: "java javax kotlin scala",
+    ..Naming::PLAIN
+};

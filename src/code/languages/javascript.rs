@@ -1,13 +1,14 @@
 //! JavaScript and TypeScript, with JSX and TSX.
 
+use serde_json::Value as Json;
 use tree_sitter::Node;
 
 use super::definition::Kind::{Closure, Field, Function, Type, Value, Variant};
+use super::naming::{Manifest, Naming, Visibility, entries, json};
 use super::node;
 use super::syntax::Condition::{Holds, Passes, Says, Spells};
 use super::syntax::{PLAIN, Rule, Style, Syntax};
 use crate::base::words::is_among;
-use crate::code::dialect::{Dialect, Quote, Visibility};
 
 const CLOSURES: &str = "arrow_function function_expression generator_function";
 
@@ -16,7 +17,7 @@ pub(super) const TYPESCRIPT: Syntax = Syntax {
     extensions: "ts mts cts",
     interpreters: "deno bun ts-node tsx",
     style: Style::Signatures,
-    dialect: &Dialect::SCRIPT,
+    naming: &NAMING,
     grammar: |_| tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
     rules: &[
         Rule::new(Function, "function_declaration generator_function_declaration"),
@@ -83,16 +84,71 @@ pub(super) const TSX: Syntax = Syntax {
     ..TYPESCRIPT
 };
 
-impl Dialect {
-    pub const SCRIPT: Self = Self {
-        name: "JavaScript",
-        quotes: &[Quote::block("`").with("${"), Quote::line("\""), Quote::line("'")],
-        name_signs: b"$",
-        visibility: Visibility::File,
-        has_implicit_self: false,
-        has_properties: true,
-        ..Self::C
+const NAMING: Naming = Naming {
+    family: "JavaScript",
+    comments: "// /*",
+    name_signs: b"$",
+    visibility: Visibility::File,
+    has_implicit_self: false,
+    variables: "variable_declarator formal_parameters required_parameter optional_parameter \
+        arrow_function catch_clause for_in_statement",
+    imports: "import_statement export_statement variable_declarator",
+    import_words: "import export require",
+    index_files: "index",
+    standard_library: "node assert child_process crypto fs http https net os path stream url util zlib",
+    manifests: &[("package.json", package_json), (CONFIGS, tsconfig_json)],
+    ..Naming::PLAIN
+};
+
+const CONFIGS: &str = "tsconfig.json tsconfig.base.json tsconfig.app.json jsconfig.json";
+
+fn package_json(text: &str) -> Option<Manifest> {
+    let (json, mut manifest) = (json(text)?, Manifest::default());
+    if let Some(name) = json["name"].as_str() {
+        manifest.packages.extend(mapped(&json["exports"], name));
+        let mains =
+            [&json["source"], &json["exports"], &json["main"]].into_iter().filter_map(Json::as_str);
+        // What is exported is often built, and then its source is in one of the usual places.
+        manifest
+            .packages
+            .extend(mains.chain(["src", "", "lib"]).map(|path| (name.to_owned(), path.to_owned())));
+    }
+    manifest.aliases = mapped(&json["imports"], "");
+    for table in ["dependencies", "devDependencies", "peerDependencies"] {
+        let is_own = |version: &Json| {
+            let protocol = version.as_str().and_then(|it| it.split(':').next());
+            protocol.is_some_and(|it| is_among(it, "workspace file link"))
+        };
+        let outside = entries(&json[table]).filter(|(_, version)| !is_own(version));
+        manifest.dependencies.extend(outside.map(|(name, _)| name.clone()));
+    }
+    Some(manifest)
+}
+
+fn tsconfig_json(text: &str) -> Option<Manifest> {
+    let options = &json(text)?["compilerOptions"];
+    let (mut aliases, base) = (mapped(&options["paths"], ""), options["baseUrl"].as_str());
+    if let Some(base) = base {
+        aliases.iter_mut().for_each(|(_, path)| *path = format!("{base}/{path}"));
+        aliases.push((String::new(), base.to_owned()));
+    }
+    Some(Manifest { aliases, ..Manifest::default() })
+}
+
+/// The pairs of a table from modules to paths, such as `"@/*": ["src/*"]`. A dot stands for `package`.
+fn mapped(table: &Json, package: &str) -> Vec<(String, String)> {
+    let before_star = |pattern: &str| {
+        pattern.split('*').next().unwrap_or(pattern).trim_end_matches('/').to_owned()
     };
+    let mut pairs = Vec::new();
+    for (module, paths) in entries(table) {
+        let module =
+            module.strip_prefix('.').map_or(module.clone(), |rest| format!("{package}{rest}"));
+        let choices = paths.as_array().into_iter().flatten().chain(entries(paths).map(|it| it.1));
+        let paths = choices.chain([paths]).filter_map(Json::as_str);
+        pairs.extend(paths.map(|path| (before_star(&module), before_star(path))));
+    }
+    pairs
 }
 
 /// The plain name of a variable that is not an import.

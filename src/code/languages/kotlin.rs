@@ -3,15 +3,16 @@
 use std::borrow::Cow;
 
 use super::definition::Kind::{Field, Function, Group, Type, Value, Variant};
+use super::java;
+use super::naming::Naming;
 use super::syntax::Condition::Says;
 use super::syntax::{PLAIN, Rule, Syntax};
-use crate::code::dialect::Dialect;
 
 pub(super) const KOTLIN: Syntax = Syntax {
     name: "Kotlin",
     extensions: "kt kts",
     interpreters: "kotlin",
-    dialect: &Dialect::JVM,
+    naming: &NAMING,
     grammar: |_| tree_sitter_kotlin_ng::LANGUAGE.into(),
     prepare: end_last_members,
     rules: &[
@@ -32,6 +33,13 @@ pub(super) const KOTLIN: Syntax = Syntax {
     keywords: "fun class interface object typealias val var",
     bodies: "function_body class_body enum_class_body block",
     ..PLAIN
+};
+
+const NAMING: Naming = Naming {
+    has_properties: true,
+    variables: "parameter variable_declaration",
+    imports: "import",
+    ..java::NAMING
 };
 
 /// The grammar wants a line end or a semicolon after a type's last member. Without one, as in

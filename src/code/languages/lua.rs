@@ -3,17 +3,17 @@
 use tree_sitter::Node;
 
 use super::definition::Kind::{Closure, Field, Function, Value};
+use super::naming::Naming;
 use super::node;
 use super::syntax::Condition::{Holds, NamedBy, Passes, Spells};
 use super::syntax::{PLAIN, Rule, Syntax};
 use super::text::leading_word;
-use crate::code::dialect::{Dialect, Quote};
 
 pub(super) const LUA: Syntax = Syntax {
     name: "Lua",
     extensions: "lua",
     interpreters: "lua luajit resty",
-    dialect: &Dialect::LUA,
+    naming: &NAMING,
     grammar: |_| tree_sitter_lua::LANGUAGE.into(),
     rules: &[
         Rule::new(Function, "function_declaration"),
@@ -36,16 +36,16 @@ pub(super) const LUA: Syntax = Syntax {
     ..PLAIN
 };
 
-impl Dialect {
-    pub const LUA: Self = Self {
-        name: "Lua",
-        line_comments: &["--"],
-        has_block_comments: false,
-        quotes: &[Quote::raw("[[", "]]"), Quote::line("\""), Quote::line("'")],
-        has_implicit_self: false,
-        ..Self::C
-    };
-}
+const NAMING: Naming = Naming {
+    family: "Lua",
+    comments: "--",
+    has_implicit_self: false,
+    variables: "parameters for_generic_clause for_numeric_clause variable_declaration",
+    imports: "variable_declaration function_call",
+    import_words: "require",
+    index_files: "init",
+    ..Naming::PLAIN
+};
 
 /// The `a` and `M.b` of `a, M.b, c[i] = …`, unless that is an import.
 fn assigned<'t>(assignment: Node<'t>, text: &str) -> Vec<Node<'t>> {

@@ -11,6 +11,7 @@
 //!    `node-types.json` has the kinds and their fields, and its `queries/tags.scm` is a start. Where no
 //!    path leads to the name, give a function, as `c` does for its declarators.
 //! 4. Set whatever else differs from [`syntax::PLAIN`]. Each field of [`Syntax`] says what it is for.
+//!    For following names, its [`naming::Naming`] lists the nodes that import and that declare variables.
 //! 5. Write the sample, with the language's awkward forms. Below a line of `===` it has a file name,
 //!    the lines of its outline, and the lines of each name: see `definitions/tests/samples.rs`.
 //!    `cargo test samples` prints what differs, and fails for a language that has no sample.
@@ -40,6 +41,7 @@ mod toml;
 mod yaml;
 
 pub mod definition;
+pub mod naming;
 pub mod node;
 pub mod syntax;
 pub mod text;
@@ -49,7 +51,6 @@ use std::collections::HashMap;
 use std::fmt;
 use std::sync::LazyLock;
 
-use super::dialect::Dialect;
 use crate::base::file_name::{extension, file_name};
 use crate::base::words::is_among;
 use syntax::{Style, Syntax};
@@ -112,10 +113,6 @@ impl Language {
 
     pub fn style(self) -> Style {
         self.0.style
-    }
-
-    pub fn dialect(self) -> &'static Dialect {
-        self.0.dialect
     }
 
     /// The code in `text`, with every line and byte in its place. That is all of it, except in a

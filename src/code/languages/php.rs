@@ -1,14 +1,14 @@
 //! PHP.
 
 use super::definition::Kind::{Field, Function, Type, Value, Variant};
+use super::naming::{Manifest, Naming, entries, json};
 use super::syntax::{PLAIN, Rule, Syntax};
-use crate::code::dialect::{Dialect, Quote};
 
 pub(super) const PHP: Syntax = Syntax {
     name: "PHP",
     extensions: "php phtml",
     interpreters: "php",
-    dialect: &Dialect::PHP,
+    naming: &NAMING,
     grammar: |_| tree_sitter_php::LANGUAGE_PHP.into(),
     rules: &[
         Rule::new(Function, "function_definition method_declaration"),
@@ -25,13 +25,28 @@ pub(super) const PHP: Syntax = Syntax {
     ..PLAIN
 };
 
-impl Dialect {
-    pub const PHP: Self = Self {
-        name: "PHP",
-        mixin_keywords: &["use"],
-        has_implicit_self: false,
-        line_comments: &["//", "# "],
-        quotes: &[Quote::line("\"").with("{"), Quote::line("'")],
-        ..Self::C
-    };
+const NAMING: Naming = Naming {
+    family: "PHP",
+    comments: "// /* #",
+    has_implicit_self: false,
+    has_properties: false,
+    variables: "simple_parameter assignment_expression foreach_statement",
+    imports: "namespace_use_declaration require_expression require_once_expression \
+        include_expression include_once_expression",
+    import_words: "use require require_once include include_once",
+    manifests: &[("composer.json", composer_json)],
+    ..Naming::PLAIN
+};
+
+fn composer_json(text: &str) -> Option<Manifest> {
+    let (json, mut manifest) = (json(text)?, Manifest::default());
+    for (namespace, folders) in
+        ["autoload", "autoload-dev"].iter().flat_map(|it| entries(&json[it]["psr-4"]))
+    {
+        let module = namespace.trim_end_matches('\\').replace('\\', "/");
+        let folders =
+            folders.as_array().into_iter().flatten().chain([folders]).filter_map(|it| it.as_str());
+        manifest.packages.extend(folders.map(|folder| (module.clone(), folder.to_owned())));
+    }
+    Some(manifest)
 }

@@ -6,15 +6,15 @@ use std::collections::BTreeSet;
 use tree_sitter::Node;
 
 use super::definition::Kind::{Field, Function, Type, Value};
+use super::naming::{Naming, Visibility};
 use super::syntax::Condition::{NamedBy, Spells};
 use super::syntax::{PLAIN, Rule, Syntax};
-use crate::code::dialect::{Dialect, Quote, Visibility};
 
 pub(super) const PYTHON: Syntax = Syntax {
     name: "Python",
     extensions: "py pyi pyw",
     interpreters: "python pypy uv",
-    dialect: &Dialect::PYTHON,
+    naming: &NAMING,
     grammar: |_| tree_sitter_python::LANGUAGE.into(),
     prepare: refuse_deep_indents,
     rules: &[
@@ -35,30 +35,27 @@ pub(super) const PYTHON: Syntax = Syntax {
     docstring,
     has_innermost_frame_last: true,
     generated_endings: "_pb2.py _pb2_grpc.py",
+    fixture_file: "conftest.py",
     ..PLAIN
 };
 
-impl Dialect {
-    pub const PYTHON: Self = Self {
-        name: "Python",
-        line_comments: &["#"],
-        has_block_comments: false,
-        quotes: &[
-            Quote::block(Quote::TRIPLE).opened_by("f\"\"\"").with("{"),
-            Quote::block(Quote::TRIPLE),
-            Quote::block("'''"),
-            Quote::line("\"").opened_by("f\"").with("{"),
-            Quote::line("'").opened_by("f'").with("{"),
-            Quote::line("\""),
-            Quote::line("'"),
-        ],
-        name_signs: b"",
-        visibility: Visibility::File,
-        has_implicit_self: false,
-        has_properties: true,
-        mixin_keywords: &[],
-    };
-}
+const NAMING: Naming = Naming {
+    family: "Python",
+    comments: "#",
+    visibility: Visibility::File,
+    has_implicit_self: false,
+    variables: "parameters lambda_parameters default_parameter typed_parameter \
+        typed_default_parameter assignment for_statement for_in_clause as_pattern_target",
+    imports: "import_statement import_from_statement",
+    import_words: "import from",
+    index_files: "__init__",
+    standard_library: "abc argparse ast asyncio base64 collections concurrent contextlib copy csv \
+        dataclasses datetime decimal email enum functools hashlib html http importlib inspect io \
+        itertools json logging math multiprocessing operator os pathlib pickle queue random re \
+        shutil socket sqlite3 ssl string struct subprocess sys tempfile threading time types \
+        typing unittest urllib uuid warnings weakref xml",
+    ..Naming::PLAIN
+};
 
 /// The string that opens the body of `node`.
 fn docstring<'t>(node: Node<'t>, _: &str) -> Option<Node<'t>> {

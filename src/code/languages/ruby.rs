@@ -3,16 +3,16 @@
 use std::borrow::Cow;
 
 use super::definition::Kind::{Field, Function, Group, Type, Value};
+use super::naming::Naming;
 use super::syntax::Condition::{NamedBy, Says};
 use super::syntax::{PLAIN, Rule, Syntax};
 use super::text::leading_word;
-use crate::code::dialect::{Dialect, Quote, Visibility};
 
 pub(super) const RUBY: Syntax = Syntax {
     name: "Ruby",
     extensions: "rb rake gemspec ru",
     interpreters: "ruby jruby",
-    dialect: &Dialect::RUBY,
+    naming: &NAMING,
     grammar: |_| tree_sitter_ruby::LANGUAGE.into(),
     prepare: refuse_heavy_heredocs,
     rules: &[
@@ -35,17 +35,16 @@ pub(super) const RUBY: Syntax = Syntax {
     ..PLAIN
 };
 
-impl Dialect {
-    pub const RUBY: Self = Self {
-        name: "Ruby",
-        mixin_keywords: &["include", "extend", "prepend"],
-        quotes: &[Quote::line("\"").with("#{"), Quote::line("'")],
-        name_signs: b"?!",
-        visibility: Visibility::Project,
-        has_implicit_self: true,
-        ..Self::PYTHON
-    };
-}
+const NAMING: Naming = Naming {
+    family: "Ruby",
+    comments: "#",
+    name_signs: b"?!",
+    variables: "method_parameters block_parameters lambda_parameters optional_parameter \
+        keyword_parameter assignment",
+    imports: "call",
+    import_words: "require require_relative",
+    ..Naming::PLAIN
+};
 
 /// Each open heredoc takes four bytes and its word, whose length has to fit in one byte.
 const MAX_HEREDOC_BYTES: usize = 255;

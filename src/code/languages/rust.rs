@@ -4,17 +4,18 @@ use tree_sitter::Node;
 
 use super::definition::Kind::{Field, Function, Group, Type, Value, Variant};
 use super::definition::{Definition, Kind};
+use super::naming::{Manifest, Naming, Visibility, entries};
 use super::node;
 use super::syntax::{PLAIN, Rule, Syntax};
+use crate::base::file_name::folder;
 use crate::base::lines::Lines;
 use crate::base::words::is_among;
-use crate::code::dialect::{Dialect, Quote, Visibility};
 
 pub(super) const RUST: Syntax = Syntax {
     name: "Rust",
     extensions: "rs",
     interpreters: "rust-script cargo",
-    dialect: &Dialect::RUST,
+    naming: &NAMING,
     grammar: |_| tree_sitter_rust::LANGUAGE.into(),
     rules: &[
         Rule::new(Function, "function_item function_signature_item"),
@@ -35,19 +36,40 @@ pub(super) const RUST: Syntax = Syntax {
     ..PLAIN
 };
 
-impl Dialect {
-    pub const RUST: Self = Self {
-        name: "Rust",
-        quotes: &[
-            Quote::raw("r##\"", "\"##"),
-            Quote::raw("r#\"", "\"#"),
-            Quote::raw("r\"", "\""),
-            Quote::block("\""),
-        ],
-        visibility: Visibility::File,
-        has_implicit_self: false,
-        ..Self::C
-    };
+const NAMING: Naming = Naming {
+    family: "Rust",
+    comments: "// /*",
+    visibility: Visibility::File,
+    has_implicit_self: false,
+    has_properties: false,
+    variables: "let_declaration let_condition parameter closure_parameters for_expression match_pattern",
+    imports: "use_declaration",
+    import_words: "use",
+    index_files: "mod lib main",
+    standard_library: "std core alloc",
+    manifests: &[("Cargo.toml", cargo_toml)],
+    ..Naming::PLAIN
+};
+
+fn cargo_toml(text: &str) -> Option<Manifest> {
+    let (toml, mut manifest) =
+        (toml::from_str::<serde_json::Value>(text).ok()?, Manifest::default());
+    let in_code = |name: &str| name.replace('-', "_");
+    if let Some(name) = toml["lib"]["name"].as_str().or(toml["package"]["name"].as_str()) {
+        let root = toml["lib"]["path"].as_str().map_or("src", folder);
+        manifest.packages.push((in_code(name), root.to_owned()));
+    }
+    for table in
+        [&toml["dependencies"], &toml["dev-dependencies"], &toml["workspace"]["dependencies"]]
+    {
+        for (name, source) in entries(table) {
+            match source["path"].as_str() {
+                Some(path) => manifest.aliases.push((in_code(name), format!("{path}/src"))),
+                None => manifest.dependencies.push(in_code(name)),
+            }
+        }
+    }
+    Some(manifest)
 }
 
 /// The `Stack` of `impl Show for &mut Stack<T>`.

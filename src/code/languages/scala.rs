@@ -3,11 +3,12 @@
 use tree_sitter::Node;
 
 use super::definition::Kind::{Field, Function, Group, Type, Value, Variant};
+use super::java;
+use super::naming::Naming;
 use super::node;
 use super::syntax::Condition::{HasBody, NamedBy};
 use super::syntax::{PLAIN, Rule, Syntax};
 use crate::base::lines::Lines;
-use crate::code::dialect::Dialect;
 
 const VARIABLES: &str = "val_definition var_definition";
 
@@ -15,7 +16,7 @@ pub(super) const SCALA: Syntax = Syntax {
     name: "Scala",
     extensions: "scala sc sbt",
     interpreters: "scala scala-cli amm",
-    dialect: &Dialect::JVM,
+    naming: &NAMING,
     grammar: |_| tree_sitter_scala::LANGUAGE.into(),
     rules: &[
         Rule::new(Function, "function_definition function_declaration"),
@@ -38,6 +39,12 @@ pub(super) const SCALA: Syntax = Syntax {
     keywords: "def class object trait enum type given package val var case",
     test_endings: "Spec Suite",
     ..PLAIN
+};
+
+const NAMING: Naming = Naming {
+    has_properties: true,
+    variables: "parameter binding val_definition var_definition",
+    ..java::NAMING
 };
 
 /// The grammar ends a body without braces only after the comments of the next definition.

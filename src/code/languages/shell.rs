@@ -1,16 +1,16 @@
 //! The shells of the Bourne family.
 
 use super::definition::Kind::{Function, Value};
+use super::naming::Naming;
 use super::syntax::Condition::NamedBy;
 use super::syntax::{PLAIN, Rule, Style, Syntax};
-use crate::code::dialect::{Dialect, Quote};
 
 pub(super) const SHELL: Syntax = Syntax {
     name: "shell",
     extensions: "sh bash zsh ksh",
     interpreters: "sh bash dash ash ksh mksh zsh",
     style: Style::Signatures,
-    dialect: &Dialect::SHELL,
+    naming: &NAMING,
     grammar: |_| tree_sitter_bash::LANGUAGE.into(),
     rules: &[
         Rule::new(Function, "function_definition"),
@@ -21,13 +21,4 @@ pub(super) const SHELL: Syntax = Syntax {
     ..PLAIN
 };
 
-impl Dialect {
-    pub const SHELL: Self = Self {
-        name: "shell",
-        name_signs: b"-",
-        line_comments: &["# "],
-        // Between double quotes, a variable or a command may stand anywhere.
-        quotes: &[Quote::line("'")],
-        ..Self::RUBY
-    };
-}
+const NAMING: Naming = Naming { family: "shell", comments: "#", name_signs: b"-", ..Naming::PLAIN };

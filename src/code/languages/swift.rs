@@ -1,14 +1,14 @@
 //! Swift.
 
 use super::definition::Kind::{Function, Type, Value, Variant};
+use super::naming::Naming;
 use super::syntax::{PLAIN, Rule, Syntax};
-use crate::code::dialect::{Dialect, Quote};
 
 pub(super) const SWIFT: Syntax = Syntax {
     name: "Swift",
     extensions: "swift",
     interpreters: "swift",
-    dialect: &Dialect::SWIFT,
+    naming: &NAMING,
     grammar: |_| tree_sitter_swift::LANGUAGE.into(),
     rules: &[
         Rule::new(Function, "function_declaration protocol_function_declaration init_declaration"),
@@ -29,11 +29,11 @@ pub(super) const SWIFT: Syntax = Syntax {
     ..PLAIN
 };
 
-impl Dialect {
-    pub const SWIFT: Self = Self {
-        name: "Swift",
-        has_properties: true,
-        quotes: &[Quote::block(Quote::TRIPLE).with("\\("), Quote::line("\"").with("\\(")],
-        ..Self::C
-    };
-}
+const NAMING: Naming = Naming {
+    family: "Swift",
+    comments: "// /*",
+    variables: "parameter lambda_parameter property_declaration for_statement",
+    imports: "import_declaration",
+    import_words: "import",
+    ..Naming::PLAIN
+};

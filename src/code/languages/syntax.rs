@@ -6,9 +6,9 @@ use std::borrow::Cow;
 use tree_sitter::Node;
 
 use super::definition::{Definition, Kind};
+use super::naming::Naming;
 use super::node::{follow, lines};
 use crate::base::lines::Lines;
-use crate::code::dialect::Dialect;
 
 /// How a language opens its definitions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,8 +28,8 @@ pub struct Syntax {
     pub interpreters: &'static str,
     /// How its definitions look, for finding them without the grammar.
     pub style: Style,
-    /// How it writes comments, strings and imports, for following names.
-    pub dialect: &'static Dialect,
+    /// How it imports and declares, for following names.
+    pub naming: &'static Naming,
     /// Picks the grammar for a text.
     pub grammar: fn(&str) -> tree_sitter::Language,
     /// Blanks whatever in a text is not code.
@@ -80,6 +80,12 @@ pub struct Syntax {
     pub generated_endings: &'static str,
     /// Whether its files declare what other files implement.
     pub is_header: bool,
+    /// Whether a file is itself a definition, which goes by the file's name.
+    pub is_component: bool,
+    /// Whether a type has an interface by having its methods, without saying so.
+    pub has_structural_types: bool,
+    /// The name of a file whose functions serve as parameters of the tests below its folder.
+    pub fixture_file: &'static str,
     /// Whether any part of a program may have a `main` or an `index` file, which is then no entry.
     pub has_entry_only_at_top: bool,
     /// Whether its stack traces end in the innermost frame, rather than start with it.
@@ -93,7 +99,7 @@ pub const PLAIN: Syntax = Syntax {
     file_names: "",
     interpreters: "",
     style: Style::Keywords,
-    dialect: &Dialect::C,
+    naming: &Naming::PLAIN,
     grammar: |_| tree_sitter_c::LANGUAGE.into(),
     code: |text| Cow::Borrowed(text),
     max_lines: usize::MAX,
@@ -119,6 +125,9 @@ pub const PLAIN: Syntax = Syntax {
     test_endings: "",
     generated_endings: "",
     is_header: false,
+    is_component: false,
+    has_structural_types: false,
+    fixture_file: "",
     has_entry_only_at_top: false,
     has_innermost_frame_last: false,
 };

@@ -4,15 +4,15 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use super::definition::Kind::Type;
+use super::naming::Naming;
 use super::syntax::{PLAIN, Rule, Syntax};
 use super::text::{is_only_tags, plain_key};
-use crate::code::dialect::Dialect;
 
 pub(super) const YAML: Syntax = Syntax {
     name: "YAML",
     extensions: "yaml yml cff",
     file_names: ".clang-format .clang-tidy",
-    dialect: &Dialect::SHELL,
+    naming: &Naming { comments: "#", ..Naming::PLAIN },
     grammar: |_| tree_sitter_yaml::LANGUAGE.into(),
     max_lines: MAX_YAML_LINES,
     key_names: Some(plain_key),

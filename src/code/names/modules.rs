@@ -1,210 +1,258 @@
-//! Which of a project's files an import means. No build configuration is read: a module is known by
-//! the end of its path, and among equals by its nearness to the importing file.
+//! Which of a project's files an import means. The manifests say so where they can. Otherwise a module
+//! is the file or folder with which its path shares the longest ending, and among equals the nearest.
 
 use std::collections::HashMap;
 
+use super::Texts;
+use super::by_lines::Reader;
 use super::imports::{self, Import, Start};
-use super::tokens;
-use crate::base::file_name::{extension, file_name, folder, module_path, shared_folders};
+use crate::base::file_name::{file_name, folder, shared_folders, split_extension};
+use crate::base::parallel;
+use crate::base::words::is_among;
 use crate::code::definitions::Language;
-use crate::code::dialect::{Dialect, Visibility};
-use crate::code::role::File;
+use crate::code::file_type::FileType;
+use crate::code::languages::naming::{Manifest, Naming};
+use crate::code::role::{File, Role};
 
 /// Where only the imports of a text are wanted, they are looked for in this much of it.
 const MAX_HEAD_BYTES: usize = 8 << 10;
 /// A path of words may run this far past its module, as in `use module::Type::Variant`.
 const MAX_MEMBERS: usize = 2;
-/// Folders that hold a package's source and have no place in its imports.
+const MAX_MANIFESTS: usize = 1000;
+/// Folders that hold a package's source, and mostly have no place in its imports.
 const SOURCE_FOLDERS: [&str; 2] = ["src", "lib"];
 
+/// By the family of languages.
+pub struct Modules(HashMap<&'static str, Family>);
+
 #[derive(Default)]
-pub struct Modules<'a> {
-    /// By the last segment of the module's path, in which a hyphen counts as an underscore.
-    by_name: HashMap<String, Vec<Module<'a>>>,
+struct Family {
+    /// The files that each path stands for.
+    by_path: HashMap<String, Vec<usize>>,
+    /// Those paths, by the [`key`] of their last segment.
+    by_name: HashMap<String, Vec<String>>,
+    /// Each with its folder, the deepest first.
+    manifests: Vec<(String, Manifest)>,
 }
 
-struct Module<'a> {
-    file: usize,
-    path: &'a str,
-    dialect: &'static Dialect,
-    /// Whether the file stands for its folder, as `__init__.py` and `lib.rs` do.
-    is_package: bool,
-}
-
-/// What an import leads to. It has no files if it is a library's.
-#[derive(Debug, Default)]
-pub struct Imported<'i> {
+/// What an import leads to. With no files, and no library, nothing is known of it.
+#[derive(Clone, Debug, Default)]
+pub struct Target {
     pub files: Vec<usize>,
-    /// What is taken from those files, unless it is the module itself.
-    pub member: Option<&'i str>,
+    /// Whether it takes something from those files, rather than the module itself.
+    pub takes_member: bool,
+    /// Whether only the last segment of its path speaks for those files.
+    pub is_doubtful: bool,
+    /// Whether it is the standard library's or a declared dependency's.
+    pub is_library: bool,
 }
 
-impl<'a> Modules<'a> {
+impl Modules {
     /// The modules that the files at `indices` are.
-    pub fn new(files: &[File<'a>], indices: &[usize]) -> Self {
-        let mut modules = Self::default();
+    pub fn new(files: &[File], indices: &[usize]) -> Self {
+        let mut families = HashMap::<_, Family>::new();
         for &file in indices {
-            let own = files[file].path;
-            let Some(dialect) = Language::of(own, "").map(Language::dialect) else { continue };
-            // Go imports folders.
-            let path = if *dialect == Dialect::GO { folder(own) } else { module_path(own) };
-            // Kotlin imports a name from its package, in whichever file that is.
-            let package = Some(folder(own)).filter(|_| extension(own) == "kt");
-            for path in [path].into_iter().chain(package) {
-                let module =
-                    Module { file, path, dialect, is_package: path.len() <= folder(own).len() };
-                modules.by_name.entry(key(file_name(path))).or_default().push(module);
+            let path = files[file].path;
+            let Some(language) = Language::of(path, "") else { continue };
+            let (naming, name) = (language.syntax().naming, file_name(path));
+            // `cart.ios.ts` is both `cart.ios` and `cart`.
+            let stems = [split_extension(name).0, name.split('.').next().unwrap_or(name)];
+            let mut paths =
+                Vec::from(stems.map(|stem| &path[..path.len() - name.len() + stem.len()]));
+            if naming.index_files.is_empty() || is_among(stems[1], naming.index_files) {
+                paths.push(folder(path));
+            }
+            paths.dedup();
+            let family = families.entry(naming.family).or_default();
+            for path in paths {
+                let known = family.by_path.entry(path.to_owned()).or_default();
+                if known.is_empty() {
+                    let last = segments(path).next().unwrap_or_default();
+                    family.by_name.entry(key(last)).or_default().push(path.to_owned());
+                }
+                known.push(file);
             }
         }
-        modules
+        Self(families)
+    }
+
+    pub(super) fn read_manifests(&mut self, files: &[File], texts: &dyn Texts) {
+        let mut kinds = HashMap::new();
+        for naming in Language::all().map(|it| it.syntax().naming) {
+            for &(names, read) in naming.manifests {
+                kinds.extend(names.split(' ').map(|name| (name, (naming.family, read))));
+            }
+        }
+        let mut found = Vec::from_iter((0..files.len()).filter_map(|file| {
+            let kind = kinds.get(file_name(files[file].path))?;
+            (Role::of_path(&files[file]) != Role::Vendored).then_some((file, kind))
+        }));
+        found.sort_by_key(|&(file, _)| files[file].path.matches('/').count());
+        found.truncate(MAX_MANIFESTS);
+        let read = parallel::map(&found, |&(file, &(family, read))| {
+            Some((family, folder(files[file].path), read(&texts.read(file)?)?))
+        });
+        for (family, folder, manifest) in read.into_iter().flatten().rev() {
+            self.0.entry(family).or_default().manifests.push((folder.to_owned(), manifest));
+        }
     }
 
     /// For each import at the top of `text`, the files that it may mean.
     pub fn imported_by(&self, path: &str, text: &str) -> Vec<Vec<usize>> {
-        let Some(language) = Language::of(path, text) else { return Vec::new() };
-        let code = language.code(text);
-        let head = &code[..code.floor_char_boundary(MAX_HEAD_BYTES)];
-        let (imports, _) = imports::imports(head, &tokens::tokens(head, language.dialect()));
-        let mut imported =
-            Vec::from_iter(imports.iter().map(|import| self.resolve(path, import).files));
-        imported.retain(|files| !files.is_empty());
+        let (reader, head) =
+            (Reader::of(path, text), &text[..text.floor_char_boundary(MAX_HEAD_BYTES)]);
+        if reader.language.is_none() {
+            return Vec::new();
+        }
+        let (code, mut imports) = (reader.code(head), Vec::new());
+        for statement in reader.imports(head, &code) {
+            imports::read(head, &code, statement, reader.naming.import_words, &mut imports);
+        }
+        let targets = imports.iter().map(|import| self.resolve(path, reader.naming, import));
+        let sure = targets.filter(|it| !it.is_doubtful && !it.files.is_empty());
+        let mut imported = Vec::from_iter(sure.map(|it| it.files));
         imported.sort_unstable();
         imported.dedup();
         imported
     }
 
-    pub(super) fn resolve<'i>(&self, importer: &str, import: &'i Import) -> Imported<'i> {
-        let Some(dialect) = Language::of(importer, "").map(Language::dialect) else {
-            return Imported::default();
+    pub(super) fn resolve(&self, importer: &str, naming: &Naming, import: &Import) -> Target {
+        self.0.get(naming.family).map(|it| it.resolve(importer, naming, import)).unwrap_or_default()
+    }
+}
+
+impl Family {
+    fn resolve(&self, importer: &str, naming: &Naming, import: &Import) -> Target {
+        let exactly = |path: String| {
+            let mut cuts = cuts(&path, import);
+            cuts.find_map(|(module, takes_member)| {
+                let files = self.at(module)?.clone();
+                Some(Target { files, takes_member, ..Target::default() })
+            })
         };
-        let (segments, base) = (&import.segments[..], base(importer, import.start));
-        let most_members = if import.member.is_some() { 0 } else { MAX_MEMBERS };
-        for length in (segments.len().saturating_sub(most_members)..=segments.len()).rev() {
-            let files = match base {
-                Some(base) => self.at(base, &segments[..length], dialect),
-                None => self.ending_in(&segments[..length], importer, dialect),
-            };
-            if !files.is_empty() {
-                let member = import.member.as_ref().or(segments[length..].last());
-                return Imported { files, member: member.map(String::as_str) };
+        let (stem, own_folder) = (split_extension(importer).0, folder(importer));
+        let base = match import.start {
+            Start::Module if !is_among(file_name(stem), naming.index_files) => stem,
+            Start::Folder | Start::Module => own_folder,
+            Start::Root => {
+                let mut above = std::iter::successors(Some(own_folder), |it| Some(folder(it)));
+                above.find(|it| it.is_empty() || file_name(it) == "src").unwrap_or_default()
+            }
+            Start::Package => {
+                let mut paths = self.paths_by_manifests(importer, &import.path).into_iter();
+                return match paths.find_map(exactly) {
+                    Some(target) => target,
+                    // A module of the project's own comes before a library's of the same name.
+                    None if self.is_library(importer, naming, &import.path) => {
+                        let own = self.at(&import.path).and(exactly(import.path.clone()));
+                        own.unwrap_or(Target { is_library: true, ..Target::default() })
+                    }
+                    None => self.by_ending(importer, import),
+                };
+            }
+        };
+        match exactly(joined(base, &import.path)) {
+            None if import.start == Start::Root => self.by_ending(importer, import),
+            found => found.unwrap_or_default(),
+        }
+    }
+
+    fn at(&self, path: &str) -> Option<&Vec<usize>> {
+        self.by_path.get(path).or_else(|| self.by_path.get(without_extension(path)))
+    }
+
+    /// The paths that the manifests may mean by `module`, the likeliest first.
+    fn paths_by_manifests(&self, importer: &str, module: &str) -> Vec<String> {
+        let mut paths = Vec::new();
+        for (folder, manifest) in &self.manifests {
+            let is_above = below(importer, folder).is_some();
+            let aliases = manifest.aliases.iter().filter(|_| is_above);
+            for (start, path) in aliases.chain(&manifest.packages) {
+                if let Some(rest) = below(module, start) {
+                    paths.push((start.len(), is_above, joined(&joined(folder, path), rest)));
+                }
             }
         }
-        Imported::default()
+        paths.sort_by_key(|&(length, is_above, _)| std::cmp::Reverse((length, is_above)));
+        paths.into_iter().map(|(.., path)| path).collect()
     }
 
-    /// The files of the module at `segments` below the folder `base`.
-    fn at(&self, base: &str, segments: &[String], dialect: &Dialect) -> Vec<usize> {
-        let path = Vec::from_iter(
-            [base]
-                .into_iter()
-                .filter(|base| !base.is_empty())
-                .chain(segments.iter().map(String::as_str)),
-        )
-        .join("/");
-        let spellings = [path.as_str(), path.strip_suffix("/src").unwrap_or(&path)];
-        let found = spellings.iter().flat_map(|&path| {
-            self.named(file_name(path), dialect).filter(move |it| it.path == path)
-        });
-        let mut files = Vec::from_iter(found.map(|module| module.file));
-        files.sort_unstable();
-        files.dedup();
-        files
+    fn is_library(&self, importer: &str, naming: &Naming, module: &str) -> bool {
+        let is_in = |package: &String| below(module, package).is_some();
+        let mut above = self.manifests.iter().filter(|it| below(importer, &it.0).is_some());
+        is_among(module.split(['/', ':']).next().unwrap_or(module), naming.standard_library)
+            || above.any(|it| it.1.dependencies.iter().any(is_in))
+                && !self
+                    .manifests
+                    .iter()
+                    .any(|it| it.1.packages.iter().any(|(package, _)| is_in(package)))
     }
 
-    fn ending_in(&self, segments: &[String], importer: &str, dialect: &Dialect) -> Vec<usize> {
-        let Some(last) = segments.last() else { return Vec::new() };
-        // A workspace names its package `grep_printer`, and keeps it in `printer/`.
-        let short =
-            last.rsplit_once(['_', '-']).filter(|_| segments.len() == 1).map(|(_, short)| short);
-        let packages = short
-            .into_iter()
-            .flat_map(|short| self.named(short, dialect).filter(|it| it.is_package));
-        let (mut best, mut files) = ((0, 0), Vec::new());
-        for module in self.named(last, dialect).chain(packages) {
-            let Some(matched) = self.segments_matched(module, segments, importer) else { continue };
-            let fit = (matched, shared_folders(module.path, importer));
-            if fit > best {
-                (best, files) = (fit, Vec::new());
-            }
-            if fit == best {
-                files.push(module.file);
+    fn by_ending(&self, importer: &str, import: &Import) -> Target {
+        let (mut best, mut target) = (None, Target::default());
+        for (written, takes_member) in cuts(&import.path, import) {
+            let written = Vec::from_iter(segments(without_extension(written)).map(key));
+            let Some(last) = written.first() else { continue };
+            for path in self.by_name.get(last).into_iter().flatten() {
+                let shared =
+                    segments(path).zip(&written).take_while(|(a, b)| key(a) == **b).count();
+                let is_whole = shared == written.len();
+                let fit = Some((shared, is_whole, shared_folders(folder(path), importer)));
+                if fit > best {
+                    let is_near =
+                        segments(path).count() == 1 || below(importer, folder(path)).is_some();
+                    let is_file_name = without_extension(&import.path) != import.path;
+                    let is_doubtful = shared == 1 && !(is_whole && (is_near || is_file_name));
+                    (best, target) =
+                        (fit, Target { takes_member, is_doubtful, ..Target::default() });
+                }
+                if fit == best && target.takes_member == takes_member {
+                    target.files.extend(&self.by_path[path]);
+                }
             }
         }
-        files
-    }
-
-    /// How many of `segments` end the path of `module`, unless those are too few to mean it.
-    fn segments_matched(
-        &self,
-        module: &Module,
-        segments: &[String],
-        importer: &str,
-    ) -> Option<usize> {
-        let mut own =
-            module.path.rsplit('/').skip(1).filter(|it| !SOURCE_FOLDERS.contains(it)).peekable();
-        let written =
-            segments.iter().rev().skip(1).filter(|it| !SOURCE_FOLDERS.contains(&it.as_str()));
-        let mut matched = 1;
-        for segment in written {
-            if own.next_if(|own| key(segment).ends_with(&key(own))).is_none() {
-                let is_long_name =
-                    own.peek().is_none() && module.dialect.visibility == Visibility::Folder;
-                let is_named_package = module.is_package && !self.is_in_package(module);
-                return (matched > 1
-                    || is_long_name
-                    || is_named_package && module.dialect.visibility == Visibility::File)
-                    .then_some(matched);
-            }
-            matched += 1;
-        }
-        // A bare `json` is the library's, whatever `app/json.py` there is inside a package.
-        let is_child =
-            folder(module.path) == module_path(importer) && *module.dialect == Dialect::RUST;
-        let is_near = module.is_package || folder(module.path) == folder(importer);
-        let is_reachable = matched > 1
-            || own.peek().is_none()
-            || module.dialect.visibility == Visibility::Project
-            || is_child
-            || is_near && (*module.dialect == Dialect::RUST || !self.is_in_package(module));
-        is_reachable.then_some(matched)
-    }
-
-    fn is_in_package(&self, module: &Module) -> bool {
-        !self.at(folder(module.path), &[], module.dialect).is_empty()
-    }
-
-    fn named<'s>(
-        &'s self,
-        name: &str,
-        dialect: &'s Dialect,
-    ) -> impl Iterator<Item = &'s Module<'a>> + use<'s, 'a> {
-        self.by_name
-            .get(&key(name))
-            .into_iter()
-            .flatten()
-            .filter(move |module| module.dialect == dialect)
+        target
     }
 }
 
+/// The starts of `path` that may be its module, the longest first, and whether a member is taken of each.
+fn cuts<'p>(path: &'p str, import: &Import) -> impl Iterator<Item = (&'p str, bool)> {
+    let written = import.path.split('/').filter(|it| !matches!(*it, "" | "..")).count();
+    let most = if import.may_run_on { MAX_MEMBERS.min(written) } else { 0 };
+    let cuts = std::iter::successors(Some(path), |path| Some(folder(path))).take(most + 1);
+    cuts.enumerate().map(|(cut, module)| (module, cut > 0 || import.member.is_some()))
+}
+
+/// The segments of a path that an import would spell, the last first.
+fn segments(path: &str) -> impl Iterator<Item = &str> {
+    let mut all = path.rsplit(['/', '.', ':']).filter(|it| !it.is_empty()).peekable();
+    let is_alone = all.clone().nth(1).is_none();
+    std::iter::from_fn(move || all.find(|it| is_alone || !SOURCE_FOLDERS.contains(it)))
+}
+
+/// The same for `ShopMoney`, `shop_money` and `shop-money`.
 fn key(segment: &str) -> String {
-    segment.replace('-', "_")
+    segment.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-/// The folder that a relative import starts from.
-fn base(importer: &str, start: Start) -> Option<&str> {
-    let above = |path, count| (0..count).fold(path, |path, _| folder(path));
-    match start {
-        Start::Package => None,
-        Start::Folder(up) => Some(above(importer, up + 1)),
-        Start::Module(up) if matches!(file_name(importer), "mod.rs" | "lib.rs" | "main.rs") => {
-            Some(above(importer, up + 1))
+fn without_extension(path: &str) -> &str {
+    if FileType::of(path).is_code() { split_extension(path).0 } else { path }
+}
+
+/// What follows `start` in `path`, if `path` starts with those whole segments.
+fn below<'p>(path: &'p str, start: &str) -> Option<&'p str> {
+    let rest = path.strip_prefix(start)?;
+    if start.is_empty() || rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
+}
+
+fn joined(folder: &str, path: &str) -> String {
+    let mut segments = Vec::new();
+    for segment in folder.split('/').chain(path.split('/')) {
+        match segment {
+            "" | "." => {}
+            ".." if segments.last().is_some_and(|last| *last != "..") => drop(segments.pop()),
+            _ => segments.push(segment),
         }
-        Start::Module(up) => Some(above(module_path(importer), up)),
-        Start::Root => match importer.rfind("/src/") {
-            Some(at) => Some(&importer[..at + "/src".len()]),
-            None if importer.starts_with("src/") => Some("src"),
-            // Without such a folder, the top is not known.
-            None => None,
-        },
     }
+    segments.join("/")
 }

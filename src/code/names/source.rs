@@ -1,20 +1,26 @@
-//! A source is one file of code, read for its names: its tokens, imports and definitions.
+//! A source is one text file, read for its names: its definitions, its imports, its variables, and
+//! which of its words are code.
 
-use std::collections::HashMap;
-
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
+use std::sync::OnceLock;
 
+use tree_sitter::Point;
+
+use super::by_lines::{self, Reader};
 use super::imports::{self, Import};
 use super::index::hash;
-use super::tokens::{self, Token};
+use super::modules::Target;
+use crate::base::file_name::stem;
 use crate::base::lines::{LineIndex, Lines, Runs};
-use crate::base::words::is_among;
-use crate::code::definitions::{Definition, Definitions, Kind, Language};
-use crate::code::dialect::Dialect;
+use crate::base::words::{is_among, is_name_byte};
+use crate::code::definitions::{Context, Definition, Definitions, Facts, Kind, Variable};
 use crate::code::role::{File, Role};
 
-/// A bracket that closes further away than this is taken for unclosed.
-const MAX_BRACKET_TOKENS: usize = 2000;
+/// What stands for each byte of a string in [`Source::code`].
+pub const STRING: u8 = b'"';
+/// Of more definitions of one name in one file, only this many are rivals.
+const MAX_NAMESAKES: usize = 48;
 const CONSTRUCTORS: &str = "__init__ __new__ constructor __construct init initialize";
 /// What the body of a method holds when it is left to subtypes.
 const EMPTY_BODY: &str = "pass raise NotImplementedError end";
@@ -23,54 +29,166 @@ pub struct Source {
     pub text: String,
     pub lines: LineIndex,
     pub definitions: Definitions,
-    pub dialect: &'static Dialect,
-    pub(super) tokens: Vec<Token>,
-    pub(super) imports: Vec<Import>,
+    pub(super) reader: Reader,
+    pub(super) is_parsed: bool,
     pub(super) is_test: bool,
-    import_lines: Runs,
-    /// The indices of the tokens of each word, by the word's hash.
-    occurrences: HashMap<u64, Vec<u32>>,
-}
-
-/// What stands before the dot of a name that is used.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Qualifier {
-    None,
-    /// `self` or `this`.
-    Own,
-    Super,
-    /// A variable, a type or a module, by the index of its token.
-    Word(usize),
-    /// The result of a call, by the index of the token that is called.
-    Call(usize),
-    Unknown,
+    /// The text with spaces for its comments and [`STRING`] for its strings.
+    pub(super) code: Vec<u8>,
+    /// In the order of the text, and what each leads to.
+    pub(super) imports: Vec<Import>,
+    pub(super) targets: OnceLock<Vec<Target>>,
+    pub(super) imported_files: OnceLock<HashSet<usize>>,
+    import_by_local: HashMap<String, usize>,
+    /// By name, and then in the order of the text.
+    pub(super) variables: Vec<Variable<usize>>,
+    /// The file itself, if it is a component.
+    component: Option<Definition>,
+    /// The indices of the definitions, by name and then by line.
+    by_name: Vec<usize>,
+    words: OnceLock<HashSet<u64>>,
+    pub(super) default_export: OnceLock<Option<usize>>,
 }
 
 impl Source {
-    /// The text is parsed unless its `definitions` are known.
-    pub fn new(file: &File, text: String, definitions: Option<Definitions>) -> Option<Self> {
-        let language = Language::of(file.path, &text)?;
-        let definitions = definitions.or_else(|| Definitions::parse(language, &text).ok())?;
-        let dialect = language.dialect();
-        let tokens = tokens::tokens(&language.code(&text), dialect);
-        let (imports, import_lines) = imports::imports(&text, &tokens);
-        let mut occurrences = HashMap::<_, Vec<_>>::new();
-        for (at, token) in (0..).zip(&tokens).filter(|(_, token)| token.is_word()) {
-            occurrences.entry(hash(token.text(&text).as_bytes())).or_default().push(at);
-        }
-        let (lines, import_lines) = (LineIndex::new(&text), import_lines.into_iter().collect());
-        let is_test = Role::of_path(file) == Role::Test;
-        Some(Self {
+    /// Whatever no parse of the text has given, with its `definitions`, is read by lines.
+    pub fn new(file: &File, text: String, definitions: Option<Definitions>) -> Self {
+        let (reader, lines) = (Reader::of(file.path, &text), LineIndex::new(&text));
+        let definitions = definitions.unwrap_or_else(|| reader.definitions(&text));
+        let is_component = reader.language.is_some_and(|it| it.syntax().is_component);
+        let all = Lines { first: 1, last: lines.line_count().max(1) };
+        let mut source = Self {
+            component: is_component
+                .then(|| Definition::by_line(stem(file.path), Kind::Function, all, 1, None)),
+            is_parsed: definitions.facts().is_some(),
+            is_test: Role::of_path(file) == Role::Test,
+            definitions: definitions.clone(),
+            code: text.as_bytes().to_vec(),
             text,
             lines,
-            definitions,
-            dialect,
-            tokens,
-            imports,
-            is_test,
-            import_lines,
-            occurrences,
-        })
+            reader,
+            imports: Vec::new(),
+            targets: OnceLock::new(),
+            imported_files: OnceLock::new(),
+            import_by_local: HashMap::new(),
+            variables: Vec::new(),
+            by_name: Vec::new(),
+            words: OnceLock::new(),
+            default_export: OnceLock::new(),
+        };
+        let statements = match definitions.facts() {
+            Some(facts) => source.take_facts(facts),
+            None => {
+                source.read_by_lines(&all.into());
+                reader.imports(&source.text, &source.code)
+            }
+        };
+        for statement in statements {
+            let keywords = reader.naming.import_words;
+            imports::read(&source.text, &source.code, statement, keywords, &mut source.imports);
+        }
+        source.sort_by_name();
+        source
+    }
+
+    /// Returns the statements that import.
+    fn take_facts(&mut self, facts: &Facts) -> Vec<Range<usize>> {
+        let offset = |point: Point| {
+            let line = self.lines.bytes(Lines::one(point.row as u64 + 1));
+            line.end.min(line.start + point.column)
+        };
+        let bytes = |it: &Range<Point>| offset(it.start)..offset(it.end).max(offset(it.start));
+        for (span, context) in &facts.spans {
+            let filler = if *context == Context::String { STRING } else { b' ' };
+            by_lines::fill(&mut self.code[bytes(span)], filler);
+        }
+        self.variables.extend(facts.variables.iter().map(|it| Variable {
+            name: bytes(&it.name),
+            declaration: bytes(&it.declaration),
+            scope_end: offset(it.scope_end),
+        }));
+        let statements = facts.imports.iter().map(bytes).collect();
+        if !facts.hidden.is_empty() {
+            self.read_by_lines(&facts.hidden);
+        }
+        statements
+    }
+
+    fn read_by_lines(&mut self, runs: &Runs) {
+        let code = self.reader.code(&self.text);
+        for line in runs.iter().flat_map(|run| run.first..=run.last) {
+            let bytes = self.lines.bytes(Lines::one(line));
+            // In a component's markup, the values of attributes are code.
+            for at in bytes.clone().filter(|&at| code[at] != STRING || self.component.is_none()) {
+                self.code[at] = code[at];
+            }
+            let holder = self.holder(line).and_then(|index| self.definition(index));
+            if let Some(function) = holder.filter(|it| it.is_function() && it.name_line() < line) {
+                let scope_end = self.lines.bytes(function.lines).end;
+                self.variables.extend(self.reader.variable(&code, bytes, scope_end));
+            }
+        }
+    }
+
+    fn sort_by_name(&mut self) {
+        let mut named = Vec::from_iter(self.all_definitions());
+        named.retain(|(_, it)| it.kind != Kind::Group);
+        named.sort_by_key(|(_, it)| (&it.name, it.name_line()));
+        self.by_name = named.into_iter().map(|(index, _)| index).collect();
+        let text = self.text.as_bytes();
+        self.variables.sort_by_key(|it| (&text[it.name.clone()], it.name.start));
+        let locals = self.imports.iter().enumerate().rev().map(|(at, it)| (it.local.clone(), at));
+        self.import_by_local = locals.collect();
+    }
+
+    /// The indices past [`Definitions::as_slice`] are those of the fields, and then of a component itself.
+    pub fn definition(&self, index: usize) -> Option<&Definition> {
+        let (all, fields) = (self.definitions.as_slice(), self.definitions.fields());
+        let component = self.component.as_ref().filter(|_| index == all.len() + fields.len());
+        all.get(index).or_else(|| fields.get(index - all.len())).or(component)
+    }
+
+    pub(super) fn all_definitions(&self) -> impl Iterator<Item = (usize, &Definition)> {
+        (0..).map_while(|index| Some((index, self.definition(index)?)))
+    }
+
+    /// The definitions of `name` with their indices, or those around `line` if there are very many.
+    pub(super) fn named(
+        &self,
+        name: &str,
+        line: u64,
+    ) -> impl Iterator<Item = (usize, &Definition)> {
+        let before = |line: u64| {
+            let key = |&index: &usize| {
+                self.definition(index).map(|it| (it.name.as_str(), it.name_line()))
+            };
+            self.by_name.partition_point(|index| key(index) < Some((name, line)))
+        };
+        let (start, end) = (before(0), before(u64::MAX));
+        let first =
+            before(line).saturating_sub(MAX_NAMESAKES / 2).min(end.saturating_sub(MAX_NAMESAKES));
+        let near = self.by_name[first.max(start)..end].iter().take(MAX_NAMESAKES);
+        near.filter_map(|&index| Some((index, self.definition(index)?)))
+    }
+
+    pub(super) fn defines(&self, name: &str) -> bool {
+        self.named(name, 0).any(|(_, it)| !self.is_extension(it))
+    }
+
+    /// The index of the import that brings in `local`.
+    pub(super) fn import_of(&self, local: &str) -> Option<usize> {
+        self.import_by_local.get(local).copied()
+    }
+
+    /// Whether the code has `word` anywhere.
+    pub(super) fn has_word(&self, word: &str) -> bool {
+        let all = || {
+            self.code
+                .split(|&byte| !is_name_byte(byte))
+                .filter(|it| !it.is_empty())
+                .map(hash)
+                .collect()
+        };
+        self.words.get_or_init(all).contains(&hash(word.as_bytes()))
     }
 
     pub fn text_of(&self, lines: Lines) -> &str {
@@ -93,12 +211,10 @@ impl Source {
 
     /// The line on which the brackets that open on `line` have closed again.
     pub fn statement_end(&self, line: u64) -> u64 {
-        let opened = self.tokens_on(Lines::one(line)).filter(|&at| self.tokens[at].is(b"(["));
-        let ends = opened
-            .take(8)
-            .filter_map(|open| self.closing(open))
-            .map(|close| self.tokens[close].line());
-        ends.max().unwrap_or(line)
+        let opened =
+            self.lines.bytes(Lines::one(line)).filter(|&at| b"([".contains(&self.code[at]));
+        let last = opened.take(8).filter_map(|open| self.closing(open)).max();
+        last.map_or(line, |close| self.lines.line_at(close))
     }
 
     /// The widest block of at most `most` lines that holds `line`, by indentation. A test that is a
@@ -125,18 +241,6 @@ impl Source {
         block
     }
 
-    /// Whether the file defines `name`, imports it, or has a variable of that name.
-    pub fn has(&self, name: &str) -> bool {
-        let mut mentions = self.occurrences(name).iter().take(8);
-        self.definitions.named(name).next().is_some()
-            || self.import_of(name).is_some()
-            || mentions.any(|&at| self.is_local(at as usize))
-    }
-
-    pub fn is_import(&self, line: u64) -> bool {
-        self.import_lines.contains(line)
-    }
-
     /// The indices of the constructors of the type at `index`.
     pub fn constructors(&self, index: usize) -> Vec<usize> {
         let all = self.definitions.as_slice();
@@ -161,167 +265,41 @@ impl Source {
 
     /// Whether `definition` is a method whose body is left to the types that implement it.
     pub fn is_abstract(&self, definition: &Definition) -> bool {
-        if definition.kind == Kind::Prototype {
-            return self.definitions.parent(definition).is_some();
+        if self.definitions.parent(definition).is_none() || definition.kind != Kind::Function {
+            return definition.kind == Kind::Prototype
+                && self.definitions.parent(definition).is_some();
         }
-        let (Kind::Function, Some(_), Some(parameters)) =
-            (definition.kind, self.definitions.parent(definition), self.parameters(definition))
-        else {
-            return false;
-        };
-        let signature_end = definition.signature().last;
-        self.tokens[parameters.end..self.tokens_on(definition.lines).end.max(parameters.end)]
-            .iter()
-            .all(|token| {
-                let word = token.text(&self.text);
-                if token.line() <= signature_end {
-                    !token.is(b"{=") && word != "return"
-                } else {
-                    !token.is(b"{") && (!token.is_word() || is_among(word, EMPTY_BODY))
-                }
-            })
+        let (head, end) =
+            (self.lines.bytes(definition.signature()), self.lines.bytes(definition.lines).end);
+        let after = self.parameters(definition).map_or(head.start, |it| it.end.min(head.end));
+        !self.code[after..head.end].iter().any(|byte| b"{=".contains(byte))
+            && self.words(after..head.end).all(|word| word != "return")
+            && self.words(head.end..end).all(|word| is_among(word, EMPTY_BODY))
+            && !self.code[head.end..end.max(head.end)].contains(&b'{')
     }
 
     /// Whether `definition` only adds to a type that is defined elsewhere.
     pub fn is_extension(&self, definition: &Definition) -> bool {
-        let mut words = self.words_on(Lines::one(definition.signature().first)).take(3);
-        definition.kind == Kind::Type && words.any(|word| matches!(word, "impl" | "extension"))
+        self.is_type_opened_by(definition, "impl extension")
     }
 
-    pub(super) fn word(&self, at: usize) -> &str {
-        self.tokens[at].text(&self.text)
-    }
-
-    /// Whether one of `signs` stands just before the token at `at`.
-    pub(super) fn follows(&self, at: usize, signs: &[u8]) -> bool {
-        self.tokens.get(at.wrapping_sub(1)).is_some_and(|token| token.is(signs))
-    }
-
-    pub(super) fn tokens_on(&self, lines: Lines) -> Range<usize> {
-        self.tokens.partition_point(|token| token.line() < lines.first)
-            ..self.tokens.partition_point(|token| token.line() <= lines.last)
-    }
-
-    pub(super) fn words_on(&self, lines: Lines) -> impl Iterator<Item = &str> {
-        self.tokens_on(lines).filter(|&at| self.tokens[at].is_word()).map(|at| self.word(at))
-    }
-
-    /// The indices of the tokens that are `word`, in order.
-    pub(super) fn occurrences(&self, word: &str) -> &[u32] {
-        self.occurrences.get(&hash(word.as_bytes())).map_or(&[], Vec::as_slice)
-    }
-
-    pub(super) fn import_of(&self, local: &str) -> Option<&Import> {
-        self.imports.iter().find(|import| import.local == local)
-    }
-
-    /// Whether the token at `at` may use a name: a word that no definition or import introduces.
-    pub(super) fn is_use(&self, at: usize) -> bool {
-        let (token, all) = (self.tokens[at], self.definitions.as_slice());
-        let is_named_here = |index: usize| {
-            all[index].name_line() == token.line()
-                && self.name_token(&all[index]) == Some(at)
-                && !self.is_extension(&all[index])
+    /// Whether `definition` only groups names. A `module` that has methods may be mixed in or called.
+    pub fn is_namespace(&self, definition: &Definition) -> bool {
+        let has_method = || {
+            let all = self.definitions.as_slice();
+            let later = &all[all.partition_point(|it| it.name_line() <= definition.name_line())..];
+            let mut inside = later.iter().take_while(|it| it.lines.first <= definition.lines.last);
+            inside.any(|it| it.is_function() && self.definitions.parent(it) == Some(definition))
         };
-        token.is_word()
-            && !self.is_import(token.line())
-            && !self.definitions.enclosing(token.line()).take(2).any(is_named_here)
+        self.is_type_opened_by(definition, "namespace mod package")
+            || self.is_type_opened_by(definition, "module") && !has_method()
     }
 
-    pub(super) fn name_token(&self, definition: &Definition) -> Option<usize> {
-        let on_line = self.tokens_on(Lines::one(definition.name_line()));
-        let all = self.occurrences(&definition.name);
-        let later = all[all.partition_point(|&at| (at as usize) < on_line.start)..]
-            .iter()
-            .map(|&at| at as usize);
-        let mut on_line = later.take_while(|at| on_line.contains(at)).take(4).peekable();
-        let first = *on_line.peek()?;
-        // A function may return a type of its own name.
-        Some(on_line.find(|&at| definition.is_function() && self.is_call(at)).unwrap_or(first))
-    }
-
-    /// The tokens of the parameters of `definition`, with their brackets.
-    pub(super) fn parameters(&self, definition: &Definition) -> Option<Range<usize>> {
-        let (name, signature) =
-            (self.name_token(definition)?, self.tokens_on(definition.signature()));
-        let Some(open) =
-            (name..signature.end).take(MAX_BRACKET_TOKENS).find(|&at| self.tokens[at].is(b"("))
-        else {
-            return Some(name + 1..name + 1);
-        };
-        Some(open..self.closing(open)? + 1)
-    }
-
-    pub(super) fn is_macro_call(&self, at: usize) -> bool {
-        self.is_call(at) && self.tokens[at + 1].is(b"!")
-    }
-
-    pub(super) fn is_call(&self, at: usize) -> bool {
-        match self.tokens.get(at + 1..).unwrap_or_default() {
-            [next, ..] if next.is(b"(") => true,
-            // A macro, or arguments after types: `name!(`, `name::<`, `name<T>(`.
-            [next, after, ..] if next.is(b"!") => after.is(b"([{"),
-            [next, _, after, ..] if next.is(b":") => after.is(b"<"),
-            [next, ..] => next.is(b"<") && self.tokens[at].touches(*next),
-            [] => false,
-        }
-    }
-
-    /// How many items the brackets that open at the token `open` hold.
-    pub(super) fn item_count(&self, open: usize) -> Option<usize> {
-        let close = self
-            .tokens
-            .get(open)
-            .filter(|token| token.is(b"("))
-            .and_then(|_| self.closing(open))?;
-        let (mut depth, mut angles, mut count) = (0, 0, usize::from(close > open + 1));
-        for at in open + 1..close {
-            let token = self.tokens[at];
-            depth += token.nesting();
-            angles += i32::from(token.is(b"<") && self.tokens[at - 1].touches(token))
-                - i32::from(token.is(b">") && angles > 0);
-            count += usize::from(depth == 0 && angles == 0 && token.is(b",") && at + 1 < close);
-        }
-        Some(count)
-    }
-
-    pub(super) fn closing(&self, open: usize) -> Option<usize> {
-        self.partner((open..self.tokens.len()).take(MAX_BRACKET_TOKENS))
-    }
-
-    /// The bracket that matches the first of `indices`, among the rest of them.
-    fn partner(&self, mut indices: impl Iterator<Item = usize>) -> Option<usize> {
-        let mut depth = 0;
-        indices.find(|&at| {
-            depth += self.tokens[at].nesting();
-            depth == 0
-        })
-    }
-
-    pub(super) fn qualifier(&self, at: usize) -> Qualifier {
-        let mut before = match self.tokens[..at] {
-            [.., a, b] if a.is(b".") && b.is(b".") => return Qualifier::None,
-            [.., a, b] if a.is(b":") && b.is(b":") && a.touches(b) => at - 2,
-            [.., a, b] if a.is(b"-") && b.is(b">") && b.touches(self.tokens[at]) => at - 2,
-            [.., a] if a.is(b".") => at - 1,
-            _ => return Qualifier::None,
-        };
-        before -= usize::from(self.tokens[..before].last().is_some_and(|token| token.is(b"?!&")));
-        let Some(last) = before.checked_sub(1) else { return Qualifier::Unknown };
-        let (is_call, word) = match self.tokens[last] {
-            token if token.is(b")") => (
-                true,
-                self.partner((0..=last).rev().take(MAX_BRACKET_TOKENS))
-                    .and_then(|open| open.checked_sub(1)),
-            ),
-            _ => (false, Some(last)),
-        };
-        match word.filter(|&word| self.tokens[word].is_word()).map(|at| (at, self.word(at))) {
-            Some((_, "super")) if *self.dialect != Dialect::RUST => Qualifier::Super,
-            Some((_, "self" | "this" | "Self" | "cls" | "static")) => Qualifier::Own,
-            Some((word, _)) if is_call => Qualifier::Call(word),
-            Some((word, _)) => Qualifier::Word(word),
-            None => Qualifier::Unknown,
-        }
+    fn is_type_opened_by(&self, definition: &Definition, keywords: &str) -> bool {
+        let words = self.words(self.lines.bytes(Lines::one(definition.signature().first))).take(4);
+        definition.kind == Kind::Type
+            && words
+                .take_while(|word| *word != definition.name)
+                .any(|word| is_among(word, keywords))
     }
 }

@@ -43,7 +43,11 @@ fn meant(sources: &[(&str, &str)]) -> String {
 fn assert_means_member_of_tax(extension: &str, user: &str, template: &str) {
     let [a, b, c] = ["a", "b", "c"].map(|name| format!("{name}.{extension}"));
     let [other, tax] = ["Fee", "Tax"].map(|name| template.replace("NAME", name));
-    assert_eq!(meant(&[(&a, user), (&b, &other), (&c, &tax)]), format!("{c}:2"));
+    let meant = meant(&[(&a, user), (&b, &other), (&c, &tax)]);
+    assert_eq!(
+        Vec::from_iter(meant.split(' ').filter(|it| !it.starts_with(&a))),
+        [format!("{c}:2")]
+    );
 }
 
 #[test]

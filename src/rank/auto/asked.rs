@@ -144,3 +144,20 @@ pub fn users(project: &Project, asked: &[Asked], chance: f32, reach: Reach) -> V
     }
     links::callers(project, &subjects, reach)
 }
+
+/// The lines that hold each of `names` for which no definition is `asked` about.
+pub fn users_of_undefined(
+    project: &Project,
+    names: &[CodeName],
+    asked: &[Asked],
+    chance: f32,
+) -> Vec<Link> {
+    let is_defined = |name: &str| {
+        asked.iter().any(|it| project.definition(it.id).is_some_and(|it| it.1.name == name))
+    };
+    let is_qualifier = |name: &String| names.iter().any(|other| other.owner.as_ref() == Some(name));
+    let undefined = names.iter().filter(|it| !is_defined(&it.name) && !is_qualifier(&it.name));
+    let subjects = undefined.filter_map(|it| project.subject_named(&it.name)).take(MAX_SUBJECTS);
+    let subjects = Vec::from_iter(subjects.map(|it| (it, chance / names.len() as f32)));
+    links::callers(project, &subjects, Reach::Everywhere)
+}

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use super::removed::Removed;
 use crate::base::lines::{Lines, Runs};
 use crate::code::definitions::{Case, Definition, Kind, Name};
-use crate::code::names::{DefinitionId, Project, Reach, Source, Subject};
+use crate::code::names::{DefinitionId, Project, Reach, Source, Subject, SubjectKind};
 use crate::rank::chances;
 use crate::rank::links::walk::Start;
 use crate::rank::links::{self, Detail, Link};
@@ -113,12 +113,17 @@ pub fn links_of_changes(project: &Project, at_hand: &[AtHand], removed: &[Remove
     let lines = first_lines(at_hand, |it| &it.changed);
     let (chance, few) = (chances::USED_BY_CHANGE, chances::FEW_USED_BY_CHANGE);
     let mut links = links::definitions_used(project, &lines, Detail::CONTRACT, chance, few);
-    let mut subjects = Vec::new();
-    for subject in removed.iter().flat_map(|it| it.subjects(project)) {
-        subjects.push((subject, chances::CALLER_OF_REMOVED));
-    }
-    subjects.extend(subjects_on(project, &lines, chances::CALLER_OF_CHANGE));
+    let taken_away = removed.iter().flat_map(|it| it.subjects(project));
+    let (mut rare, gone): (Vec<_>, Vec<_>) =
+        taken_away.partition(|it| it.kind == SubjectKind::Rare);
+    let gone = gone.into_iter().take(MAX_SUBJECTS).map(|it| (it, chances::CALLER_OF_REMOVED));
+    links.extend(links::callers(project, &Vec::from_iter(gone), Reach::Exhaustive));
+    let mut subjects = subjects_on(project, &lines, chances::CALLER_OF_CHANGE);
     subjects.truncate(MAX_SUBJECTS);
+    rare.extend(lines.iter().flat_map(|&(file, lines)| project.rare_subjects(file, lines)));
+    let mut seen = HashSet::new();
+    let rare = rare.into_iter().filter(|it| seen.insert(it.name.clone())).take(MAX_SUBJECTS);
+    subjects.extend(rare.map(|it| (it, chances::CALLER_OF_CHANGE * chances::FOR_TYPE)));
     links.extend(links::callers(project, &subjects, Reach::Everywhere));
     links
 }
@@ -160,6 +165,14 @@ fn subjects_on(project: &Project, lines: &[(usize, Lines)], chance: f32) -> Vec<
     let (mut seen, mut subjects) = (HashSet::new(), Vec::new());
     for &(file, lines) in lines {
         let Some(source) = project.source(file) else { continue };
+        for index in
+            source.members_on(lines).into_iter().filter(|_| !source.is_in_test(lines.first))
+        {
+            let subject = project
+                .subject(DefinitionId { file, index })
+                .filter(|_| seen.insert((file, index)));
+            subjects.extend(subject.map(|it| (it, chance * chances::FOR_TYPE)));
+        }
         for line in lines.first..=lines.last.min(source.lines.line_count()) {
             let Some(index) = source.holder(line) else { continue };
             let definition = &source.definitions.as_slice()[index];

@@ -117,6 +117,8 @@ impl Search<'_> {
         if is_short {
             let chance = chances::CALLER_OF_WRITTEN;
             self.links.extend(asked::users(self.project, written, chance, self.request.reach()));
+            let names = &self.weighted.query.code_names;
+            self.links.extend(asked::users_of_undefined(self.project, names, written, chance));
         }
         starts
     }

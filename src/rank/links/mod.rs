@@ -11,7 +11,7 @@ use self::walk::{Start, Walk};
 use crate::base::lines::{Lines, Runs};
 use crate::base::parallel;
 use crate::code::definitions::{Definition, Definitions, Kind};
-use crate::code::names::{Caller, DefinitionId, Project, Reach, Source, Subject, Texts};
+use crate::code::names::{Caller, DefinitionId, FLOOR, Project, Reach, Source, Subject, Texts};
 use crate::code::role::{File, Role};
 use crate::rank::chances;
 use crate::rank::passages::excerpt::Reason;
@@ -21,7 +21,13 @@ use crate::rank::query::weighted::WeightedQuery;
 use crate::rank::weights;
 
 /// A name that is less likely than this to mean a definition does not lead there.
-pub const MIN_PROBABILITY: f32 = 0.15;
+pub const MIN_PROBABILITY: f32 = FLOOR;
+/// A use that is at least this likely is shown whenever every use is wanted.
+const SURE_PROBABILITY: f32 = 0.5;
+/// This is taken off the probability of a use, since most lines at the floor mean something else.
+const DOUBT: f32 = 0.95 * FLOOR;
+/// No budget shows more uses of one name.
+const MAX_CALLERS: usize = 2000;
 /// Names are followed from this many of the likeliest passages.
 pub const MAX_STARTS: usize = 16;
 /// How many lines of a long doc comment come with a definition.
@@ -100,7 +106,7 @@ fn head(definition: &Definition, detail: Detail) -> [Lines; 2] {
     let (all, signature) = (definition.lines, definition.signature());
     let (most, shown) = match definition.kind {
         Kind::Type => (20, 1),
-        Kind::Value => (20, 10),
+        Kind::Value | Kind::Field => (20, 10),
         _ => (detail.function_lines, detail.function_lines / 2),
     };
     let is_short = all.last < signature.first + most;
@@ -152,7 +158,8 @@ pub fn callers(project: &Project, subjects: &[(Subject, f32)], reach: Reach) -> 
     for ((subject, chance), mut callers) in subjects.iter().zip(project.callers(&names, reach)) {
         callers.retain(|caller| caller.probability >= MIN_PROBABILITY);
         // Among uses that are about as certain, the nearer stay first.
-        callers.sort_by_key(|caller| caller.probability < 0.5);
+        callers.sort_by_key(|it| (it.probability < SURE_PROBABILITY, it.probability < 2.0 * FLOOR));
+        callers.truncate(MAX_CALLERS);
         let (mut in_source, mut in_tests) = (0, 0);
         for Caller { file, line, probability } in callers {
             let Some(source) = project.source(file) else { continue };
@@ -163,8 +170,9 @@ pub fn callers(project: &Project, subjects: &[(Subject, f32)], reach: Reach) -> 
             } else {
                 (&mut in_source, chances::FEW_CALLERS, 1.0, Reason::Caller(name))
             };
-            let for_place = if reach == Reach::Exhaustive { 1.0 } else { diminishing(*place, few) };
-            let chance = chance * probability * for_place * share;
+            let is_wanted = reach == Reach::Exhaustive && probability >= SURE_PROBABILITY;
+            let for_place = if is_wanted { 1.0 } else { diminishing(*place, few) };
+            let chance = chance * (probability - DOUBT) / (1.0 - DOUBT) * for_place * share;
             links.push(Link::new(file, source, around_use(source, line, is_test), chance, reason));
             *place += 1;
         }

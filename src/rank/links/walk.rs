@@ -137,6 +137,7 @@ impl Walk<'_> {
             let known = weights.entry(target.id).or_default();
             *known = known.max(self.weight(start, target));
         }
+        weights.retain(|_, weight| *weight > 0.0);
         let total = weights.values().sum::<f32>().max(1.0).powf(SPREAD);
         weights
             .into_iter()
@@ -148,7 +149,11 @@ impl Walk<'_> {
     /// and with words of the query in its name or its code.
     fn weight(self, start: &Start, target: Target) -> f32 {
         let Some((source, definition)) = self.project.definition(target.id) else { return 0.0 };
-        let for_kind = if definition.is_function() { 1.0 } else { 0.3 };
+        let for_kind = match definition.kind {
+            Kind::Field => 0.0,
+            _ if definition.is_function() => 1.0,
+            _ => 0.3,
+        };
         let for_place = match start.focus {
             Some(focus) if target.line == focus => 3.0,
             Some(focus) if target.line > focus => 0.5,

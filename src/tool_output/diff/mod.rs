@@ -14,6 +14,7 @@ mod withhold;
 mod words;
 mod write;
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 pub use blob::end_in;
@@ -24,7 +25,7 @@ pub use pictures::{Pictures, without_pictures};
 pub use withhold::{Host, contents, may_be_all_hunks};
 pub use write::{NewFile, with_new_files};
 
-use crate::base::lines::Lines;
+use crate::base::lines::{Lines, Runs};
 use cursor::Cursor;
 use header::Header;
 use hunk::Sign;
@@ -66,6 +67,29 @@ impl FileDiff<'_> {
         let lines = signed.iter().filter_map(Hunk::content).flat_map(|content| content.lines);
         let lines = lines.filter(|(sign, _)| *sign == Sign::Removed).map(|(_, text)| text);
         lines.chain(word_hunks.into_iter().flat_map(|hunk| hunk.removed))
+    }
+
+    /// The text that the file had before the change, and those of its lines that were removed. `None`
+    /// unless `new` has the hunks' lines where they say.
+    pub fn undone(&self, new: &str) -> Option<(String, Runs)> {
+        let (mut rest, mut passed) = (new.lines(), 0);
+        let (mut old, mut removed) = (Vec::<Cow<str>>::new(), Runs::default());
+        for hunk in &self.hunks {
+            let content = hunk.content().filter(|_| hunk.is_complete)?;
+            let between = usize::try_from(content.start.checked_sub(passed)?).ok()?;
+            old.extend(rest.by_ref().take(between).map(Cow::from));
+            passed = content.start.saturating_add(hunk.new_count);
+            for (sign, line) in content.lines {
+                if sign == Sign::Removed {
+                    removed.insert(Lines::one(old.len() as u64 + 1));
+                } else if rest.next()?.trim() != line.trim_start_matches('\u{feff}').trim() {
+                    return None;
+                }
+                old.extend((sign != Sign::Added).then_some(line.into()));
+            }
+        }
+        old.extend(rest.map(Cow::from));
+        Some((old.join("\n"), removed))
     }
 
     /// The lines of the new file that the hunks' `@@` lines state, context included.

@@ -187,6 +187,14 @@ fn removed_lines_are_given_as_text() {
 }
 
 #[test]
+fn a_diff_is_undone_only_where_it_fits() {
+    let section = read("@@ -2,2 +2,2 @@\n a\n-b\n+c\n@@ -5 +4,0 @@\n-e\n").next().unwrap();
+    let removed = [3, 5].map(Lines::one).into_iter().collect();
+    assert_eq!(section.undone("top\na\nc\nd\nf\n"), Some(("top\na\nb\nd\ne\nf".into(), removed)));
+    assert_eq!(section.undone("a\nc\nd\n"), None);
+}
+
+#[test]
 fn only_a_notebook_s_pictures_are_taken_out() {
     let (png, other) = ("iVBORw0KGgo".to_owned() + &"A/+9\\n".repeat(50), "QUJD".repeat(60));
     let body = format!(
