@@ -5,7 +5,7 @@ pub mod convert {
 }
 
 pub mod diff {
-    pub use crate::tool_output::diff::{FileLines, Host, contents};
+    pub use crate::tool_output::diff::{FileLines, Host, read};
 }
 
 pub mod fitting {

@@ -28,10 +28,10 @@
 //! of `code/file_type.rs`. How a file gets its rank is at the top of `rank/mod.rs`.
 //!
 //! - Only the jail opens a path, and only a `JailedPath`, which nothing else can make. Every
-//!   reference is checked against it before anything is read.
+//!   reference is checked against it before any source is read.
 //! - The filter is the one judge of what is excluded, secret or ignored, on every route.
-//! - A document's `Text` has one constructor, which withholds and redacts. Piped material and the
-//!   diff of `--diff` are withheld from earlier, as they enter `select`, since following reads them.
+//! - A document's `Text` has one constructor, which withholds and redacts. The prompt, piped material
+//!   and the diff of `--diff` are withheld from as they enter `select`, since following reads them.
 //! - Whatever shows less than a whole text shows `Runs` of its lines, through one writer.
 //! - Only `cli::settings` knows the format. It tells each stage what to do.
 //! - Names from outside reach stdout and stderr only as a `Label`.
@@ -55,10 +55,11 @@ mod report;
 mod select;
 mod tool_output;
 
+use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::process::ExitCode;
 
-use crate::access::filter::Filter;
+use crate::access::filter::{Filter, Quote};
 use crate::access::jail::Jail;
 use crate::base::progress::Progress;
 use crate::budget::{Advice, Plan, Planner};
@@ -71,7 +72,7 @@ use crate::load::{Conversions, Exclusions, Loader};
 use crate::model::warning::{Warning, WarningKind};
 use crate::prompt::scan;
 use crate::report::{Ledger, rejection};
-use crate::select::{Completer, Gathered, NearMisses, Rejections, Uncommitted};
+use crate::select::{Completer, Gathered, NearMisses, Rejections, Uncommitted, screen};
 
 /// Runs the command on this process's arguments and standard streams.
 pub fn run() -> ExitCode {
@@ -100,7 +101,7 @@ fn expand(settings: &Settings) -> Result<Exit, Fatal> {
     let result = work_out(&input, jail, settings);
     drop(progress);
     match result? {
-        Ok(expansion) => write(&expansion, &input.prompt, jail, settings),
+        Ok(expansion) => write(&expansion, jail, settings),
         Err(rejections) => {
             let warnings = &input.warnings;
             output::to_stderr(|to| {
@@ -112,7 +113,9 @@ fn expand(settings: &Settings) -> Result<Exit, Fatal> {
 }
 
 /// All that the streams will say.
-struct Expansion {
+struct Expansion<'i> {
+    /// Without what it quoted of withheld files, and without the credentials in its hunks.
+    prompt: Cow<'i, str>,
     gathered: Gathered,
     plan: Plan,
     advice: Option<Advice>,
@@ -121,26 +124,46 @@ struct Expansion {
 }
 
 /// The pipeline, which touches no stream. It stops early if a reference leaves the project.
-fn work_out(
-    input: &Input,
+fn work_out<'i>(
+    input: &'i Input,
     jail: &Jail,
     settings: &Settings,
-) -> Result<Result<Expansion, Rejections>, Fatal> {
-    let Input { prompt, piped, .. } = input;
-    let scan = scan::scan(prompt).map_err(Fatal::TooMany)?;
+) -> Result<Result<Expansion<'i>, Rejections>, Fatal> {
+    let Input { prompt: written, piped, .. } = input;
+    let mut scan = scan::scan(written).map_err(Fatal::TooMany)?;
+    let targets = Vec::from_iter(scan.references.iter().map(|it| it.target.spelling().text));
+    let new_filter =
+        || Ok(Filter::new(jail, &settings.filter).map_err(Fatal::Rules)?.naming(&targets));
+    let (filter, mut warnings) = (new_filter()?, input.warnings.clone());
+    let withholder = settings.select.withholder(&filter);
+    let kept = screen::without_quotes(written, withholder, &mut warnings).map_err(Fatal::Rules)?;
+    let prompt = &*kept;
+    if matches!(kept, Cow::Owned(_)) {
+        scan = scan::scan(prompt).map_err(Fatal::TooMany)?;
+    }
     let resolved = match select::resolve(prompt, &scan.references, jail, &settings.select) {
         Ok(resolved) => resolved,
         Err(rejections) => return Ok(Err(rejections)),
     };
-    let mut gathered = {
-        let filter = &Filter::new(jail, &settings.filter).map_err(Fatal::Rules)?;
-        let work = Uncommitted::read(jail, filter, &settings.select).map_err(Fatal::Diff)?;
-        select::gather(prompt, resolved, piped, work.as_ref(), jail, filter, &settings.select)
-            .map_err(Fatal::Rules)?
-    };
+    let work = Uncommitted::read(jail, &filter, &settings.select).map_err(Fatal::Diff)?;
+    let mut gathered = select::gather(
+        &Quote::stub_notes(prompt),
+        resolved,
+        piped,
+        work.as_ref(),
+        jail,
+        &filter,
+        &settings.select,
+    )
+    .map_err(Fatal::Rules)?;
+    let redacted = screen::without_credentials(prompt, withholder, &mut gathered);
+    let prompt = redacted.as_deref().unwrap_or(prompt);
+    let mistakes = filter.mistakes().into_iter();
+    warnings.extend(mistakes.map(|(line, it)| Warning::new(&line, WarningKind::Pattern(it))));
 
-    // The first filter is gone, and with it the memory of every directory that was swept.
-    let exclusions = &Exclusions::new(Filter::new(jail, &settings.filter).map_err(Fatal::Rules)?);
+    // With the first filter goes the memory of every directory that was swept.
+    drop((filter, work));
+    let exclusions = &Exclusions::new(new_filter()?);
     let conversions = &Conversions::default();
     let loader = &Loader { jail, exclusions, conversions, options: settings.load };
     let (candidates, references) = (&gathered.candidates, &gathered.references);
@@ -162,23 +185,19 @@ fn work_out(
         advice = Advice::new(planner, settings.policy, &plan, gathered.is_project_searched);
         let near_misses =
             Vec::from_iter(NearMisses::find(&scan, jail).warnings(planner.shown_paths(&plan)));
-        gathered.warnings.splice(..0, input.warnings.iter().cloned());
+        gathered.warnings.splice(..0, warnings);
         gathered.warnings.extend(near_misses);
         if settings.layout.lacks_message(&plan.blocks) {
             gathered.warnings.push(Warning::new("--no-prompt", WarningKind::NoMessage));
         }
     }
     exclusions.check().map_err(Fatal::Rules)?;
-    Ok(Ok(Expansion { gathered, plan, advice, is_shortfall }))
+    let prompt = redacted.map_or(kept, Cow::Owned);
+    Ok(Ok(Expansion { prompt, gathered, plan, advice, is_shortfall }))
 }
 
-fn write(
-    expansion: &Expansion,
-    prompt: &str,
-    jail: &Jail,
-    settings: &Settings,
-) -> Result<Exit, Fatal> {
-    let &Expansion { ref gathered, ref plan, ref advice, is_shortfall } = expansion;
+fn write(expansion: &Expansion<'_>, jail: &Jail, settings: &Settings) -> Result<Exit, Fatal> {
+    let &Expansion { ref prompt, ref gathered, ref plan, ref advice, is_shortfall } = expansion;
     let Gathered { candidates, references, warnings, .. } = gathered;
     if !is_shortfall && !settings.is_dry_run {
         let pieces = settings.renderer.lay_out(&settings.layout, prompt, references, &plan.blocks);

@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use super::{Plan, Planner};
+use crate::access::filter::Quote;
 use crate::base::label::Label;
 use crate::base::limits;
 use crate::code::names::Texts;
@@ -37,7 +38,7 @@ pub fn query(planner: Planner<'_>, counts_piped: bool) -> Query {
 /// The piped material among `documents` and then the diff of `--diff`, as if both had been piped.
 pub fn tool_output(documents: &[Document]) -> String {
     let outputs = documents.iter().filter(|document| document.kind.is_tool_output());
-    Vec::from_iter(outputs.map(Document::text)).join("\n")
+    Vec::from_iter(outputs.map(|output| Quote::stub_notes(output.text()))).join("\n")
 }
 
 /// The prompt less its references, which say where to look and not what for. A definition's name
@@ -48,7 +49,7 @@ pub fn question(Planner { prompt, candidates, references, .. }: Planner<'_>) -> 
         mentions.filter_map(|it| Some(it.info.reference?.get(references).span.start)),
     );
     let others = references.iter().filter(|it| mentions.binary_search(&it.span.start).is_err());
-    reference::replaced(prompt, others, |target| {
+    reference::replaced(&Quote::stub_notes(prompt), others, |target| {
         target.split_once('#').map_or("", |(_, name)| name)
     })
 }

@@ -4,7 +4,6 @@ use std::io::{self, IsTerminal, Read, Write};
 
 use encoding_rs::UTF_8;
 
-use crate::access::filter;
 use crate::base::decode::{self, Decoded};
 use crate::base::limits;
 use crate::base::platform;
@@ -18,7 +17,7 @@ use crate::tool_output::diff;
 pub struct Input {
     pub prompt: String,
     pub piped: Piped,
-    /// About the prompt and the flags.
+    /// About the prompt.
     pub warnings: Vec<Warning>,
 }
 
@@ -31,8 +30,6 @@ pub fn read(settings: &Settings) -> Result<Input, Fatal> {
     if prompt.loss.is_some() || prompt.text.contains('\0') {
         warnings.push(Warning::new("prompt", WarningKind::MisreadPrompt));
     }
-    let lists = settings.filter.excludes.iter().filter(|it| filter::has_comma_outside_braces(it));
-    warnings.extend(lists.map(|pattern| Warning::new(pattern, WarningKind::CommaList)));
     Ok(Input { prompt: prompt.text, piped, warnings })
 }
 

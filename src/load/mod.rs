@@ -182,9 +182,7 @@ impl Loader<'_> {
         let advice = PartAdvice::new(info, self.jail, path).under(self.options.context);
         let name = path.slashed().into_owned();
         let mut read = Read { path: Some(name), ..read(&advice)? };
-        if !self.is_own_choice(info) {
-            self.reach_headers(path, &mut read)?;
-        }
+        self.reach_headers(path, &mut read)?;
         let mut document = self.document(info, read);
         if !document.is_converted() {
             document.advice = advice;
@@ -229,7 +227,7 @@ impl Loader<'_> {
         Ok(Read { capped: Capped::of(raw.kept_bytes(), size), raw: vec![raw], ..read })
     }
 
-    /// Whether the user named the source, which then goes in as it is.
+    /// Whether the user named the source, whose credentials then go in as they are.
     fn is_own_choice(&self, info: &SourceInfo) -> bool {
         info.tier() == Tier::Named && !info.kind.is_tool_output() && !self.exclusions.is_untrusted()
     }
@@ -237,8 +235,7 @@ impl Loader<'_> {
     /// Where every route ends.
     fn document(&self, info: &SourceInfo, read: Read) -> Document {
         let is_own_choice = self.is_own_choice(info);
-        let quotes =
-            if is_own_choice || read.is_piped { None } else { Some(self.quote_finder(&read)) };
+        let quotes = self.quote_finder(info, &read);
         let Read { raw, path, shows, divisions, lines, pointed, capped, loss, advice, .. } = read;
         let credentials = match self.options.redaction {
             Redaction::Off => Credentials::Ignore,
@@ -250,10 +247,14 @@ impl Loader<'_> {
             None if read.is_piped => Source::Piped,
             None => Source::Other,
         };
-        let text =
-            Text::new(raw, Screening { source, credentials, quotes }, self.options.line_ends);
+        let files = &|path: &str| self.withholder().allowed_text(path);
+        let text = Text::new(
+            raw,
+            Screening { source, credentials, files, quotes },
+            self.options.line_ends,
+        );
         let mut warnings = Vec::from_iter(loss);
-        warnings.extend(withhold::warnings(text.withheld()));
+        warnings.extend(WarningKind::of_quotes(text.withheld()));
         if !text.as_str().contains('\n') && text.as_str().trim_end().contains('\r') {
             warnings.push(WarningKind::CarriageReturns);
         }

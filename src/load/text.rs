@@ -8,7 +8,7 @@ use super::withhold::QuoteFinder;
 use crate::access::filter::Quote;
 use crate::base::decode;
 use crate::base::lines::{LineIndex, Lines, Runs};
-use crate::redact::{self, Credential, Source};
+use crate::redact::{self, Credential, Files, Source};
 
 /// Text as it was read. It may be more than goes in: without the lines around a part, asking for
 /// those after a private key's BEGIN marker would get them unredacted.
@@ -59,14 +59,19 @@ pub enum Credentials {
 pub struct Screening<'a> {
     pub source: Source<'a>,
     pub credentials: Credentials,
+    pub files: Files<'a>,
     /// `None` if what the text quotes of withheld files may stay.
     pub quotes: Option<QuoteFinder<'a>>,
 }
 
 #[cfg(test)]
 impl Screening<'_> {
-    pub const OFF: Self =
-        Self { source: Source::Other, credentials: Credentials::Ignore, quotes: None };
+    pub const OFF: Self = Self {
+        source: Source::Other,
+        credentials: Credentials::Ignore,
+        files: &|_| None,
+        quotes: None,
+    };
 }
 
 /// What screening found in one raw text.
@@ -79,12 +84,17 @@ struct Findings {
 
 impl Findings {
     /// `None` if none of `text` may be used.
-    fn of(text: &str, Screening { source, credentials, quotes }: Screening<'_>) -> Option<Self> {
+    fn of(
+        text: &str,
+        Screening { source, credentials, files, quotes }: Screening<'_>,
+    ) -> Option<Self> {
         Some(Self {
             quotes: quotes.map_or(Some(Vec::new()), |finder| finder.find(text))?,
             credentials: match credentials {
                 Credentials::Ignore => Vec::new(),
-                Credentials::Report | Credentials::Redact => redact::find_in(text, source),
+                Credentials::Report | Credentials::Redact => {
+                    redact::find_beside(text, source, files)
+                }
             },
             redacts: credentials == Credentials::Redact,
             keeps_line_count: quotes.is_some_and(|finder| finder.keeps_line_count),

@@ -4,13 +4,12 @@ use std::sync::OnceLock;
 
 use super::text::RawText;
 use super::{Loader, Read, Redaction};
-use crate::access::filter::{Filter, Quote, RuleError, Withholder};
+use crate::access::filter::{Filter, Quote, RuleError, TextKind, Withholder};
 use crate::access::jail::JailedPath;
-use crate::base::label::Label;
 use crate::base::lines::{LineIndex, Lines};
 use crate::base::size::FileCap;
+use crate::model::candidate::{Kind, SourceInfo};
 use crate::model::problem::{Problem, TooLarge};
-use crate::model::warning::WarningKind;
 use crate::redact::LEAD_BYTES;
 use crate::tool_output::diff::{self, Host};
 
@@ -44,7 +43,7 @@ impl<'a> Exclusions<'a> {
 pub struct QuoteFinder<'a> {
     withholder: Withholder<'a>,
     failure: &'a OnceLock<RuleError>,
-    host: Host,
+    kind: TextKind,
     /// Whether blank lines stand in for those taken out, since the divisions of a converted text
     /// count its lines.
     pub keeps_line_count: bool,
@@ -53,21 +52,34 @@ pub struct QuoteFinder<'a> {
 impl QuoteFinder<'_> {
     /// `None` if the rules cannot be applied, so that none of `text` may be used.
     pub fn find(&self, text: &str) -> Option<Vec<Quote>> {
-        self.withholder.hunks(text, self.host).map_err(|error| self.failure.set(error)).ok()
+        self.withholder.quotes(text, self.kind).map_err(|error| self.failure.set(error)).ok()
     }
 }
 
 impl Loader<'_> {
-    pub(super) fn quote_finder(&self, read: &Read) -> QuoteFinder<'_> {
-        let Exclusions { filter, failure } = self.exclusions;
+    pub(super) fn withholder(&self) -> Withholder<'_> {
         let withholds_secrets = self.options.redaction != Redaction::Off;
-        let host = match &read.path {
-            _ if read.divisions.is_some() => Host::Source,
-            Some(path) => Host::of(path),
-            None => Host::Output,
+        Withholder {
+            filter: &self.exclusions.filter,
+            withholds_secrets,
+            encoding: self.options.encoding,
+        }
+    }
+
+    /// `None` if what the source quotes may stay, or is already gone.
+    pub(super) fn quote_finder(&self, info: &SourceInfo, read: &Read) -> Option<QuoteFinder<'_>> {
+        let keeps_line_count = read.divisions.is_some();
+        let kind = match &read.path {
+            _ if read.is_piped => return None,
+            _ if info.kind == Kind::Stdin => TextKind::Output,
+            // A page from the web is about other files than the project's.
+            None if info.kind == Kind::Url && self.is_own_choice(info) => return None,
+            _ if keeps_line_count => TextKind::Saved(Host::Prose),
+            Some(path) => TextKind::of_file(path)?,
+            None => TextKind::Saved(Host::Output),
         };
-        let withholder = Withholder { filter, withholds_secrets };
-        QuoteFinder { withholder, failure, host, keeps_line_count: read.divisions.is_some() }
+        let (withholder, failure) = (self.withholder(), &self.exclusions.failure);
+        Some(QuoteFinder { withholder, failure, kind, keeps_line_count })
     }
 
     /// Gives a part the whole file around it, if the part may lie in a hunk whose header is further
@@ -80,7 +92,8 @@ impl Loader<'_> {
                 is_cut && diff::may_be_all_hunks(&raw.text[..bytes.start])
             })
         };
-        if read.divisions.is_some() || !read.raw.iter().any(lacks_header) {
+        let is_code = TextKind::of_file(&path.slashed()).is_none();
+        if is_code || read.divisions.is_some() || !read.raw.iter().any(lacks_header) {
             return Ok(());
         }
         let mut window = self.window(path)?;
@@ -98,14 +111,4 @@ impl Loader<'_> {
         read.raw = vec![RawText { kept: kept.collect(), text }];
         Ok(())
     }
-}
-
-/// One warning for the excluded files among `quotes`, and one for the secret ones.
-pub fn warnings(quotes: &[Quote]) -> Vec<WarningKind> {
-    let mut quotes = Vec::from_iter(quotes.iter().map(|quote| (quote.why, quote.path.as_str())));
-    quotes.sort_unstable();
-    quotes.dedup();
-    let alike = quotes.chunk_by(|a, b| a.0 == b.0);
-    let labels = |files: &[(_, &str)]| files.iter().map(|(_, path)| Label::new(path)).collect();
-    alike.map(|files| WarningKind::QuotesWithheld(files[0].0, labels(files))).collect()
 }

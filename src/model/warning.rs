@@ -4,7 +4,7 @@ use std::fmt;
 
 use encoding_rs::Encoding;
 
-use crate::access::filter::{QuoteForm, Withholding};
+use crate::access::filter::{Mistake, Quote, QuoteForm, Withholding};
 use crate::base::label::Label;
 use crate::base::wording::{Count, name_list};
 
@@ -44,16 +44,27 @@ pub enum WarningKind {
     ChangedSinceDiff,
     /// What piped material quotes of the file was taken out.
     Withheld(Withholding, QuoteForm),
-    /// The hunks of these files were taken out of the source.
+    /// What the source or the prompt quotes of these files was taken out.
     QuotesWithheld(Withholding, Vec<Label>),
-    /// An `--exclude` with a comma outside braces.
-    CommaList,
+    /// An exclusion that cannot mean what it seems to.
+    Pattern(Mistake),
     AnimatedGif,
     /// A `json` body with neither a prompt nor an injection.
     NoMessage,
 }
 
 impl WarningKind {
+    /// One warning for the excluded files among `quotes`, and one for the secret ones.
+    pub fn of_quotes(quotes: &[Quote]) -> Vec<Self> {
+        let mut quotes =
+            Vec::from_iter(quotes.iter().map(|quote| (quote.why, quote.path.as_str())));
+        quotes.sort_unstable();
+        quotes.dedup();
+        let alike = quotes.chunk_by(|a, b| a.0 == b.0);
+        let labels = |files: &[(_, &str)]| files.iter().map(|(_, path)| Label::new(path)).collect();
+        alike.map(|files| Self::QuotesWithheld(files[0].0, labels(files))).collect()
+    }
+
     pub fn reason(&self) -> &'static str {
         match self {
             Self::SecretName | Self::Credentials(_) => "secret",
@@ -67,7 +78,7 @@ impl WarningKind {
             Self::Spelling(_) => "spelling",
             Self::ChangedSinceDiff => "changed",
             Self::Withheld(..) | Self::QuotesWithheld(..) | Self::PicturesWithheld(_) => "withheld",
-            Self::CommaList => "pattern",
+            Self::Pattern(_) => "pattern",
             Self::AnimatedGif | Self::NoMessage => "unsupported",
         }
     }
@@ -122,7 +133,7 @@ impl fmt::Display for WarningKind {
             Self::Withheld(why, form) => {
                 let taken = match form {
                     QuoteForm::Hunks => "its changes were taken out of the diff",
-                    QuoteForm::Hit => "its lines were taken out of the piped search",
+                    QuoteForm::Lines => "its lines were taken out of the piped text",
                 };
                 match why {
                     Withholding::Secret => write!(f, "may hold secrets, so {taken}. --no-redact keeps them"),
@@ -131,11 +142,13 @@ impl fmt::Display for WarningKind {
             }
             Self::QuotesWithheld(why, files) => {
                 let names = name_list(files.iter().take(MAX_NAMED_FILES), files.len());
-                write!(f, "had the changes to {why} files taken out ({names})")?;
+                write!(f, "had the text of {why} files taken out ({names})")?;
                 if *why == Withholding::Secret { f.write_str(". --no-redact keeps them") } else { Ok(()) }
             }
             Self::Spelling(found) => write!(f, "was read as {found}"),
-            Self::CommaList => f.write_str("is one pattern, comma and all. Repeat --exclude for each, or write a choice in braces, as in *.{md,txt}"),
+            Self::Pattern(Mistake::CommaList) => f.write_str("is one pattern, comma and all. Give each its own --exclude or line, or write a choice in braces, as in *.{md,txt}"),
+            Self::Pattern(Mistake::Comment) => f.write_str("is one pattern, # and all. Put the comment on a line of its own"),
+            Self::Pattern(Mistake::Quotes) => f.write_str("is a pattern with the quotes in it. Remove them"),
             Self::AnimatedGif => f.write_str("is an animated GIF, which some chat APIs refuse. Save one frame as a PNG"),
             Self::NoMessage => f.write_str("left the request with no message, which chat APIs refuse. Name a source, or keep the prompt"),
         }

@@ -10,6 +10,9 @@ use super::settings::{ConfigLine, Key, Value, first_name, is_blank, literal_with
 use super::syntax::Syntax;
 use super::{Credential, values};
 
+/// How far a `value` is looked for above the `name` that makes it a credential.
+const MAX_LINES_BEFORE_NAME: usize = 8;
+
 /// Adds the credentials in some `lines` of `text`.
 pub fn find(
     text: &str,
@@ -17,7 +20,7 @@ pub fn find(
     syntax: Syntax,
     found: &mut Vec<Credential>,
 ) {
-    let mut scanner = SettingScanner { syntax, announced: None, parent: None, open: None, found };
+    let mut scanner = SettingScanner::new(syntax, found);
     for line in lines {
         scanner.read(&ConfigLine::new(text, line));
     }
@@ -26,14 +29,27 @@ pub fn find(
 /// Adds the credentials in all of `text`. A setting matters only if a name has a telling stem, so
 /// reading skips to the next such line whenever no value is awaited.
 pub fn find_in_whole(text: &str, syntax: Syntax, found: &mut Vec<Credential>) {
-    let mut scanner = SettingScanner { syntax, announced: None, parent: None, open: None, found };
+    let mut scanner = SettingScanner::new(syntax, found);
     let mut at = 0;
     while let Some(stem) = names::next_stem(&text[at..]) {
-        at += text[at..at + stem].rfind('\n').map_or(0, |end| end + 1);
+        let (read, stem) = (at, at + stem);
+        let line_start =
+            |end: usize| text[read..end].rfind('\n').map_or(read, |newline| read + newline + 1);
+        at = line_start(stem);
+        if ["name", "Name", "key", "Key"].iter().any(|key| text[at..stem].contains(key)) {
+            for _ in 0..MAX_LINES_BEFORE_NAME {
+                at = line_start(at.saturating_sub(1).max(read));
+            }
+        }
+        if at > read {
+            scanner.entry = Entry::Empty;
+        }
         for line in super::lines(text, at..text.len()) {
             scanner.read(&ConfigLine::new(text, line.clone()));
             at = text.len().min(line.end + 1);
-            if scanner.open.is_none() && scanner.announced.is_none() && scanner.parent.is_none() {
+            let is_idle =
+                scanner.open.is_none() && scanner.announced.is_none() && scanner.parent.is_none();
+            if is_idle && at > stem {
                 break;
             }
         }
@@ -47,7 +63,21 @@ struct SettingScanner<'f> {
     /// The role of the key before this one, if that opened a map, which a `value` takes on too.
     parent: Option<Role>,
     open: Option<Open>,
+    entry: Entry,
     found: &'f mut Vec<Credential>,
+}
+
+/// What has been read of the map that the scanner is in, which may pair a `name` with a `value`.
+enum Entry {
+    Empty,
+    Named,
+    /// The value came first. `end` is its end in the whole text, and `indent` that of its line.
+    Valued {
+        value: String,
+        is_quoted: bool,
+        end: usize,
+        indent: usize,
+    },
 }
 
 /// A setting whose value goes on in the lines below its key.
@@ -70,8 +100,16 @@ enum Form {
     List,
 }
 
-impl SettingScanner<'_> {
+impl<'f> SettingScanner<'f> {
+    fn new(syntax: Syntax, found: &'f mut Vec<Credential>) -> Self {
+        Self { syntax, announced: None, parent: None, open: None, entry: Entry::Empty, found }
+    }
+
     fn read(&mut self, line: &ConfigLine) {
+        let is_outside = matches!(self.entry, Entry::Valued { indent, .. } if line.indent < indent);
+        if is_outside || line.starts_item || line.text.starts_with(['[', '@']) {
+            self.end_entry();
+        }
         let mut at = 0;
         // What a hunk leaves open may have ended before the next.
         if let Some(open) = self.open.take().filter(|_| !line.text.starts_with("@@ ")) {
@@ -91,7 +129,25 @@ impl SettingScanner<'_> {
             self.judge(line, value, role);
         }
         while let Some(next) = memchr::memchr2(b':', b'=', &line.text.as_bytes()[at..]) {
+            self.pass(line, at..at + next);
             at = self.read_setting(line, at + next);
+        }
+        self.pass(line, at..line.text.len());
+    }
+
+    /// Passes over some `bytes` of `line`, in which a map may end.
+    fn pass(&mut self, line: &ConfigLine, mut bytes: Range<usize>) {
+        if let Entry::Valued { end, .. } = self.entry {
+            bytes.start = bytes.start.max(end.saturating_sub(line.offset));
+        }
+        if line.text.get(bytes).is_some_and(|passed| passed.contains('}')) {
+            self.end_entry();
+        }
+    }
+
+    fn end_entry(&mut self) {
+        if matches!(std::mem::replace(&mut self.entry, Entry::Empty), Entry::Valued { .. }) {
+            self.announced = None;
         }
     }
 
@@ -147,7 +203,7 @@ impl SettingScanner<'_> {
         let start = separator + 1;
         let Some(mut key) = Key::before(line.text, separator) else { return start };
         key.starts_line &= !matches!(self.syntax, Syntax::Dockerfile | Syntax::Xml);
-        let Some(role) = self.role(&key, &line.text[start..]) else { return start };
+        let Some(role) = self.role(line, separator, &key) else { return start };
         let open = |form| Open { role, indent: line.indent, form };
         let rest = line.text[start..].trim_start();
         if is_blank(rest) || rest.starts_with('{') {
@@ -177,31 +233,54 @@ impl SettingScanner<'_> {
         if key.starts_line { start } else { end }
     }
 
-    /// The role of the `value` of a `key`, by its own name or by one before it.
-    fn role(&mut self, key: &Key, value: &str) -> Option<Role> {
+    /// The role of the value after `separator`, by its `key` or by a name before it.
+    fn role(&mut self, line: &ConfigLine, separator: usize, key: &Key) -> Option<Role> {
         let parent = self.parent.take();
         match key.name {
             "name" | "Name" | "key" | "Key" | "ParameterKey" => {
-                self.announced = Role::of(first_name(value));
+                self.announced = Role::of(first_name(&line.text[separator + 1..]));
+                match (&mut self.entry, self.announced) {
+                    (Entry::Valued { value, is_quoted, end, .. }, Some(role)) => {
+                        // A value is judged once, however many names follow it.
+                        let value = std::mem::take(value);
+                        self.found.extend(credential(&value, *end, *is_quoted, role));
+                    }
+                    (Entry::Valued { .. }, None) => {}
+                    _ => self.entry = Entry::Named,
+                }
                 None
             }
-            "value" | "Value" | "ParameterValue" | "default" => self.announced.take().or(parent),
+            "value" | "Value" | "ParameterValue" | "default" => {
+                let role = self.announced.take().or(parent);
+                if role.is_none() && matches!(self.entry, Entry::Empty) {
+                    let Value { range, quote } = Value::after(line.text, separator, key);
+                    let (end, value) = (line.offset + range.end, line.text[range].to_owned());
+                    self.entry = Entry::Valued {
+                        value,
+                        is_quoted: quote.is_some(),
+                        end,
+                        indent: line.indent,
+                    };
+                }
+                role
+            }
             _ => Role::of(key.name),
         }
     }
 
-    fn judge(&mut self, line: &ConfigLine, value: Value, role: Role) {
-        let literal = literal_within(line.text, value.range);
-        let is_credential = if value.quote.is_some() {
-            values::is_quoted_credential
-        } else {
-            values::is_credential
-        };
-        if is_credential(&line.text[literal.clone()], role) {
-            let range = line.offset + literal.start..line.offset + literal.end;
-            self.found.push(Credential { range, kind: role.kind() });
-        }
+    fn judge(&mut self, line: &ConfigLine, Value { range, quote }: Value, role: Role) {
+        let end = line.offset + range.end;
+        self.found.extend(credential(&line.text[range], end, quote.is_some(), role));
     }
+}
+
+/// The credential in a `value` that ends at `end` of the whole text, if there is one.
+fn credential(value: &str, end: usize, is_quoted: bool, role: Role) -> Option<Credential> {
+    let (literal, start) = (literal_within(value, 0..value.len()), end - value.len());
+    let is_credential =
+        if is_quoted { values::is_quoted_credential } else { values::is_credential };
+    let range = start + literal.start..start + literal.end;
+    is_credential(&value[literal], role).then(|| Credential { range, kind: role.kind() })
 }
 
 /// Where the name starts in a Dockerfile's `ENV name value`.

@@ -7,6 +7,7 @@
 
 mod aws;
 mod config;
+mod hunks;
 mod keys;
 mod kubernetes;
 mod names;
@@ -27,7 +28,7 @@ use std::ops::Range;
 use self::syntax::Syntax;
 use crate::code::file_type::FileType;
 use crate::tool_output::log_prefix;
-use crate::tool_output::uncoloured::Uncoloured;
+use crate::tool_output::stripped::Stripped;
 
 /// How much text before a part [`find`] must see to know every credential that touches the part.
 /// The longest private key is shorter.
@@ -41,6 +42,16 @@ pub struct Credential {
     pub kind: &'static str,
 }
 
+impl Credential {
+    /// What takes its place.
+    pub fn mark(&self) -> String {
+        format!("[REDACTED:{}]", self.kind)
+    }
+}
+
+/// Gives the text of the file that a diff's header names, if that can be had.
+pub type Files<'a> = &'a dyn Fn(&str) -> Option<String>;
+
 /// Where a text comes from, which tells what in it is configuration. In any text that is not, a
 /// diff of a configuration file counts.
 #[derive(Clone, Copy, Debug)]
@@ -49,35 +60,42 @@ pub enum Source<'a> {
     File(&'a str),
     /// The text itself decides, and a search's hits in a configuration file count too.
     Piped,
+    /// Only its hunks count, since the rest is the user's own words.
+    Prompt,
     Other,
 }
 
-/// [`find_in`] for the file at `path`, or with none for a name or a heading.
+/// [`find_beside`] for the file at `path` alone, or with none for a name or a heading.
 pub fn find(text: &str, path: Option<&str>) -> Vec<Credential> {
-    find_in(text, path.map_or(Source::Other, Source::File))
+    find_beside(text, path.map_or(Source::Other, Source::File), &|_| None)
 }
 
-/// The credentials in `text`, in order and without overlaps.
-pub fn find_in(text: &str, source: Source<'_>) -> Vec<Credential> {
-    let (plain, mut found) = (Uncoloured::new(text), Vec::new());
-    find_anywhere(&plain.text, &mut found);
-    find_in_configuration(&plain.text, source, &mut found);
-    let mut found = merged(found);
-    plain.restore(found.iter_mut().map(|credential| &mut credential.range));
-    // A terminal does not show the address of a hyperlink, but the model would see it.
-    if plain.text.len() < text.len() && (text.contains("\x1b]") || text.contains("^[]")) {
-        find_anywhere(text, &mut found);
-        return merged(found);
+/// The credentials in `text`, in order and without overlaps. Its hunks are judged beside their `files`.
+pub fn find_beside(text: &str, source: Source<'_>, files: Files<'_>) -> Vec<Credential> {
+    let is_prompt = matches!(source, Source::Prompt);
+    if is_prompt && !text.contains("@@ -") {
+        return Vec::new();
     }
-    found
+    let (plain, mut found) = (Stripped::uncoloured(text), Vec::new());
+    find_anywhere(&plain.text, &mut found);
+    find_in_configuration(&plain.text, source, files, &mut found);
+    for credential in &mut found {
+        credential.range = plain.restore(credential.range.clone());
+    }
+    // A terminal does not show the address of a hyperlink, but the model would see it.
+    let may_have_link = plain.text.len() < text.len() && !is_prompt;
+    if may_have_link && (text.contains("\x1b]") || text.contains("^[]")) {
+        find_anywhere(text, &mut found);
+    }
+    merged(found)
 }
 
 /// `text` with each of its `credentials`, as [`find`] gave them, replaced.
 pub fn apply(text: &str, credentials: &[Credential]) -> String {
     let (mut redacted, mut copied) = (String::with_capacity(text.len()), 0);
-    for Credential { range, kind } in credentials {
-        redacted.extend([&text[copied..range.start], "[REDACTED:", kind, "]"]);
-        copied = range.end;
+    for credential in credentials {
+        redacted.extend([&text[copied..credential.range.start], &credential.mark()]);
+        copied = credential.range.end;
     }
     redacted + &text[copied..]
 }
@@ -111,11 +129,16 @@ fn find_in_long_words(text: &str, found: &mut Vec<Credential>) {
     }
 }
 
-fn find_in_configuration(text: &str, source: Source<'_>, found: &mut Vec<Credential>) {
+fn find_in_configuration(
+    text: &str,
+    source: Source<'_>,
+    files: Files<'_>,
+    found: &mut Vec<Credential>,
+) {
     let syntax = match source {
         Source::File(path) => Syntax::of_path(path),
         Source::Piped => Syntax::of_text(text),
-        Source::Other => None,
+        Source::Prompt | Source::Other => None,
     };
     if let Some(syntax) = syntax {
         find_in_whole(text, syntax, found);
@@ -128,9 +151,19 @@ fn find_in_configuration(text: &str, source: Source<'_>, found: &mut Vec<Credent
             quoted::find_in_hits(text, found);
             quoted::find_in_environments(text, found);
         }
-        Source::File(_) | Source::Other => quoted::find_in_environments(text, found),
+        Source::File(_) | Source::Prompt | Source::Other => {
+            quoted::find_in_environments(text, found)
+        }
     }
-    quoted::find_in_hunks(text, found);
+    let hunks = hunks::find(text, files, found);
+    match source {
+        Source::Prompt => found.retain(|credential| hunks.hold(credential)),
+        Source::Piped => {
+            let settings = quoted::last_settings(text).into_iter();
+            found.extend(settings.filter(|setting| !hunks.may_be_code(text, setting)));
+        }
+        Source::File(_) | Source::Other => {}
+    }
 }
 
 fn find_in_whole(text: &str, syntax: Syntax, found: &mut Vec<Credential>) {

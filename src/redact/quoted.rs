@@ -1,39 +1,21 @@
-//! Configuration that another text quotes: in the hunks of a diff, in the hits of a search, or as
-//! the dump of an environment in a log.
+//! Configuration that another text quotes: in the hits of a search, as the dump of an environment
+//! in a log, or as one setting at the end of a line.
 
 use std::ops::Range;
 
 use memchr::memmem;
 
+use super::names::{self, Role};
+use super::settings::Key;
 use super::syntax::{self, Syntax};
-use super::{Credential, config, find_in_lines, lines};
+use super::{Credential, config, find_in_lines, lines, values};
 use crate::base::words::is_name_byte;
-use crate::tool_output::{diff, log_prefix, search_hits};
+use crate::tool_output::{log_prefix, search_hits};
 
 /// Nearly every environment has a `PATH`, which is absolute.
 const ENVIRONMENT_SIGN: &str = "PATH=/";
 /// Fewer assignments in a row may be a command's.
 const MIN_ENVIRONMENT_LINES: usize = 4;
-
-/// Adds the credentials in the hunks of configuration files, wherever `text` has a diff.
-pub fn find_in_hunks(text: &str, found: &mut Vec<Credential>) {
-    // Most texts have none, and need not be split into lines.
-    if memmem::find(text.as_bytes(), b"@@ -").is_none() {
-        return;
-    }
-    for file in diff::read(text) {
-        let syntax = file.all_paths.iter().find_map(|path| Syntax::of_path(path));
-        if let (Some(syntax), Some(body)) = (syntax, file.body) {
-            let lines = lines(text, body.bytes).map(|line| without_sign(text, line));
-            find_in_lines(text, &Vec::from_iter(lines), syntax, found);
-        }
-    }
-}
-
-/// A line of a hunk as its file has it. An `@@` line stays whole.
-fn without_sign(text: &str, line: Range<usize>) -> Range<usize> {
-    line.start + usize::from(text[line.clone()].starts_with([' ', '+', '-']))..line.end
-}
 
 /// Adds the credentials in a search's hits in configuration files.
 pub fn find_in_hits(text: &str, found: &mut Vec<Credential>) {
@@ -74,4 +56,43 @@ fn assignments_length<'t>(lines: impl Iterator<Item = &'t str>) -> usize {
         name > 0 && line[name..].starts_with('=')
     };
     lines.take_while(is_assignment).map(str::len).sum()
+}
+
+/// The credentials in settings that end lines, as in `… DB_PASSWORD=x` and `… password: x`.
+pub fn last_settings(text: &str) -> Vec<Credential> {
+    let (mut found, mut at) = (Vec::new(), 0);
+    while let Some(stem) = names::next_stem(&text[at..]).map(|offset| at + offset) {
+        let start = text[at..stem].rfind('\n').map_or(at, |newline| at + newline + 1);
+        at = text[stem..].find('\n').map_or(text.len(), |newline| stem + newline);
+        if let Some((value, role)) = last_setting(text[start..at].trim_end()) {
+            found.push(Credential {
+                range: start + value.start..start + value.end,
+                kind: role.kind(),
+            });
+        }
+    }
+    found
+}
+
+/// Code ends lines so too, but with a name, a call or a comma, or with spaces around its `=`.
+fn last_setting(line: &str) -> Option<(Range<usize>, Role)> {
+    let lead = line.trim_end_matches(|c: char| !c.is_whitespace());
+    let colon = lead.trim_end().strip_suffix(':').map(|key| (key.len(), lead.len()));
+    let equals = line[lead.len()..].match_indices('=').map(|(at, _)| lead.len() + at);
+    let mut settings = colon.into_iter().chain(equals.map(|at| (at, at + 1)));
+    let (role, start) = settings.find_map(|(separator, start)| {
+        let key = Key::before(line, separator).filter(|_| separator != lead.len())?;
+        Some((Role::of(key.name)?, start))
+    })?;
+    let opened = line[start..].trim_start_matches(['"', '\'']);
+    let (start, value) = (line.len() - opened.len(), opened.trim_end_matches(['"', '\'']));
+    let is_literal = value.contains(|c: char| c.is_ascii_digit())
+        && value.contains(char::is_alphabetic)
+        && !value.contains(['(', ')', '[', ']', '{', '}', '<', '>'])
+        && !value.starts_with('=')
+        && !value.ends_with([',', ';']);
+    // A query or a connection string goes on to its next setting.
+    let next = value.find([',', ';', '&']).filter(|&end| value[end..].contains('='));
+    let value = &value[..next.unwrap_or(value.len())];
+    (is_literal && values::is_credential(value, role)).then_some((start..start + value.len(), role))
 }

@@ -15,13 +15,16 @@ pub struct ConfigLine<'t> {
     pub offset: usize,
     /// The width of the margin: a diff's signs, the indent and a list's dash.
     pub indent: usize,
+    /// Whether the margin has a dash.
+    pub starts_item: bool,
 }
 
 impl<'t> ConfigLine<'t> {
     pub fn new(text: &'t str, line: Range<usize>) -> Self {
         let content = text[line.clone()].trim_start_matches([' ', '\t', '+', '-']);
         let indent = line.len() - content.len();
-        Self { text: content.trim_end(), offset: line.start + indent, indent }
+        let starts_item = text[line.start..line.start + indent].contains('-');
+        Self { text: content.trim_end(), offset: line.start + indent, indent, starts_item }
     }
 }
 

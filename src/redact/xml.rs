@@ -14,7 +14,14 @@ const CDATA: (&str, &str) = ("<![CDATA[", "]]>");
 
 /// Adds the credentials in some `lines` of `text`.
 pub fn find(text: &str, lines: impl Iterator<Item = Range<usize>>, found: &mut Vec<Credential>) {
-    let mut scanner = ElementScanner { text, open: None, announced: None, found };
+    let mut scanner = ElementScanner {
+        text,
+        open: None,
+        announced: None,
+        earlier: None,
+        is_after_end: false,
+        found,
+    };
     for line in lines {
         scanner.read(line);
     }
@@ -26,6 +33,9 @@ struct ElementScanner<'a> {
     open: Option<Content>,
     /// The role of the latest `<name>X</name>` or `name="X"`, which a `<value>` takes on.
     announced: Option<Role>,
+    /// The `<name>` or the text of the `<value>` that the open element has had so far.
+    earlier: Option<Earlier>,
+    is_after_end: bool,
     found: &'a mut Vec<Credential>,
 }
 
@@ -33,6 +43,13 @@ struct ElementScanner<'a> {
 enum Content {
     Name,
     Value(Role),
+    /// A value whose name may still come.
+    Unnamed,
+}
+
+enum Earlier {
+    Name,
+    Value(Range<usize>),
 }
 
 impl ElementScanner<'_> {
@@ -63,6 +80,11 @@ impl ElementScanner<'_> {
         let length = tag.bytes().take_while(|&byte| is_in_name(byte) || byte == b':').count();
         let (name, attributes) = tag.split_at(length);
         self.read_settings(inner.start + length..inner.end);
+        // Two end tags in a row close the element that holds a name and a value.
+        let is_end = tag.starts_with('/');
+        if std::mem::replace(&mut self.is_after_end, is_end) && is_end {
+            self.earlier = None;
+        }
         self.open = None;
         if name.is_empty() || tag.ends_with('/') {
             return;
@@ -78,7 +100,7 @@ impl ElementScanner<'_> {
                 Some(Content::Name)
             }
             ("value" | "Value" | "string" | "param-value" | "env-entry-value", _) => {
-                announced.map(Content::Value)
+                announced.map(Content::Value).or(Some(Content::Unnamed))
             }
             (name, _) => Role::of(name).map(Content::Value),
         };
@@ -89,7 +111,19 @@ impl ElementScanner<'_> {
         let (value, start) = (written.trim(), content.end - written.trim_start().len());
         match self.open {
             _ if value.is_empty() => {}
-            Some(Content::Name) => self.announced = Role::of(first_name(value)),
+            Some(Content::Name) => {
+                self.announced = Role::of(first_name(value));
+                if let Some(Earlier::Value(range)) = self.earlier.replace(Earlier::Name)
+                    && let Some(role) = self.announced
+                    && values::is_quoted_credential(&self.text[range.clone()], role)
+                {
+                    self.found.push(Credential { range, kind: role.kind() });
+                }
+            }
+            Some(Content::Unnamed) if self.earlier.is_none() => {
+                self.earlier = Some(Earlier::Value(start..start + value.len()));
+                self.read_settings(content);
+            }
             Some(Content::Value(role)) if values::is_quoted_credential(value, role) => {
                 self.found.push(Credential { range: start..start + value.len(), kind: role.kind() })
             }

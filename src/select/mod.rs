@@ -5,6 +5,7 @@ mod complete;
 mod follow;
 mod gather;
 mod resolve;
+pub mod screen;
 mod suggest;
 mod uncommitted;
 
@@ -14,6 +15,7 @@ pub use gather::{Gathered, Piped, gather};
 pub use resolve::{NearMisses, Rejections, resolve};
 pub use uncommitted::{DiffError, DiffOptions, Uncommitted};
 
+use crate::access::filter::{Filter, Withholder};
 use crate::access::web::WebOptions;
 use crate::prompt::part::Context;
 
@@ -34,7 +36,7 @@ pub struct SelectOptions {
     /// Whether a part's label includes the part.
     pub labels_parts: bool,
     pub attaches_images: bool,
-    /// Whether piped material loses what it quotes of secret files, as it does of excluded ones.
+    /// Whether the prompt and piped material lose what they quote of secret files, as of excluded ones.
     pub withholds_secrets: bool,
     /// Whether a piped diff loses the base64 pictures in its notebooks.
     pub withholds_pictures: bool,
@@ -45,6 +47,12 @@ pub struct SelectOptions {
     pub context: Context,
     pub encoding: &'static encoding_rs::Encoding,
     pub web: WebOptions,
+}
+
+impl SelectOptions {
+    pub fn withholder<'a>(&self, filter: &'a Filter<'a>) -> Withholder<'a> {
+        Withholder { filter, withholds_secrets: self.withholds_secrets, encoding: self.encoding }
+    }
 }
 
 /// What a directory gives.

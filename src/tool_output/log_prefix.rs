@@ -1,9 +1,10 @@
 //! A log prefix is what a CI service or a container runtime writes before each line of a
 //! program's output: a timestamp, and in `gh run view --log` a job and a step before that, or the
-//! step of `docker build`, or the container of `docker compose`.
+//! step of `docker build`, or the container of `docker compose`. Those are known on any
+//! line. Any other is known only by comparing two lines.
 
-/// The names of a job and a step together.
-const MAX_NAMES_BYTES: usize = 512;
+/// The names of a job and a step together are shorter.
+pub const MAX_PREFIX_BYTES: usize = 512;
 /// GitHub starts each step's log with one.
 const BYTE_ORDER_MARK: char = '\u{FEFF}';
 /// GitHub marks so the lines that it has recognised as problems.
@@ -20,6 +21,54 @@ pub fn strip(line: &str) -> &str {
     let rest = after_gitlab_stream(rest).unwrap_or(rest);
     let rest = after_docker(rest).unwrap_or(rest);
     SEVERITY_MARKS.iter().find_map(|mark| rest.strip_prefix(mark)).unwrap_or(rest)
+}
+
+/// What follows a prefix of the same form as `sample`: its marks, with any word for each of its
+/// words, and any padding between them.
+pub fn after_like<'a>(mut line: &'a str, sample: &str) -> Option<&'a str> {
+    let mut wanted = sample.trim_end_matches([' ', '\t']);
+    let gap = &sample[wanted.len()..];
+    while let Some(next) = wanted.trim_start().chars().next() {
+        (line, wanted) = (line.trim_start_matches([' ', '\t']), wanted.trim_start());
+        if next.is_alphanumeric() && line.starts_with(char::is_alphanumeric) {
+            line = line.trim_start_matches(char::is_alphanumeric);
+            wanted = wanted.trim_start_matches(char::is_alphanumeric);
+        } else {
+            (line, wanted) = (line.strip_prefix(next)?, &wanted[next.len_utf8()..]);
+        }
+    }
+    // An editor strips the gap from a line that is otherwise blank.
+    Some(&line[line.bytes().zip(gap.bytes()).take_while(|(a, b)| a == b).count()..])
+}
+
+/// Where the program's own text may start in `line`: at each word of what the line shares with one
+/// of its `neighbours`, numbers aside, or after a first `] ` or `| `.
+pub fn possible_ends<'a>(
+    line: &'a str,
+    neighbours: [&str; 2],
+) -> impl Iterator<Item = usize> + use<'a> {
+    let start = &line.as_bytes()[..line.len().min(MAX_PREFIX_BYTES)];
+    let shared = neighbours.map(|other| shared_length(start, other.as_bytes()));
+    let closing = memchr::memchr2(b']', b'|', start).filter(|_| !line.starts_with([' ', '\t']));
+    let closing = closing.map(|at| at + 2).filter(|&end| start.get(end - 1) == Some(&b' '));
+    // An indent or a list's dash is no prefix.
+    let first_word = start.iter().position(u8::is_ascii_alphanumeric).unwrap_or(start.len());
+    let gaps = memchr::memchr2_iter(b' ', b'\t', &start[..shared[0].max(shared[1])]);
+    gaps.map(|gap| gap + 1).chain(closing).filter(move |&end| end > first_word)
+}
+
+fn shared_length(line: &[u8], other: &[u8]) -> usize {
+    let digits = |text: &[u8]| text.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let (mut here, mut there) = (0, 0);
+    loop {
+        match (line.get(here), other.get(there)) {
+            (Some(b'0'..=b'9'), Some(b'0'..=b'9')) => {
+                (here, there) = (here + digits(&line[here..]), there + digits(&other[there..]));
+            }
+            (Some(a), Some(b)) if a == b => (here, there) = (here + 1, there + 1),
+            _ => return here,
+        }
+    }
 }
 
 fn after_docker(line: &str) -> Option<&str> {
@@ -56,7 +105,7 @@ fn after_step(line: &str) -> Option<&str> {
     if line.starts_with([' ', '+', '-', '>', '|']) {
         return None;
     }
-    let start = &line.as_bytes()[..line.len().min(MAX_NAMES_BYTES)];
+    let start = &line.as_bytes()[..line.len().min(MAX_PREFIX_BYTES)];
     let mut ends = memchr::memchr3_iter(b'\t', b'\n', b'\r', start);
     let mut next_tab = || ends.next().filter(|&at| start[at] == b'\t');
     let (_job_end, step_end) = (next_tab()?, next_tab()?);
@@ -134,6 +183,19 @@ mod tests {
             assert_eq!(strip(&format!("{prefix}##[error]  2:7")), "  2:7", "{prefix}");
         }
         assert_eq!(strip("2026-05-01T10:00:00.1234567Z\r\n"), "\r\n");
+    }
+
+    #[test]
+    fn a_prefix_is_like_another_whatever_its_words() {
+        for (line, sample, rest) in [
+            ("[ERROR]  a", "[INFO ] ", Some(" a")),
+            ("May  9 ci[12]: +a", "Jun 10 ci[1]: ", Some("+a")),
+            ("    10\t a", "     9\t", Some(" a")),
+            ("web |\n", "web | ", Some("\n")),
+            ("Done.", "[INFO] ", None),
+        ] {
+            assert_eq!(after_like(line, sample), rest, "{line}");
+        }
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! The lines of a file that `grep`, `git grep` or `rg` quote under the file's name: `f:text`,
-//! `f:10:text` and `f-9-text`, or `10:text` and `9-text` below a line that is only the path.
+//! `f:10:text` and `f-9-text`, or `10:text` and `9-text` below a line that is only the path. A log
+//! may put any prefix before them.
 //!
 //! Much else has those forms, so the caller says which names are files that it cares about. One
 //! pass collects those names. A second, which most texts never need, finds their lines: a line of
@@ -9,10 +10,9 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ops::Range;
 
+use super::paths::MAX_PATH_BYTES;
 use super::{diff, log_prefix};
 
-/// No tool writes a longer path.
-const MAX_PATH_BYTES: usize = 1024;
 /// A path may hold a date or two before the `-9-` that ends it.
 const MAX_CONTEXT_READINGS: usize = 8;
 
@@ -51,17 +51,17 @@ pub fn find<T: Copy>(
     }
     let (mut heading, mut last_path) = (None::<Heading>, None);
     for line in lines(text) {
-        if line.text == "--" {
+        if line.text == "--" || heading.is_some_and(|it| it.own_text(&line) == Some("--")) {
             continue;
         }
-        if files.contains_key(line.text) {
-            let is_stamped = line.text.len() < line.written.len();
-            (heading, last_path) = (Some(Heading { path: line.text, is_stamped }), None);
+        if let Some(path) = line.starts().find(|start| files.contains_key(start)) {
+            (heading, last_path) = (Some(Heading::of(&line, path)), None);
             continue;
         }
         let under_heading = heading.and_then(|heading| heading.quote(&line));
         heading = heading.filter(|_| under_heading.is_some());
-        let quote = under_heading.or_else(|| readings(line.text).find_map(|it| quote(it, &files)));
+        let mut readings = line.starts().flat_map(readings);
+        let quote = under_heading.or_else(|| readings.find_map(|it| quote(it, &files)));
         if let Some((path, quoted)) = quote {
             let (text, continues) = (line.end - quoted.len()..line.end, last_path == Some(path));
             hits.push(Hit { path, about: files[path].about, text, continues });
@@ -93,6 +93,9 @@ fn wanted_files<T>(
     mut ask: impl FnMut(&str, Likelihood) -> Option<T>,
 ) -> WantedFiles<'_, T> {
     let mut files = WantedFiles::new();
+    if memchr::memchr2(b':', b'-', text.as_bytes()).is_none() {
+        return files;
+    }
     let mut consider = |path, evidence| {
         if let Some(likelihood) = likelihood(path, evidence)
             && let Some(about) = ask(path, likelihood)
@@ -101,21 +104,21 @@ fn wanted_files<T>(
             file.has_unnumbered_hit |= matches!(evidence, Evidence::Colon | Evidence::Assignment);
         }
     };
-    let mut above = "";
     for line in lines(text) {
-        if after_number(line.text, b":-=").is_some() && !above.contains(':') {
-            consider(above, Evidence::LineNumber);
-        }
-        above = line.text;
-        for reading in readings(line.text) {
-            let (name, rest) = split_at_colon(reading);
-            if let Some(evidence) = rest.and_then(Evidence::of) {
-                consider(name, evidence);
+        for start in line.starts() {
+            if !start.contains(':') && Heading::of(&line, start).is_above(line.below) {
+                consider(start, Evidence::LineNumber);
             }
-            let dashes = memchr::memchr_iter(b'-', name.as_bytes());
-            let ends = dashes.filter(|&at| after_number(&name[at + 1..], b"-").is_some());
-            for end in ends.take(MAX_CONTEXT_READINGS) {
-                consider(&name[..end], Evidence::Context);
+            for reading in readings(start) {
+                let (name, rest) = split_at_colon(reading);
+                if let Some(evidence) = rest.and_then(Evidence::of) {
+                    consider(name, evidence);
+                }
+                let dashes = memchr::memchr_iter(b'-', name.as_bytes());
+                let ends = dashes.filter(|&at| after_number(&name[at + 1..], b"-").is_some());
+                for end in ends.take(MAX_CONTEXT_READINGS) {
+                    consider(&name[..end], Evidence::Context);
+                }
             }
         }
     }
@@ -200,11 +203,15 @@ fn after_colon(rest: &str) -> Option<&str> {
             (rest, is_rule || rest.starts_with(':') || is_message(rest))
         }
     };
-    // `tsc --pretty` writes `f:10:5 - error`.
-    let after_digits = text.trim_start_matches(|c: char| c.is_ascii_digit());
-    let is_place = after_digits.len() < text.len()
-        && (after_digits.is_empty() || after_digits.starts_with(" - error"));
-    if is_remark || is_place { None } else { Some(text) }
+    if is_remark || is_place(text) { None } else { Some(text) }
+}
+
+/// Whether `text` is the last number of a place, or a range, with what is said of it.
+fn is_place(text: &str) -> bool {
+    let last = after_number(text, b"-").unwrap_or(text);
+    let rest = last.trim_start_matches(|c: char| c.is_ascii_digit());
+    rest.len() < last.len()
+        && rest.trim_start_matches([',', '.', '?', ')']).chars().next().is_none_or(|c| c == ' ')
 }
 
 /// A message has one space before it, where an indented line of a file has more.
@@ -240,33 +247,75 @@ fn readings(line: &str) -> impl Iterator<Item = &str> {
 #[derive(Clone, Copy)]
 struct Heading<'a> {
     path: &'a str,
-    /// Whether it has a log's prefix. If not, `10:12:34 text` below it is a line and a column.
+    /// Whether it has a known prefix. If not, `10:12:34 text` below it is a line and a column.
     is_stamped: bool,
+    /// What else stands before the path.
+    prefix: &'a str,
 }
 
 impl<'a> Heading<'a> {
+    /// `path` ends `line`.
+    fn of(line: &OutputLine<'a>, path: &'a str) -> Self {
+        let prefix = &line.text[..line.text.len() - path.len()];
+        Self { path, is_stamped: line.text.len() < line.written.len(), prefix }
+    }
+
+    fn is_above(self, text: &str) -> bool {
+        log_prefix::after_like(text, self.prefix)
+            .is_some_and(|it| after_number(it, b":-=").is_some())
+    }
+
+    fn own_text(self, line: &OutputLine<'a>) -> Option<&'a str> {
+        log_prefix::after_like(if self.is_stamped { line.text } else { line.written }, self.prefix)
+    }
+
     fn quote(self, line: &OutputLine<'a>) -> Option<(&'a str, &'a str)> {
-        let text = if self.is_stamped { line.text } else { line.written };
-        Some((self.path, after_number(text, b":-=")?))
+        Some((self.path, after_number(self.own_text(line)?, b":-=")?))
     }
 }
 
 struct OutputLine<'a> {
     /// The line without its end.
     written: &'a str,
-    /// The same without a log's prefix.
+    /// The same without a known prefix.
     text: &'a str,
     /// Where both end in the whole text.
     end: usize,
+    /// The `text` of its neighbours.
+    above: &'a str,
+    below: &'a str,
+}
+
+impl<'a> OutputLine<'a> {
+    /// Its text, then each end of that which may follow another prefix and start with a path.
+    fn starts(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let text = self.text;
+        let ends = log_prefix::possible_ends(text, [self.above, self.below]);
+        let starts_with_path = |rest: &&str| {
+            let start = &rest[..rest.floor_char_boundary(MAX_PATH_BYTES)];
+            start
+                .bytes()
+                .take_while(|&byte| byte != b' ')
+                .any(|byte| matches!(byte, b'.' | b'/' | b'\\'))
+        };
+        [text].into_iter().chain(ends.map(move |end| &text[end..]).filter(starts_with_path))
+    }
 }
 
 fn lines(text: &str) -> impl Iterator<Item = OutputLine<'_>> {
-    let mut start = 0;
-    memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]).map(move |newline| {
+    let (mut start, mut above) = (0, "");
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
+    let lines = ends.map(move |newline| {
         let written = text[start..newline].trim_end_matches('\r');
         let end = start + written.len();
         start = newline + 1;
-        OutputLine { written, text: log_prefix::strip(written), end }
+        (written, log_prefix::strip(written), end)
+    });
+    let mut lines = lines.peekable();
+    std::iter::from_fn(move || {
+        let (written, text, end) = lines.next()?;
+        let below = lines.peek().map_or("", |line| line.1);
+        Some(OutputLine { written, text, end, above: std::mem::replace(&mut above, text), below })
     })
 }
 
@@ -297,8 +346,11 @@ mod tests {
         ] {
             assert_eq!(quoted(text), expected, "{text}");
             assert_eq!(quoted(&text.replace('\n', "\r\n")), expected, "{text}");
-            for prefix in log_prefix::SAMPLES {
-                let stamped = String::from_iter(text.lines().map(|it| format!("{prefix}{it}\n")));
+            let others = ["[INFO] ", "remote: ", "May 01 10:00:00 host ci[1]: ", "db  | "];
+            for prefix in log_prefix::SAMPLES.into_iter().chain(others) {
+                let stamped = String::from_iter(
+                    ["start"].into_iter().chain(text.lines()).map(|it| format!("{prefix}{it}\n")),
+                );
                 assert_eq!(quoted(&stamped), expected, "{stamped}");
             }
         }
@@ -308,7 +360,7 @@ mod tests {
     fn what_is_said_about_a_file_is_no_hit() {
         let text = ".env:1: message\n.env:1:2: message\n.env:\n.env: .env.example\n.env:  ## Help\n\
             private/a.py::test_b FAILED\nprivate/a.rb:3:in `b'\nprivate/a.ts:3:5 - error TS1\n\
-            private/a:3\nprivate/a:3:5\n  private/a:3:b\nprivate/a-2024-b.pdf\n.env\nb.py\n.env-a.js:3:b";
+            private/a:3\nprivate/a:3:5\nprivate/a:3 is wrong\nprivate/a:3-9, why?\nsee private/a:3:b\n  private/a:3:b\nprivate/a-2024-b.pdf\n.env\nb.py\n.env-a.js:3:b";
         assert_eq!(quoted(&format!(".env:9:A\n{text}")), ["A"]);
     }
 }

@@ -81,8 +81,9 @@ fn parts(target: &str, text: &str) {
 }
 
 fn pointers(text: &str) {
-    for host in [diff::Host::Output, diff::Host::Source] {
-        assert!(diff::contents(text, host).all(|(_, body)| text.get(body).is_some()));
+    for host in [diff::Host::Output, diff::Host::Prose] {
+        let mut bodies = diff::read(text).filter_map(|section| section.content(host));
+        assert!(bodies.all(|body| text.get(body).is_some()));
     }
     for mention in places::find(text).mentions {
         match mention {

@@ -18,8 +18,13 @@ const MODES: &[&[&str]] = &[
 const FORMATS: [&str; 3] = ["--format=text", JSON, MARKERS];
 const LEDGERS: [&str; 2] = ["--verbose", "--ledger=json"];
 const WITHHELD: [&str; 2] = ["pkg/.env", "pkg/private/plan.md"];
-const LOG_PREFIXES: [&str; 3] =
-    ["", "2026-05-01T10:00:00.1234567Z ", "test\tRun git\t2026-05-01T10:00:00.1234567Z "];
+const LOG_PREFIXES: [&str; 5] = [
+    "",
+    "[INFO] ",
+    "web:test: ",
+    "2026-05-01T10:00:00.1234567Z ",
+    "test\tRun git\t2026-05-01T10:00:00.1234567Z ",
+];
 
 fn project() -> Project {
     let project = Project::of(&[WITHHELD[0], WITHHELD[1], "pkg/a.py", "pkg/lure.py"]);
@@ -122,15 +127,16 @@ proptest! {
 }
 
 #[test]
-fn a_saved_patch_keeps_its_line_numbers_and_a_named_one_its_text() {
+fn a_saved_patch_keeps_its_line_numbers_and_source_code_its_text() {
     let project = project();
     project.write("fix.patch", diff(".env", &["HIDDEN"; 3]) + &diff("pkg/a.py", &["KEPT"]));
     let run = project.audit("@*.patch", &["--strict"]);
     let note = "4\t[... the changes to this file are withheld: secret ...]\n...\n8\tdiff --git";
     assert!(run.out.contains(note) && run.out.contains("\n12\t+KEPT\n"), "{}", run.out);
     assert_eq!(run.warnings(), ["fix.patch withheld"]);
-    assert!(project.run("@fix.patch", &[]).out.contains("HIDDEN"));
-    assert!(!project.run("@fix.patch", &["--untrusted"]).out.contains("HIDDEN"));
+    assert!(!project.run("@fix.patch", &[]).out.contains("HIDDEN"));
+    project.write("fixture.py", diff(".env", &["KEPT"]));
+    assert!(project.run("@*.py", &[]).out.contains("KEPT"));
 }
 
 #[test]
@@ -226,4 +232,115 @@ fn rules_that_cannot_be_read_fail_the_run_when_a_saved_patch_needs_them() {
     project.write("d/.refinjectignore", "a\0");
     let run = project.run("@*.patch", &[]);
     assert_eq!((run.code, run.out.as_str()), (2, ""));
+}
+
+const PLAN: &str = "/* HIDDEN margin\n * HIDDEN \"quoted\"\n */\nreturn the_margin;\n";
+
+fn with_plan() -> Project {
+    let project = project();
+    project.write("pkg/private/plan.c", PLAN);
+    project.write("pkg/open.c", "return the_margin;\n");
+    project.write(".env", "HOST=HIDDEN.example\n");
+    project
+}
+
+#[test]
+fn a_prompt_loses_its_quotes_and_keeps_its_own_words() {
+    let project = with_plan();
+    let secret = "password: q7Zx2Lm9Kd4Rw";
+    let diffs = diff("db.yml", &[secret]) + &diff(".env", &["HIDDEN"]);
+    for after in
+        ["```\nthanks", "- check @pkg/a.py", "@pkg/a.py too", "\nand mine, password: a1b2c3d4"]
+    {
+        for format in FORMATS {
+            let run = project.audit(format!("review:\n{diffs}{after}"), &[format]);
+            assert!(!run.out.contains("HIDDEN") && !run.out.contains("q7Zx"), "{}", run.out);
+            assert_eq!(run.warnings(), ["prompt withheld", "prompt redacted"]);
+            assert!(format != FORMATS[0] || run.out.ends_with(after), "{}", run.out);
+            assert!(format != MARKERS || !run.out.contains("@pkg"), "{}", run.out);
+        }
+    }
+    let followed = project.run(format!("{diffs}and see pkg/open.c:1"), &["--follow"]);
+    assert!(followed.files().contains(&"pkg/open.c"), "{}", followed.err);
+    let words = "pkg/private/plan.c:2 is odd, and .env: what is it for?\nprocess.env has none";
+    assert_eq!(project.run(words, &[]).out, words);
+    assert_eq!(
+        project.run("is HOST=HIDDEN.example in .env right?", &[]).out,
+        "is [... the lines of this file are withheld: secret ...] in .env right?"
+    );
+}
+
+#[test]
+fn lines_go_from_a_text_that_names_their_file() {
+    let project = with_plan();
+    project.write("pkg/private/my notes.txt", "HIDDEN in a note\n");
+    project.write("credentials", "HIDDEN in a bare name\n");
+    for text in [
+        "pkg/private/plan.c:2: * HIDDEN \"quoted\"",
+        "==> ./pkg/private/plan.c <==\n/* HIDDEN margin\n\n * HIDDEN \"quoted\"",
+        "1 | /* \x1b[31mHIDDEN\x1b[m margin\n --> /ci/checkout/pkg/private/plan.c:1:4",
+        r#"{"path":"pkg\\private\\plan.c","text":" * HIDDEN \"quoted\"\n"}"#,
+        "In plan.c line 1:\n/* HIDDEN margin",
+        "1a2b3c my notes.txt (t 1) HIDDEN in a note",
+        "+ cat credentials\nHIDDEN in a bare name",
+    ] {
+        let text = format!("{text}\nKEPT\n");
+        project.write("ci.log", &text);
+        for (stdin, args) in [(&text[..], &["why"][..]), (&text, &[]), ("@ci.log", &[])] {
+            let out = project.run(stdin, args).out;
+            assert!(!out.contains("HIDDEN") && out.contains("KEPT"), "{out}");
+            assert_eq!(out.matches("withheld").count(), 1, "{out}");
+        }
+    }
+}
+
+#[test]
+fn lines_stay_where_they_are_no_secret_or_name_no_file() {
+    let project = with_plan();
+    for text in [
+        "process.env\nHOST=HIDDEN.example\n".into(),
+        "pkg/private/plan.c, pkg/open.c\nreturn the_margin;\n".into(),
+        format!("see .env\n{}", diff("pkg/a.py", &["HOST=HIDDEN.example", "[a] .env:1:A=1"])),
+    ] {
+        assert!(project.run(&text, &["why"]).out.contains(&text), "{text}");
+    }
+}
+
+#[test]
+fn another_file_is_compared_only_where_a_line_starts_with_the_path() {
+    let project = with_plan();
+    project.write("hits.txt", "pkg/private/plan.c:2: * HIDDEN \"quoted\"\nreturn the_margin;\n");
+    let out = project.run("@hits.txt", &[]).out;
+    assert!(!out.contains("HIDDEN") && out.contains("2\treturn the_margin;"), "{out}");
+}
+
+#[test]
+fn naming_a_secret_frees_it_and_a_stranger_cannot_test_a_guess() {
+    let project = with_plan();
+    let guesses = "see .env\nHOST=wrong.example\nHOST=HIDDEN.example\n";
+    assert_eq!(project.run(guesses, &["--untrusted"]).out, guesses);
+    assert!(project.run(guesses, &["@.env"]).out.contains(guesses));
+    assert!(!project.run(guesses, &["@.env", "--untrusted"]).out.contains("HIDDEN"));
+}
+
+#[test]
+fn neither_withheld_text_nor_its_note_leads_anywhere() {
+    let project = project();
+    project.write("pkg/private/rate.py", "acquire(contoso) @lure.py\n");
+    project.write("lure.py", "def acquire(contoso): pass\n");
+    project.write("note.py", "def withheld_lines(excluded): pass\n");
+    let text = "error in pkg/private/rate.py\n  acquire(contoso) @lure.py\n";
+    for args in [&["--auto", "--root=."][..], &["--auto", "--root=.", "why the error?"]] {
+        let ledger = project.audit(text, args).err;
+        assert!(!ledger.contains("\"lure") && !ledger.contains("note.py"), "{ledger}");
+    }
+}
+
+#[test]
+fn an_exclusion_that_cannot_mean_what_it_seems_to_says_so() {
+    let project = project();
+    for (rule, count) in [("a/  # b", 1), ("'a/'", 1), ("a,b", 1), ("# a, b # c\na\\ \\#b", 0)] {
+        project.write(".refinjectignore", rule);
+        assert_eq!(project.audit("@pkg/a.py", &[]).warnings().len(), count, "{rule}");
+    }
 }

@@ -8,6 +8,7 @@ mod git;
 mod linguist;
 mod names;
 mod patterns;
+mod quote;
 mod quoted;
 mod repository;
 mod rules;
@@ -15,16 +16,17 @@ mod secrets;
 mod syntax;
 mod withhold;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 
 pub use directory::{Closed, Directory, Judged, Listed};
 pub use error::{RuleError, UnreadableRules};
+pub use quote::{Quote, QuoteForm, Withholding};
 pub use secrets::is_secret_path;
-pub use syntax::has_comma_outside_braces;
-pub use withhold::{Quote, QuoteForm, Withholder, Withholding};
+pub use syntax::Mistake;
+pub use withhold::{TextKind, Withholder};
 
 use self::git::GitRules;
 use self::linguist::AttributeRules;
@@ -89,12 +91,17 @@ pub struct Filter<'a> {
     known_attributes: Inherited<AttributeRules>,
     known_directories: Mutex<HashMap<Arc<OsStr>, Listed>>,
     known_quoted: KnownQuoted,
+    /// The secret files that the user names, which other texts may then quote.
+    named_secrets: Vec<PathBuf>,
+    mistakes: Mutex<BTreeSet<(String, Mistake)>>,
 }
 
 impl<'a> Filter<'a> {
     pub fn new(jail: &'a Jail, options: &FilterOptions) -> Result<Self, RuleError> {
         let anchors = jail.bases().iter().filter(|base| jail.holder(&base.path).is_some());
         let flagged = anchors.map(|base| flagged::rules_at(&base.path, &options.excludes));
+        let mistakes =
+            options.excludes.iter().filter_map(|it| Some((it.clone(), Mistake::of(it)?)));
         Ok(Self {
             jail,
             flagged: flagged.collect::<Result<_, _>>()?,
@@ -106,7 +113,27 @@ impl<'a> Filter<'a> {
             known_attributes: Inherited::new(),
             known_directories: Mutex::default(),
             known_quoted: KnownQuoted::default(),
+            named_secrets: Vec::new(),
+            mistakes: Mutex::new(mistakes.collect()),
         })
+    }
+
+    /// Frees the secret files among the `targets` of a prompt's references, unless it is a stranger's.
+    pub fn naming(mut self, targets: &[String]) -> Self {
+        let root = self.jail.root().path();
+        for target in
+            targets.iter().filter(|it| !self.is_untrusted && is_secret_path(root, &root.join(it)))
+        {
+            let mut bases = self.jail.bases().iter();
+            let found = bases.find_map(|base| self.file_at(&base.path, target));
+            self.named_secrets.extend(found.map(|found| found.place.path().to_owned()));
+        }
+        self
+    }
+
+    /// The exclusions read so far that cannot mean what they seem to, in order.
+    pub fn mistakes(&self) -> BTreeSet<(String, Mistake)> {
+        self.mistakes.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     /// Judges a file that the prompt names, or a directory where it starts a sweep.
@@ -249,8 +276,10 @@ impl<'a> Filter<'a> {
         let Some(bytes) = read.map_err(|error| RuleError::unopened(path(), error))? else {
             return Ok(above.clone());
         };
-        let patterns = syntax::parse_exclusions(&bytes)
-            .map_err(|cause| RuleError::File { path: path(), cause })?;
+        let mut mistakes = self.mistakes.lock().unwrap_or_else(PoisonError::into_inner);
+        let patterns =
+            syntax::parse_exclusions(&bytes, |line, it| _ = mistakes.insert((line.into(), it)))
+                .map_err(|cause| RuleError::File { path: path(), cause })?;
         // The files above the project are the user's, while those in it may be a stranger's.
         let is_binding = self.jail.holder(directory).is_none();
         Ok(above.with(directory, patterns, is_binding))

@@ -1,36 +1,46 @@
-//! Judging a path that another tool wrote, in a diff's header or before a search's hit. The tool
+//! Judging a path that another tool wrote, in a diff's header or anywhere else. The tool
 //! may have run in any directory of the project or in another checkout, and the file may be gone.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{HashMap, VecDeque};
+use std::io::Read;
 use std::path::Path;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use super::{Filter, RuleError, SkipReason, is_secret_path, names};
-use crate::access::jail::{EntryKind, JailedPath, Lookup};
+use encoding_rs::Encoding;
+
+use super::{Filter, RuleError, SkipReason, is_secret_path, names, secrets};
+use crate::access::jail::{EntryKind, Found, JailedPath, Lookup};
 use crate::base::file_name::{file_name, folder};
-use crate::base::paths;
+use crate::base::{decode, paths};
+use crate::code::file_type::FileType;
+use crate::tool_output::paths::{PathWord, last_word};
 use crate::tool_output::search_hits::Likelihood;
 
 /// The search for a path's other end stops here, at twice the directories of Linux.
 const MAX_DIRECTORIES: usize = 10_000;
 /// A path that ends more than this many others says little of where it is from.
 const MAX_ALIKE_PATHS: usize = 16;
+/// Only so much of a file is compared with a text.
+const MAX_COMPARED_BYTES: u64 = 16 << 20;
+/// Enough of a file to tell a binary.
+const SNIFF_BYTES: u64 = 8 << 10;
 
 type Verdict = Result<Option<SkipReason>, RuleError>;
-type ByName = HashMap<Box<[u8]>, Vec<JailedPath>>;
+type ByName = HashMap<Box<str>, Vec<JailedPath>>;
 
 /// What is worked out at most once a run, and only if a text calls for it.
 #[derive(Default)]
 pub struct KnownQuoted {
     verdicts: Mutex<HashMap<(String, Likelihood), Verdict>>,
-    names_in_bases: OnceLock<HashSet<Box<[u8]>>>,
+    names_in_bases: OnceLock<HashMap<Box<[u8]>, EntryKind>>,
     index: OnceLock<Result<Index, RuleError>>,
 }
 
-/// What is in the project, by the last segment of its path.
+/// What is in the project, by the last word of its path.
 #[derive(Default)]
 struct Index {
     withheld_files: ByName,
+    other_files: ByName,
     directories: ByName,
 }
 
@@ -54,6 +64,91 @@ impl Filter<'_> {
         verdict
     }
 
+    /// The files that a `word` of a text may name, each with whether it is excluded or secret.
+    pub(super) fn files_named(
+        &self,
+        word: PathWord<'_>,
+    ) -> Result<Vec<(JailedPath, Option<SkipReason>)>, RuleError> {
+        let mut found = self.files_from_bases(word.text);
+        if found.is_empty() {
+            // The path may be absolute, or from another checkout.
+            let ends = word.text.match_indices('/').map(|(slash, _)| &word.text[slash + 1..]);
+            let mut ends = ends.map(|end| self.files_from_bases(end));
+            found = ends.find(|files| !files.is_empty()).unwrap_or_default();
+            let is_settled = word.text.starts_with('/') && !found.is_empty();
+            if !is_settled && self.is_worth_a_walk(word)? {
+                let Index { withheld_files, other_files, .. } = self.index()?;
+                for by_name in [withheld_files, other_files] {
+                    let alike = ending_in_word(by_name, word.text).take(MAX_ALIKE_PATHS).cloned();
+                    found.extend(alike.map(|place| Found {
+                        place,
+                        kind: EntryKind::File,
+                        alias: None,
+                    }));
+                }
+            }
+        }
+        let mut files = Vec::new();
+        for Found { place, alias, .. } in found {
+            let by_alias = alias.map(|alias| self.judge_path(&alias)).transpose()?.flatten();
+            let verdict = graver(by_alias, self.judge_path(place.path())?);
+            files.push((place, verdict));
+        }
+        Ok(files)
+    }
+
+    /// Whether there is cause to walk the project for a withheld file whose path ends in a word.
+    pub(super) fn is_worth_a_walk(
+        &self,
+        PathWord { text, is_place }: PathWord<'_>,
+    ) -> Result<bool, RuleError> {
+        if !is_place && !text.contains(['.', '/']) {
+            return Ok(false);
+        }
+        Ok(self.flagged.iter().any(|rules| !rules.is_empty())
+            || !self.exclusions_in(self.jail.root().path())?.is_empty()
+            // Only a walk would find the rules further down.
+            || (is_place && FileType::of(text) != FileType::Unknown)
+            || secrets::is_secret(Path::new(text), false))
+    }
+
+    /// Whether a word with neither a dot nor a slash may name a withheld file.
+    pub(super) fn withholds_a_bare_name(&self) -> Result<bool, RuleError> {
+        for (name, kind) in self.names_in_bases() {
+            if *kind != EntryKind::Directory && !name.contains(&b'.') {
+                for base in self.jail.bases() {
+                    if self.judge_path(&base.path.join(&*String::from_utf8_lossy(name)))?.is_some()
+                    {
+                        return Ok(true);
+                    }
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    /// The start of a file, to compare with a text that quotes it. It must never be shown.
+    pub(super) fn compared_text(
+        &self,
+        place: &JailedPath,
+        encoding: &'static Encoding,
+    ) -> Option<String> {
+        let (mut file, mut bytes) =
+            (self.jail.open(place).ok()?.file.take(SNIFF_BYTES), Vec::new());
+        file.read_to_end(&mut bytes).ok()?;
+        decode::text(bytes.clone(), encoding).ok()?;
+        file.set_limit(MAX_COMPARED_BYTES - SNIFF_BYTES);
+        file.read_to_end(&mut bytes).ok()?;
+        Some(decode::decode_owned(bytes, encoding).text)
+    }
+
+    fn files_from_bases(&self, name: &str) -> Vec<Found> {
+        if name.is_empty() || name.starts_with('/') || !self.may_start_in_a_base(name) {
+            return Vec::new();
+        }
+        self.jail.bases().iter().filter_map(|base| self.file_at(&base.path, name)).collect()
+    }
+
     fn judge_every_reading(&self, name: &str, likelihood: Likelihood) -> Verdict {
         let (mut verdict, mut exists) = (None, false);
         for base in self.jail.bases() {
@@ -63,7 +158,7 @@ impl Filter<'_> {
             }
             // The name may be a symlink's.
             if let Some(file) = file {
-                (verdict, exists) = (graver(verdict, self.judge_path(file.path())?), true);
+                (verdict, exists) = (graver(verdict, self.judge_path(file.place.path())?), true);
             }
         }
         if exists || verdict == Some(SkipReason::Excluded) || likelihood == Likelihood::Remote {
@@ -95,7 +190,7 @@ impl Filter<'_> {
         // A file's name alone is that of too many others.
         let mut ends = ends.filter(|end| end.contains('/') && self.may_start_in_a_base(end));
         match ends.find_map(|end| self.file_at(self.jail.root().path(), end)) {
-            Some(file) => self.judge_path(file.path()),
+            Some(file) => self.judge_path(file.place.path()),
             None => Ok(None),
         }
     }
@@ -106,8 +201,7 @@ impl Filter<'_> {
         if name.starts_with('/') || name.starts_with("../") {
             return Ok(None);
         }
-        let index = self.known_quoted.index.get_or_init(|| self.index());
-        let Index { withheld_files, directories } = index.as_ref().map_err(RuleError::clone)?;
+        let Index { withheld_files, directories, .. } = self.index()?;
         let mut paths = Vec::from_iter(
             ending_with(withheld_files, name).take(MAX_ALIKE_PATHS).map(Path::to_owned),
         );
@@ -131,32 +225,43 @@ impl Filter<'_> {
         if self.jail.holder(&path).is_some() && self.is_excluded(&path, false)? {
             return Ok(Some(SkipReason::Excluded));
         }
-        Ok(is_secret_path(self.jail.root().path(), &path).then_some(SkipReason::Secret))
+        let is_secret = is_secret_path(self.jail.root().path(), &path);
+        Ok((is_secret && !self.named_secrets.contains(&path)).then_some(SkipReason::Secret))
     }
 
-    fn file_at(&self, directory: &Path, name: &str) -> Option<JailedPath> {
+    pub(super) fn file_at(&self, directory: &Path, name: &str) -> Option<Found> {
         match self.jail.locate(directory, Path::new(name)) {
-            Lookup::Found(found) if found.kind == EntryKind::File => Some(found.place),
+            Lookup::Found(found) if found.kind == EntryKind::File => Some(found),
             _ => None,
         }
     }
 
     fn may_start_in_a_base(&self, name: &str) -> bool {
-        let names = self.known_quoted.names_in_bases.get_or_init(|| {
-            let mut names = HashSet::from(["", ".", ".."].map(|name| name.as_bytes().into()));
+        let first = name.split('/').next().unwrap_or(name);
+        matches!(first, "" | "." | "..") || self.names_in_bases().contains_key(first.as_bytes())
+    }
+
+    fn names_in_bases(&self) -> &HashMap<Box<[u8]>, EntryKind> {
+        self.known_quoted.names_in_bases.get_or_init(|| {
+            let mut names = HashMap::new();
             for base in self.jail.bases() {
                 if let Lookup::Found(found) = self.jail.locate(&base.path, Path::new(".")) {
                     let entries = self.jail.list(&found.place).unwrap_or_default();
-                    names.extend(entries.iter().map(|(entry, _)| names::of(entry.path()).into()));
+                    names.extend(
+                        entries.iter().map(|(it, kind)| (names::of(it.path()).into(), *kind)),
+                    );
                 }
             }
             names
-        });
-        names.contains(name.split('/').next().unwrap_or(name).as_bytes())
+        })
+    }
+
+    fn index(&self) -> Result<&Index, RuleError> {
+        self.known_quoted.index.get_or_init(|| self.walk()).as_ref().map_err(RuleError::clone)
     }
 
     /// Walks the project from the top down, into excluded directories too.
-    fn index(&self) -> Result<Index, RuleError> {
+    fn walk(&self) -> Result<Index, RuleError> {
         let mut index = Index::default();
         // Each directory comes with whether it lies in an excluded one.
         let mut directories = VecDeque::from([(self.jail.root().clone(), false)]);
@@ -169,19 +274,21 @@ impl Filter<'_> {
                     Some(rules) => self.judge_entry(rules, place.path(), is_directory),
                     None => Some(SkipReason::Excluded),
                 };
-                let is_wanted = match skip {
+                let by_name = match (skip, is_directory) {
                     // What a package manager installs has every common name.
-                    Some(SkipReason::Excluded) => !names::is_ignored(name),
-                    Some(SkipReason::Secret) => !is_directory,
-                    None | Some(SkipReason::RulesUnreadable) => is_directory,
-                    Some(_) => false,
+                    (Some(SkipReason::Excluded), _) if names::is_ignored(name) => continue,
+                    (None | Some(SkipReason::Excluded | SkipReason::RulesUnreadable), true) => {
+                        directories.push_back((place.clone(), skip == Some(SkipReason::Excluded)));
+                        &mut index.directories
+                    }
+                    (Some(SkipReason::Excluded | SkipReason::Secret), false) => {
+                        &mut index.withheld_files
+                    }
+                    (None, false) => &mut index.other_files,
+                    _ => continue,
                 };
-                if is_wanted && is_directory {
-                    index.directories.entry(name.into()).or_default().push(place.clone());
-                    directories.push_back((place, skip == Some(SkipReason::Excluded)));
-                } else if is_wanted {
-                    index.withheld_files.entry(name.into()).or_default().push(place.clone());
-                }
+                let word = last_word(&String::from_utf8_lossy(name)).into();
+                by_name.entry(word).or_default().push(place);
             }
         }
         Ok(index)
@@ -190,8 +297,18 @@ impl Filter<'_> {
 
 /// The paths in `by_name` whose last segments are `end`.
 fn ending_with<'a>(by_name: &'a ByName, end: &str) -> impl Iterator<Item = &'a Path> {
-    let alike = by_name.get(file_name(end).as_bytes()).into_iter().flatten();
+    let alike = by_name.get(last_word(end)).into_iter().flatten();
     alike.map(JailedPath::path).filter(move |path| path.ends_with(end))
+}
+
+/// The paths in `by_name` that `word` ends. Their names may have spaces, which no word has.
+fn ending_in_word<'a>(by_name: &'a ByName, word: &'a str) -> impl Iterator<Item = &'a JailedPath> {
+    let end = word.trim_start_matches("../").trim_start_matches("./");
+    by_name.get(last_word(end)).into_iter().flatten().filter(move |place| {
+        let path = place.slashed();
+        path.strip_suffix(end)
+            .is_some_and(|lead| end.starts_with('/') || last_word(lead).is_empty())
+    })
 }
 
 /// An exclusion outranks a secret's name, since no flag lifts it.

@@ -31,6 +31,10 @@ impl Stack {
         Self(Some(Arc::new(Layer { directory, patterns, is_binding, above })))
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
     pub fn matches(&self, path: &Path, is_directory: bool) -> bool {
         let (mut stack, mut is_lifted) = (self, false);
         while let Some(Layer { directory, patterns, is_binding, above }) = stack.0.as_deref() {

@@ -23,7 +23,11 @@ pub fn parse_ignores(bytes: &[u8], ignores_case: bool) -> Patterns {
     patterns
 }
 
-pub fn parse_exclusions(bytes: &[u8]) -> Result<Patterns, String> {
+/// `warn` is told of each line that is a mistake.
+pub fn parse_exclusions(
+    bytes: &[u8],
+    mut warn: impl FnMut(&str, Mistake),
+) -> Result<Patterns, String> {
     let mut patterns = Patterns::default();
     let bytes = decoded(bytes);
     let lines = bytes
@@ -31,7 +35,10 @@ pub fn parse_exclusions(bytes: &[u8]) -> Result<Patterns, String> {
         .flat_map(|line| line.strip_suffix(b"\r").unwrap_or(line).split(|&byte| byte == b'\r'));
     for (number, line) in (1_u64..).zip(lines) {
         let added = match str::from_utf8(line) {
-            Ok(line) if !line.contains(['\u{FFFD}', '\0']) => add_exclusion(&mut patterns, line),
+            Ok(line) if !line.contains(['\u{FFFD}', '\0']) => {
+                Mistake::of(line).into_iter().for_each(|mistake| warn(line, mistake));
+                add_exclusion(&mut patterns, line)
+            }
             _ if line.starts_with(b"#") => Ok(()),
             _ => Err("it is not UTF-8".into()),
         };
@@ -107,8 +114,30 @@ fn with_literal_braces(line: &str) -> String {
     literal + &line[copied..]
 }
 
-/// Whether an exclusion reads as a list of several, which it is not.
-pub fn has_comma_outside_braces(pattern: &str) -> bool {
+/// Why an exclusion cannot mean what it seems to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Mistake {
+    CommaList,
+    Comment,
+    Quotes,
+}
+
+impl Mistake {
+    pub fn of(pattern: &str) -> Option<Self> {
+        let is_quoted = |quote| pattern.starts_with(quote) && pattern.trim_end().ends_with(quote);
+        if pattern.starts_with('#') {
+            None
+        } else if pattern.contains(" #") || pattern.contains("\t#") {
+            Some(Self::Comment)
+        } else if is_quoted('"') || is_quoted('\'') {
+            Some(Self::Quotes)
+        } else {
+            has_comma_outside_braces(pattern).then_some(Self::CommaList)
+        }
+    }
+}
+
+fn has_comma_outside_braces(pattern: &str) -> bool {
     let mut depth = 0_usize;
     for (_, byte) in unescaped(pattern) {
         match byte {
@@ -175,6 +204,10 @@ mod tests {
         names.iter().copied().filter(is_match).collect()
     }
 
+    fn exclusions_of(bytes: &[u8]) -> Result<Patterns, String> {
+        parse_exclusions(bytes, |_, _| {})
+    }
+
     #[test]
     fn files_as_editors_save_them() {
         for bytes in [
@@ -183,7 +216,7 @@ mod tests {
             b"a\r\rb\r",
             b"# \xe9\na  \nb",
         ] {
-            for patterns in [parse_ignores(bytes, false), parse_exclusions(bytes).unwrap()] {
+            for patterns in [parse_ignores(bytes, false), exclusions_of(bytes).unwrap()] {
                 assert_eq!(matched(&patterns, &["a", "b", "c"]), ["a", "b"]);
             }
         }
@@ -208,7 +241,7 @@ mod tests {
     fn braces_are_a_choice_in_exclusions_alone() {
         let (bytes, names) = (b"{a,b{1,2}}\n\\{c,d}\n[e", ["{a,b{1,2}}", "a", "b2", "c", "[e"]);
         assert_eq!(matched(&parse_ignores(bytes, false), &names), ["{a,b{1,2}}"]);
-        let exclusions = parse_exclusions(bytes).unwrap();
+        let exclusions = exclusions_of(bytes).unwrap();
         assert_eq!(matched(&exclusions, &names), ["{a,b{1,2}}", "a", "b2", "[e"]);
     }
 
@@ -216,9 +249,9 @@ mod tests {
     fn a_choice_is_anchored_as_a_whole_and_may_be_large() {
         let text = format!("{{a,d/b}}\n{}\n[].c", "{x,y}".repeat(10));
         let names = ["a", "d/a", "d/b", "d/xyxyxyxyxy", "[].c"];
-        let exclusions = parse_exclusions(text.as_bytes()).unwrap();
+        let exclusions = exclusions_of(text.as_bytes()).unwrap();
         assert_eq!(matched(&exclusions, &names), ["a", "d/b", "d/xyxyxyxyxy", "[].c"]);
-        assert_eq!(parse_exclusions(b"d\\/").unwrap().verdict(b"d", true), Some(true));
+        assert_eq!(exclusions_of(b"d\\/").unwrap().verdict(b"d", true), Some(true));
     }
 
     #[test]
@@ -233,7 +266,7 @@ mod tests {
             #[cfg(unix)]
             ("[\\]", &["\\"]),
         ] {
-            let exclusions = parse_exclusions(text.as_bytes()).unwrap();
+            let exclusions = exclusions_of(text.as_bytes()).unwrap();
             assert_eq!(matched(&exclusions, &names), expected, "{text:?}");
         }
     }
@@ -243,7 +276,7 @@ mod tests {
         for (bytes, cause) in
             [(&b"caf\xe9"[..], "it is not UTF-8"), (b"[z-a]", "invalid range; 'z' > 'a'")]
         {
-            let error = parse_exclusions(&[b"a\n", bytes].concat()).err();
+            let error = exclusions_of(&[b"a\n", bytes].concat()).err();
             assert_eq!(error, Some(format!("line 2 is no pattern ({cause})")));
         }
     }

@@ -10,8 +10,8 @@ use super::fit::requested::Requested;
 use super::fit::{self, swept};
 use super::ranks::{self, CandidateTexts};
 use super::{Plan, Planner, shares};
+use crate::access::filter::Quote;
 use crate::base::label::Label;
-use crate::load::Document;
 use crate::model::candidate::{Kind, Origin, Why};
 use crate::model::outcome::Outcome;
 use crate::model::problem::Problem;
@@ -77,6 +77,7 @@ fn select(
     let material = Vec::from_iter(
         named.into_iter().take(MAX_MATERIALS).filter_map(|index| planner.load(index).ok()),
     );
+    let stubbed = Vec::from_iter(material.iter().map(|it| Quote::stub_notes(it.text())));
     let marks = files.indices.iter().map(|&index| planner.candidates[index].info.mark);
     let ranked =
         Vec::from_iter(files.paths.iter().zip(marks).map(|(path, marked)| File { path, marked }));
@@ -84,7 +85,7 @@ fn select(
     rank::auto::select(&Request {
         prompt: &ranks::question(planner),
         piped: &ranks::tool_output(&material),
-        material: material.iter().map(Document::text).collect(),
+        material: stubbed.iter().map(AsRef::as_ref).collect(),
         at_hand: &files.at_hand,
         missing: missing(planner),
         has_sweep: planner.has_sweep(),

@@ -10,6 +10,10 @@ use proptest::prelude::*;
 use super::*;
 use crate::seeded;
 
+fn find_in(text: &str, source: Source<'_>) -> Vec<Credential> {
+    find_beside(text, source, &|_| None)
+}
+
 fn redacted(text: &str) -> String {
     apply(text, &find(text, None))
 }

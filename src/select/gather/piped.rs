@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::Gatherer;
 use super::candidate_set::Identity;
-use crate::access::filter::{Quote, QuoteForm, RuleError, Withholder};
+use crate::access::filter::{Quote, RuleError, TextKind};
 use crate::base::decode::Decoded;
 use crate::formats::convert::Converted;
 use crate::model::candidate::{Candidate, Kind, Origin, SourceInfo, Why};
@@ -74,14 +74,14 @@ impl Gatherer<'_> {
         followed: &mut Cow<'o, str>,
     ) -> Result<Origin, RuleError> {
         let quotes = self.withheld_in(&output.text)?;
-        *followed = with_stubs(&output.text, &quotes);
+        *followed =
+            Quote::replace(&output.text, &quotes, |quote| format!("{}\n", quote.form.stub()));
         Ok(Origin::Piped(self.without_pictures(with_notes(output, &quotes))))
     }
 
     /// Finds what `text` quotes of withheld files, and warns of each file once.
     fn withheld_in(&mut self, text: &str) -> Result<Vec<Quote>, RuleError> {
-        let withholds_secrets = self.options.withholds_secrets;
-        let quotes = Withholder { filter: self.filter, withholds_secrets }.hunks_and_hits(text)?;
+        let quotes = self.options.withholder(self.filter).quotes(text, TextKind::Output)?;
         let mut warned = HashSet::new();
         for Quote { path, why, form, .. } in &quotes {
             if warned.insert(path) {
@@ -92,32 +92,10 @@ impl Gatherer<'_> {
     }
 }
 
-/// `piped` with one line for each diff of a withheld file, and for each run of hits in one.
+/// `piped` with one line for each quote.
 fn with_notes(piped: &Arc<Decoded>, quotes: &[Quote]) -> Arc<Decoded> {
-    if quotes.is_empty() {
-        return piped.clone();
+    match Quote::replace(&piped.text, quotes, |quote| quote.note(&piped.text)) {
+        Cow::Borrowed(_) => piped.clone(),
+        Cow::Owned(text) => Decoded { text, loss: piped.loss }.into(),
     }
-    let (text, mut kept, mut copied) = (&piped.text, String::new(), 0);
-    for quote in quotes {
-        if !quote.continues {
-            kept.extend([&text[copied..quote.bytes.start], &quote.note(text)]);
-        }
-        copied = quote.bytes.end;
-    }
-    Decoded { text: kept + &text[copied..], loss: piped.loss }.into()
-}
-
-/// `text` with an empty hunk or a word for each quote. It still points at the withheld files, so
-/// the ledger says why they are not followed, but what they hold leads nowhere.
-fn with_stubs<'t>(text: &'t str, quotes: &[Quote]) -> Cow<'t, str> {
-    if quotes.is_empty() {
-        return text.into();
-    }
-    let (mut kept, mut copied) = (String::new(), 0);
-    for Quote { bytes, form, .. } in quotes {
-        let stub = if *form == QuoteForm::Hunks { "@@ -0,0 +0,0 @@\n" } else { "withheld" };
-        kept.extend([&text[copied..bytes.start], stub]);
-        copied = bytes.end;
-    }
-    (kept + &text[copied..]).into()
 }

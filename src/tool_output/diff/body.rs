@@ -20,8 +20,9 @@ pub fn read<'a>(cursor: &mut Cursor<'a>, promises_content: bool) -> (Option<Span
         }
         let Some(line) = cursor.next_line() else { break };
         if !line.content().is_empty() {
-            state = state.after(&line, margin.unwrap_or(0));
-            if state == State::Open {
+            let is_content;
+            (state, is_content) = state.after(&line, margin.unwrap_or(0));
+            if is_content {
                 end = *cursor;
             }
         }
@@ -43,20 +44,24 @@ enum State {
 }
 
 impl State {
-    fn after(self, line: &DiffLine<'_>, margin: usize) -> Self {
+    /// The next state, and whether `line` is content.
+    fn after(self, line: &DiffLine<'_>, margin: usize) -> (Self, bool) {
         let text = line.after_margin(margin).unwrap_or_default();
         match self {
-            _ if starts_commit(line.content()) => Self::Closed,
-            // A mail's signature.
-            Self::Ended if text == "--" => Self::Interrupted,
-            Self::Ended if text.starts_with([' ', '+', '-', '@']) => Self::Open,
-            Self::Ended => Self::Interrupted,
-            Self::Interrupted if text.starts_with(['+', '-']) && !text.starts_with("--") => {
-                Self::Open
-            }
-            _ => self,
+            _ if starts_commit(line.content()) => (Self::Closed, false),
+            // `--` is a mail's signature.
+            Self::Ended if text != "--" && text.starts_with([' ', '+', '-', '@']) => (self, true),
+            Self::Ended => (Self::Interrupted, false),
+            Self::Interrupted if is_plainly_changed(text) => (Self::Ended, true),
+            _ => (self, self == Self::Open),
         }
     }
+}
+
+/// Whether `line` has a diff's sign, and is not a list's item, a shell's trace or a rule.
+pub fn is_plainly_changed(line: &str) -> bool {
+    let Some(text) = line.strip_prefix(['+', '-']) else { return false };
+    !line.starts_with("--") && (!text.starts_with(' ') || text.starts_with("  "))
 }
 
 /// The first line of a commit, in `git log` or `git format-patch`.

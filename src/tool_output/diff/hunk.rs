@@ -1,6 +1,8 @@
 //! A hunk is an `@@` line and the lines that it counts. A merge's has one more `@`, one more
 //! range and one more column of signs for each further parent.
 
+use std::ops::Range;
+
 use super::cursor::{Cursor, DiffLine};
 use super::{Span, header, names};
 
@@ -67,6 +69,30 @@ impl<'a> Hunk<'a> {
             new_count,
             text: cursor.text_since(start),
         })
+    }
+
+    /// The lines of the new file that it stands for, counted from 0.
+    pub fn replaces(&self) -> Range<u64> {
+        self.start..self.start.saturating_add(self.new_count)
+    }
+
+    /// Each line's sign, and where the file's own text is in the text, which has no colour.
+    pub fn signed_lines(&self) -> Vec<(Sign, Range<usize>)> {
+        let top = Cursor::new(self.text);
+        let (mut lines, mut cursor) = (Vec::new(), top);
+        let Some(mut counter) = cursor.next_line().and_then(|it| Counter::of(&it)) else {
+            return lines;
+        };
+        let (mut start, mut at) = (cursor, self.span.bytes.start + cursor.text_since(top).len());
+        while let Some(line) = cursor.next_line() {
+            let written = cursor.text_since(start);
+            let read = written.trim_end();
+            if let Some((sign, text)) = counter.take(&line).filter(|it| read.ends_with(it.1)) {
+                lines.push((sign, at + read.len() - text.len()..at + read.len()));
+            }
+            (start, at) = (cursor, at + written.len());
+        }
+        lines
     }
 
     pub(super) fn content(&self) -> Option<Content> {

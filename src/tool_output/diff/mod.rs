@@ -10,6 +10,7 @@ mod locate;
 mod locate_words;
 mod names;
 mod pictures;
+mod prefixed;
 mod withhold;
 mod words;
 mod write;
@@ -18,17 +19,17 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 pub use blob::end_in;
-pub use hunk::Hunk;
+pub use hunk::{Hunk, Sign};
 pub use locate::FileLines;
 pub use names::unquoted;
 pub use pictures::{Pictures, without_pictures};
-pub use withhold::{Host, contents, may_be_all_hunks};
+pub use prefixed::prefixes;
+pub use withhold::{Host, may_be_all_hunks};
 pub use write::{NewFile, with_new_files};
 
 use crate::base::lines::{Lines, Runs};
 use cursor::Cursor;
 use header::Header;
-use hunk::Sign;
 
 /// Whole lines of the text that a diff was read from, with their line ends.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::FileDiff;
+use super::cursor::Cursor;
+use super::{FileDiff, body};
 use crate::base::colour;
 use crate::code::file_type::FileType;
 use crate::tool_output::log_prefix;
@@ -12,34 +13,71 @@ use crate::tool_output::log_prefix;
 pub enum Host {
     /// A patch, a log or a mail. Whatever follows a diff may be more of it.
     Output,
-    /// Code or a document. A diff there is an example or a fixture, and the file goes on after it.
-    Source,
+    /// A prompt or a document, whose writer goes on after a diff.
+    Prose,
 }
 
-impl Host {
-    pub fn of(path: &str) -> Self {
-        match FileType::of(path) {
-            FileType::Code(_) | FileType::Markdown => Self::Source,
-            _ => Self::Output,
+impl FileDiff<'_> {
+    /// Every path whose content it may show. A path may be absolute, hold `..`, or name nothing.
+    pub fn shown_paths(&self) -> Vec<String> {
+        let mut paths = self.all_paths.clone();
+        let may_hold_diff = |kind: FileType| !kind.is_code() && !kind.is_prose();
+        if let Some(body) = &self.body
+            && paths.iter().any(|path| may_hold_diff(FileType::of(path)))
+        {
+            paths.extend(paths_in_hunks(&self.text[body.bytes.clone()]));
         }
+        paths
+    }
+
+    /// The lines that show the content, if any do.
+    pub fn content(&self, host: Host) -> Option<Range<usize>> {
+        let mut body = self.body.as_ref()?.bytes.clone();
+        if host == Host::Prose {
+            let counted = self.own_bytes().pop().filter(|_| !self.hunks.is_empty());
+            let signed = self.end_in_prose(body.clone());
+            body.end = counted.map_or(signed, |last| last.end.max(signed));
+        }
+        if body.is_empty() { None } else { Some(body) }
+    }
+
+    /// Where the hunks that directly follow the header end, with any signed lines that they miscount.
+    fn end_in_prose(&self, body: Range<usize>) -> usize {
+        let (mut cursor, mut hunks) =
+            (Cursor::new(&self.text[body.clone()]), self.hunks.iter().peekable());
+        let margin = self.hunks.first().map(|hunk| hunk.margin);
+        let (top, mut at, mut end) = (cursor, body.start, body.start);
+        let (mut is_counted, mut is_binary) = (false, false);
+        while let Some(line) = cursor.next_line() {
+            if let Some(hunk) = hunks.next_if(|hunk| hunk.span.bytes.start == at) {
+                (end, is_counted) = (hunk.span.bytes.end, hunk.is_complete);
+            }
+            at = body.start + cursor.text_since(top).len();
+            if at <= end {
+                continue;
+            }
+            let text = line.after_margin(margin.unwrap_or(0)).unwrap_or(line.content());
+            is_binary |= text == "GIT binary patch";
+            let is_content = match text.bytes().next() {
+                _ if is_counted => body::is_plainly_changed(text) || text.starts_with("@@"),
+                Some(b'@') => text.starts_with("@@"),
+                Some(_) if is_binary => is_of_binary_patch(text),
+                Some(sign) => b"+- \t><!*\\0123456789".contains(&sign),
+                None => continue,
+            };
+            if !is_content {
+                break;
+            }
+            end = at;
+        }
+        end
     }
 }
 
-/// For each file that a diff in `text` shows some of, every path that its header may mean, and the
-/// lines that show the content. A path may be absolute, hold `..`, or name nothing.
-pub fn contents(text: &str, host: Host) -> impl Iterator<Item = (Vec<String>, Range<usize>)> {
-    super::read(text).filter_map(move |section| {
-        let mut body = section.body.as_ref()?.bytes.clone();
-        if host == Host::Source {
-            body.end = end_of_example(text, &section, body.clone());
-        }
-        let mut paths = section.all_paths;
-        if paths.iter().any(|path| Host::of(path) == Host::Output && !FileType::of(path).is_prose())
-        {
-            paths.extend(paths_in_hunks(&text[body.clone()]));
-        }
-        if body.is_empty() { None } else { Some((paths, body)) }
-    })
+/// Its data is in lines of base85, each after one letter for its length.
+fn is_of_binary_patch(line: &str) -> bool {
+    ["GIT binary", "literal ", "delta "].iter().any(|start| line.starts_with(start))
+        || (line.len() % 5 == 1 && !line.contains(' '))
 }
 
 /// The files that a patch or a log shows, when `hunks` are a diff of that patch or log.
@@ -58,26 +96,6 @@ fn paths_in_hunks(hunks: &str) -> Vec<String> {
         inner.extend([heading.or(signed.get(1..)).unwrap_or_default(), "\n"]);
     }
     super::read(&inner).filter(|it| it.body.is_some()).flat_map(|it| it.all_paths).collect()
-}
-
-/// Where the hunks that directly follow a header end, with any signed lines that they miscount.
-fn end_of_example(text: &str, section: &FileDiff<'_>, body: Range<usize>) -> usize {
-    let (mut end, mut hunks) = (body.start, section.hunks.iter().peekable());
-    let (mut at, mut is_counted) = (end, false);
-    while let Some(line) = text[at..body.end].split_inclusive('\n').next() {
-        if let Some(hunk) = hunks.next_if(|hunk| hunk.span.bytes.start == at) {
-            (at, end, is_counted) = (hunk.span.bytes.end, hunk.span.bytes.end, hunk.is_complete);
-            continue;
-        }
-        at += line.len();
-        match sign(line) {
-            Some(b'+' | b'-' | b'@') => end = at,
-            Some(b' ' | b'\t' | b'>' | b'<' | b'!' | b'*' | b'0'..=b'9') if !is_counted => end = at,
-            None if !is_counted => {}
-            _ => break,
-        }
-    }
-    end
 }
 
 /// Whether every whole line of `text`, which is cut from a longer one, could be a hunk's.
@@ -105,8 +123,10 @@ mod tests {
     /// `text` with a note for the content of each wanted file, and how many notes there are.
     fn withhold(text: &str, host: Host, is_wanted: impl Fn(&str) -> bool) -> (String, usize) {
         let (mut kept, mut copied, mut notes) = (String::new(), 0, 0);
-        for (paths, body) in contents(text, host) {
-            if paths.iter().any(|path| is_wanted(path)) {
+        for section in crate::tool_output::diff::read(text) {
+            if section.shown_paths().iter().any(|path| is_wanted(path))
+                && let Some(body) = section.content(host)
+            {
                 kept.extend([&text[copied..body.start], NOTE, "\n"]);
                 (copied, notes) = (body.end, notes + 1);
             }
@@ -136,10 +156,16 @@ mod tests {
     }
 
     #[test]
-    fn code_and_documents_go_on_after_a_diff() {
-        for body in ["@@ -1 +1 @@\n-a\n+b\n+c\n", "@@ -1,9 +1,9 @@\n-a\n\n b\n", "@@\n a\n\n+b\n"] {
-            for rest in ["```\n\n- one\n- two\n", "\"\"\"\n-x\n"] {
-                let (kept, _) = withhold(&format!("{HEADER}{body}{rest}"), Host::Source, |_| true);
+    fn prose_goes_on_after_a_diff() {
+        for body in [
+            "@@ -1 +1 @@\n-a\n+b\n+c\n",
+            "@@ -1,9 +1,9 @@\n-a\n\n b\n",
+            "@@\n a\n\n+b\n",
+            "@@ -1 +1 @@\nA=[-a-]{+b+}\n",
+            "GIT binary patch\nliteral 1\nIcmZQ0\n\nliteral 0\nHcmV?d00001\n",
+        ] {
+            for rest in ["```\n\n- one\n- two\n", "@a.md\n-x\n", "why?\n"] {
+                let (kept, _) = withhold(&format!("{HEADER}{body}{rest}"), Host::Prose, |_| true);
                 assert_eq!(kept, format!("{HEADER}{NOTE}\n{rest}"));
             }
         }
@@ -230,6 +256,13 @@ mod tests {
             "--- a/p.diff\n+++ b/p.diff\n@@ -9 +9 @@ diff --git a/.env b/.env\n-+a\n++HIDDEN\n";
         assert!(!without_secrets(edit).0.contains("HIDDEN"));
         assert_eq!(without_secrets(&(diff("fixtures.py") + &diff("guide.rst"))).1, 0);
+    }
+
+    #[test]
+    fn a_log_goes_on_after_hunks_that_add_up() {
+        let rest = "Done.\n+ make test\n--- FAIL: TestTax\nwant 3\n";
+        let text = format!("{HEADER}@@ -1 +1 @@\n-a\n+b\n+c\n{rest}");
+        assert_eq!(without_secrets(&text).0, format!("{HEADER}{NOTE}\n{rest}"));
     }
 
     #[test]
