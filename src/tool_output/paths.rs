@@ -57,10 +57,12 @@ fn has_line(rest: &str) -> bool {
     { number }.any(|number| number.starts_with(|c: char| c.is_ascii_digit()))
 }
 
-/// A time, a version or an address, of which a log has millions.
+/// A time, a version, an address or a route such as `/users/7`, of which a log has millions.
 fn is_number(word: &str) -> bool {
     let starts_with_digit = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
-    starts_with_digit(word) && word.rsplit(['.', '/']).next().is_some_and(starts_with_digit)
+    word.trim_end_matches(|c: char| c.is_ascii_digit()).ends_with('/')
+        || (starts_with_digit(word)
+            && word.rsplit(['.', '/']).next().is_some_and(starts_with_digit))
 }
 
 #[cfg(test)]

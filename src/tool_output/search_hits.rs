@@ -104,7 +104,7 @@ fn wanted_files<T>(
             file.has_unnumbered_hit |= matches!(evidence, Evidence::Colon | Evidence::Assignment);
         }
     };
-    for line in lines(text) {
+    for line in lines(text).filter(|line| has_separator(line.text) || has_separator(line.below)) {
         for start in line.starts() {
             if !start.contains(':') && Heading::of(&line, start).is_above(line.below) {
                 consider(start, Evidence::LineNumber);
@@ -123,6 +123,15 @@ fn wanted_files<T>(
         }
     }
     files
+}
+
+/// Whether `line` has a mark that may end a hit's path or its number. Most lines of prose have none.
+fn has_separator(line: &str) -> bool {
+    memchr::memchr3_iter(b':', b'-', b'=', line.as_bytes()).any(|at| {
+        let (before, after) = (&line[..at], &line[at + 1..]);
+        before.ends_with(|c: char| c.is_ascii_digit())
+            || (line.as_bytes()[at] == b':' && !is_message(after) && !after.is_empty())
+    })
 }
 
 /// What follows a name and speaks for a search.

@@ -68,6 +68,7 @@ impl Filter<'_> {
     pub(super) fn files_named(
         &self,
         word: PathWord<'_>,
+        is_from_tool: bool,
     ) -> Result<Vec<(JailedPath, Option<SkipReason>)>, RuleError> {
         let mut found = self.files_from_bases(word.text);
         if found.is_empty() {
@@ -76,7 +77,7 @@ impl Filter<'_> {
             let mut ends = ends.map(|end| self.files_from_bases(end));
             found = ends.find(|files| !files.is_empty()).unwrap_or_default();
             let is_settled = word.text.starts_with('/') && !found.is_empty();
-            if !is_settled && self.is_worth_a_walk(word)? {
+            if !is_settled && self.is_worth_a_walk(word, is_from_tool)? {
                 let Index { withheld_files, other_files, .. } = self.index()?;
                 for by_name in [withheld_files, other_files] {
                     let alike = ending_in_word(by_name, word.text).take(MAX_ALIKE_PATHS).cloned();
@@ -98,18 +99,23 @@ impl Filter<'_> {
     }
 
     /// Whether there is cause to walk the project for a withheld file whose path ends in a word.
+    /// Unless a tool wrote it, a word like `os.path` is none.
     pub(super) fn is_worth_a_walk(
         &self,
-        PathWord { text, is_place }: PathWord<'_>,
+        word: PathWord<'_>,
+        is_from_tool: bool,
     ) -> Result<bool, RuleError> {
-        if !is_place && !text.contains(['.', '/']) {
-            return Ok(false);
+        let has_type = FileType::of(word.text) != FileType::Unknown;
+        let is_path = word.text.contains(['.', '/']);
+        // Only a walk would find the rules further down.
+        if (word.is_place && has_type)
+            || (is_path && secrets::is_secret(Path::new(word.text), false))
+        {
+            return Ok(true);
         }
-        Ok(self.flagged.iter().any(|rules| !rules.is_empty())
-            || !self.exclusions_in(self.jail.root().path())?.is_empty()
-            // Only a walk would find the rules further down.
-            || (is_place && FileType::of(text) != FileType::Unknown)
-            || secrets::is_secret(Path::new(text), false))
+        Ok((word.is_place || has_type || (is_path && is_from_tool))
+            && (self.flagged.iter().any(|rules| !rules.is_empty())
+                || !self.exclusions_in(self.jail.root().path())?.is_empty()))
     }
 
     /// Whether a word with neither a dot nor a slash may name a withheld file.

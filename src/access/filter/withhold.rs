@@ -173,10 +173,11 @@ impl Withholder<'_> {
                 .filter(|(_, line)| !is_saved || leading_path(line).is_some())
         };
         let named = if is_saved {
-            self.named(lines().filter_map(|(_, line)| leading_path(line)))?
+            self.named(lines().filter_map(|(_, line)| leading_path(line)), false)?
         } else {
             let takes_all = self.filter.withholds_a_bare_name()?;
-            self.named(gaps(text, settled).flat_map(|gap| paths::words(&text[gap], takes_all)))?
+            let words = gaps(text, settled).flat_map(|gap| paths::words(&text[gap], takes_all));
+            self.named(words, kind == TextKind::Output || text.trim_end().contains('\n'))?
         };
         if named.withheld.is_empty() {
             return Ok(());
@@ -203,11 +204,15 @@ impl Withholder<'_> {
         Ok(())
     }
 
-    fn named<'t>(self, words: impl Iterator<Item = PathWord<'t>>) -> Result<NamedFiles, RuleError> {
+    fn named<'t>(
+        self,
+        words: impl Iterator<Item = PathWord<'t>>,
+        is_from_tool: bool,
+    ) -> Result<NamedFiles, RuleError> {
         let (mut named, mut seen_words, mut seen) =
             (NamedFiles::default(), HashSet::new(), HashSet::new());
         for word in words.filter(|&word| seen_words.insert(word)) {
-            for (place, verdict) in self.filter.files_named(word)? {
+            for (place, verdict) in self.filter.files_named(word, is_from_tool)? {
                 match self.withholding(verdict) {
                     _ if !seen.insert(place.key()) => {}
                     Some(why) => named.withheld.push((place, why)),
@@ -245,7 +250,7 @@ impl Withholder<'_> {
         // Most style sheets have a line like `a.b:hover`, which is no cause to walk the project.
         if likelihood == Likelihood::Plausible
             && kind != TextKind::Output
-            && !self.filter.is_worth_a_walk(PathWord { text: path, is_place: false })?
+            && !self.filter.is_worth_a_walk(PathWord { text: path, is_place: false }, false)?
         {
             likelihood = Likelihood::Remote;
         }
@@ -296,4 +301,33 @@ fn lines_outside<'t>(
             (end - line.len(), line)
         })
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::access::filter::FilterOptions;
+    use crate::access::fixture::Fixture;
+
+    const PIECES: &str = "\n|\r\n|\r|\\[I\\] |\\.env|\\.env:1:|\\.env\n|1-|--\n|é|\\\\|\x1b\\[m| |A=hidden\\.é|\\+|\
+        (\\[I\\] |\\.env:2:)?(--- a|\\+\\+\\+ \\.env|\\+\\+\\+ a|@@ -1 \\+1 @@|-a|\\+b)\n";
+
+    #[test]
+    fn quotes_are_in_order_and_apart_in_any_text() {
+        let fixture = Fixture::new(&[(".env", "A=hidden.é\n".as_bytes())]);
+        let rules = FilterOptions { excludes: Vec::new(), obeys_git: false, is_untrusted: false };
+        let filter = &Filter::new(&fixture.jail, &rules).unwrap();
+        let withholder =
+            Withholder { filter, withholds_secrets: true, encoding: encoding_rs::UTF_8 };
+        proptest!(crate::seeded(1000), |(pieces in prop::collection::vec(PIECES, 0..24))| {
+            let text = pieces.concat();
+            for kind in [TextKind::Prompt, TextKind::Output, TextKind::Saved(Host::Prose)] {
+                let quotes = withholder.quotes(&text, kind).unwrap();
+                prop_assert!(quotes.iter().all(|quote| text.get(quote.bytes.clone()).is_some()));
+                prop_assert!(quotes.is_sorted_by(|a, b| a.bytes.end <= b.bytes.start));
+            }
+        });
+    }
 }
