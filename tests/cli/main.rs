@@ -26,6 +26,7 @@ mod layers;
 mod ledger;
 mod limits;
 mod markers;
+mod names;
 mod other_parts;
 mod parts;
 mod project;

@@ -36,7 +36,7 @@ pub struct Variable<Place> {
     pub name: Range<Place>,
     /// What may give its type and its value.
     pub declaration: Range<Place>,
-    pub scope_end: Place,
+    pub scope: Range<Place>,
 }
 
 /// What a kind of node means here.
@@ -174,7 +174,7 @@ impl<'t> Reader<'t> {
                 self.facts.variables.push(Variable {
                     name: node.start_position()..node.end_position(),
                     declaration: own.start_position()..body.unwrap_or(own.end_position()),
-                    scope_end,
+                    scope: node.start_position()..scope_end,
                 });
             }
             _ => {}

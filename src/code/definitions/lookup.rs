@@ -1,5 +1,7 @@
 //! Definitions by their indices, for following names from one to another.
 
+use std::collections::HashSet;
+
 use super::{Definition, Definitions, Facts, Kind};
 use crate::base::lines::Lines;
 
@@ -34,9 +36,19 @@ impl Definitions {
         &self.all
     }
 
-    /// In no order of the text. Their parents are among the others.
-    pub fn fields(&self) -> &[Definition] {
-        &self.fields
+    /// The fields, each once for its type. One that a method assigns is its type's, not the method's.
+    pub fn fields(&self) -> Vec<Definition> {
+        let mut fields = self.fields.to_vec();
+        fields.sort_by_key(|field| field.is_local);
+        for field in fields.iter_mut().filter(|field| field.is_local) {
+            let method = self.around(field).filter(|it| it.is_function()).last();
+            if let Some(Definition { parent, owners, is_local, .. }) = method {
+                (field.parent, field.owners, field.is_local) = (*parent, owners.clone(), *is_local);
+            }
+        }
+        let mut seen = HashSet::new();
+        fields.retain(|it| seen.insert((it.parent, it.owners.clone(), it.name.clone())));
+        fields
     }
 
     pub fn facts(&self) -> Option<&Facts> {

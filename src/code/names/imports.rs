@@ -3,14 +3,14 @@
 
 use std::ops::Range;
 
-use super::source::STRING;
+use super::by_lines::STRING;
+use super::source::Source;
 use crate::base::file_name::file_name;
 use crate::base::words::{is_among, is_name_byte};
 
 const MAX_PATH_BYTES: usize = 300;
 /// Words that may stand among the names, and name nothing.
-const MODIFIERS: &str = "pub crate export global static type typeof const let var local function \
-    from await testable";
+const MODIFIERS: &str = "typeof const let var local from await";
 
 /// One name that a statement brings in, or all those of a module.
 #[derive(Clone, Debug, Default)]
@@ -42,19 +42,13 @@ pub enum Start {
     Root,
 }
 
-/// Adds what the `statement` of `text` imports. `code` is the text with its comments and strings blanked.
-pub fn read(
-    text: &str,
-    code: &[u8],
-    statement: Range<usize>,
-    keywords: &str,
-    found: &mut Vec<Import>,
-) {
+/// What one `statement` of `source` imports.
+pub fn read(source: &Source, statement: Range<usize>) -> Vec<Import> {
     let (mut tokens, mut at) = (Vec::new(), statement.start);
     let is_word = |byte: u8| is_name_byte(byte) || byte == b'$' || !byte.is_ascii();
     let is_alike = |a: &u8, b: &u8| is_word(*a) && is_word(*b) || *a == STRING && *b == STRING;
-    for run in code[statement.clone()].chunk_by(is_alike) {
-        let spelling = text.get(at..at + run.len()).unwrap_or_default();
+    for run in source.code[statement.clone()].chunk_by(is_alike) {
+        let spelling = source.text.get(at..at + run.len()).unwrap_or_default();
         at += run.len();
         match run[0] {
             STRING => tokens.push(Token::Quoted(spelling.trim_matches(['"', '\'', '`', '<', '>']))),
@@ -63,21 +57,16 @@ pub fn read(
             byte => tokens.push(Token::Sign(byte)),
         }
     }
-    let base = Import { statement, ..Import::default() };
-    let is_quoted = |token: &Token| matches!(token, Token::Quoted(_));
+    let text = source.text.get(statement.clone()).unwrap_or_default();
+    let (base, keywords) =
+        (Import { statement, ..Import::default() }, source.reader.naming.import_words);
+    let quoted = |tokens: &[Token]| read_quoted(tokens, &base, keywords);
     if let [Token::Word(_), Token::Sign(b'('), Token::Sign(b'\n'), list @ ..] = &tokens[..] {
-        for line in list.split(|token| *token == Token::Sign(b'\n')) {
-            read_quoted(line, &base, keywords, found);
-        }
-    } else if tokens.iter().any(is_quoted) {
-        read_quoted(&tokens, &base, keywords, found);
-    } else if let Some((_, path)) =
-        text.get(base.statement.clone()).and_then(|it| it.split_once("include <"))
-    {
-        let path = path.split('>').next().unwrap_or_default();
-        read_quoted(&[Token::Quoted(path)], &base, keywords, found);
-    } else if tokens.first() != Some(&Token::Word("export")) {
-        read_words(&tokens, base, keywords, found);
+        list.split(|token| *token == Token::Sign(b'\n')).filter_map(quoted).flatten().collect()
+    } else if let Some((_, path)) = text.split_once("include <") {
+        quoted(&[Token::Quoted(path.split('>').next().unwrap_or(path))]).unwrap_or_default()
+    } else {
+        quoted(&tokens).unwrap_or_else(|| read_words(&tokens, base.clone(), keywords))
     }
 }
 
@@ -89,13 +78,11 @@ enum Token<'a> {
 }
 
 /// `import a, { b as c } from "path"`, `const { b: c } = require("path")` or `#include "path"`.
-fn read_quoted(tokens: &[Token], base: &Import, keywords: &str, found: &mut Vec<Import>) {
-    let Some((at, path)) = tokens.iter().enumerate().find_map(|(at, token)| match token {
-        Token::Quoted(path) if path.len() <= MAX_PATH_BYTES => Some((at, *path)),
+fn read_quoted(tokens: &[Token], base: &Import, keywords: &str) -> Option<Vec<Import>> {
+    let (at, path) = tokens.iter().enumerate().find_map(|(at, token)| match token {
+        Token::Quoted(path) => Some((at, &path[..path.floor_char_boundary(MAX_PATH_BYTES)])),
         _ => None,
-    }) else {
-        return;
-    };
+    })?;
     let is_relative = path.starts_with('.') || tokens[0] == Token::Word("require_relative");
     let start = if is_relative { Start::Folder } else { Start::Package };
     let module = Import { start, path: path.to_owned(), ..base.clone() };
@@ -103,44 +90,39 @@ fn read_quoted(tokens: &[Token], base: &Import, keywords: &str, found: &mut Vec<
         [Token::Word("as"), _, ..] => &tokens[at + 2..at + 3],
         _ => &tokens[..at],
     };
-    let (before, mut is_in_braces, mut is_alias) = (found.len(), false, false);
+    let (mut found, mut is_in_braces, mut is_alias) = (Vec::<Import>::new(), false, false);
     for &token in names {
         match token {
             Token::Sign(sign @ (b'{' | b'}')) => is_in_braces = sign == b'{',
             Token::Word("as") | Token::Sign(b':') => is_alias = is_in_braces,
-            Token::Word("type") => {}
+            Token::Word("type") | Token::Sign(_) | Token::Quoted(_) => {}
             Token::Word(word)
-                if is_in_braces || !is_among(word, MODIFIERS) && !is_among(word, keywords) =>
-            {
-                match found[before..].last_mut().filter(|_| std::mem::take(&mut is_alias)) {
-                    Some(last) => last.local = word.to_owned(),
-                    None => {
-                        let member = is_in_braces.then(|| word.to_owned());
-                        found.push(Import { member, local: word.to_owned(), ..module.clone() });
-                    }
-                }
+                if !is_in_braces && (is_among(word, MODIFIERS) || is_among(word, keywords)) => {}
+            Token::Word(word) => {
+                let aliased = if std::mem::take(&mut is_alias) { found.pop() } else { None };
+                let member = aliased.map_or(is_in_braces.then(|| word.to_owned()), |it| it.member);
+                found.push(Import { member, local: word.to_owned(), ..module.clone() });
             }
-            _ => {}
         }
     }
-    if found.len() == before {
-        // A package goes by the end of its path, less a version such as `/v2`.
-        let is_version =
-            |it: &&str| it.strip_prefix('v').is_some_and(|it| it.parse::<u8>().is_ok());
-        let local = path.rsplit('/').find(|it| !is_version(it)).unwrap_or_default().to_owned();
-        found.push(Import { local, is_wildcard: true, ..module });
-    }
+    // A package goes by the end of its path, less a version such as `/v2`.
+    let is_version = |it: &&str| it.strip_prefix('v').is_some_and(|it| it.parse::<u8>().is_ok());
+    let local = path.rsplit('/').find(|it| !is_version(it)).unwrap_or_default().to_owned();
+    Some(if found.is_empty() { vec![Import { local, is_wildcard: true, ..module }] } else { found })
 }
 
 /// `use a::{b, c::d as e}`, `from .a import (b, c)`, `import a.b.*` or `using E = A.B`.
-fn read_words(tokens: &[Token], base: Import, keywords: &str, found: &mut Vec<Import>) {
+fn read_words(tokens: &[Token], base: Import, keywords: &str) -> Vec<Import> {
     let is_keyword = |token: &Token| matches!(token, Token::Word(word) if is_among(word, keywords));
-    let Some(keyword) = tokens.iter().position(is_keyword) else { return };
+    // A list of exports with no path names the file's own definitions.
+    let keyword =
+        tokens.iter().position(is_keyword).filter(|&at| tokens[at] != Token::Word("export"));
+    let Some(keyword) = keyword else { return Vec::new() };
     let mut current =
         Import { is_wildcard: tokens[keyword] == Token::Word("using"), may_run_on: true, ..base };
     // The path that each open bracket, or a `from`, puts before the names in it.
     let mut prefixes = vec![current.clone()];
-    let (mut is_alias, mut has_name) = (false, false);
+    let (mut found, mut is_alias, mut has_name) = (Vec::new(), false, false);
     for &token in tokens[keyword + 1..].iter().chain(&[Token::Sign(b',')]) {
         match token {
             Token::Word("as") | Token::Sign(b'>') => is_alias = true,
@@ -176,6 +158,7 @@ fn read_words(tokens: &[Token], base: Import, keywords: &str, found: &mut Vec<Im
             _ => {}
         }
     }
+    found
 }
 
 impl Import {

@@ -4,12 +4,11 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-use super::by_lines::nesting;
-use super::imports::Import;
-use super::source::{STRING, Source};
-use crate::base::lines::Lines;
+use super::by_lines::{STRING, nesting};
+use super::index::hash;
+use super::source::Source;
 use crate::base::words::is_name_byte;
-use crate::code::definitions::{Context, Definition, Variable};
+use crate::code::definitions::{Context, Variable};
 use crate::code::languages::text::is_word_char;
 
 /// Brackets, spaces and lines are followed this far, so that no text takes quadratic time.
@@ -20,6 +19,7 @@ const MAX_VARIABLES: usize = 16;
 
 #[derive(Clone, Copy)]
 pub struct Mention<'s> {
+    pub source: &'s Source,
     pub name: &'s str,
     pub start: usize,
     pub line: u64,
@@ -41,9 +41,77 @@ pub enum Qualifier {
     Unknown,
 }
 
-impl Mention<'_> {
-    pub fn end(&self) -> usize {
-        self.start + self.name.len()
+impl<'s> Mention<'s> {
+    /// The word of code at `start`.
+    pub fn at(source: &'s Source, start: usize) -> Self {
+        let (name, line) = (source.word(start), source.lines.line_at(start));
+        let after = source.code.get(start + name.len()..).unwrap_or_default();
+        // Also a macro, and arguments after types: `name!(`, `name::<`, `name<T>(`.
+        let is_call = ["(", " (", "<", "!(", "![", "! ", "::<"]
+            .iter()
+            .any(|it| after.starts_with(it.as_bytes()));
+        let is_imported = !source.imports_at(start).is_empty();
+        let qualifier = if is_imported { Qualifier::None } else { source.qualifier(start) };
+        let mut mention = Self { source, name, start, line, qualifier, is_call };
+        if mention.is_bare() && !is_imported && mention.is_label() {
+            mention.qualifier =
+                Qualifier::Label(source.opening(start).and_then(|at| source.word_before(at)));
+        }
+        mention
+    }
+
+    pub fn is_bare(self) -> bool {
+        self.qualifier == Qualifier::None
+    }
+
+    /// The byte of code just before the name.
+    pub fn sign(self) -> u8 {
+        self.source.byte(self.start.wrapping_sub(1))
+    }
+
+    /// The word before its dot.
+    pub fn receiver(self) -> Option<Self> {
+        let Qualifier::Word(start) = self.qualifier else { return None };
+        Some(Self::at(self.source, start))
+    }
+
+    /// How many arguments it is called with.
+    pub fn arguments(self) -> Option<usize> {
+        self.source.item_count(self.start + self.name.len())
+    }
+
+    fn is_label(self) -> bool {
+        let Self { source, start, .. } = self;
+        let before = source.before(start).map_or(b' ', |at| source.byte(at));
+        match (before, source.after(start + self.name.len())) {
+            (_, [b':', b':' | b'=', ..] | [b'=', b'=' | b'>', ..]) => false,
+            (b'(' | b'{' | b',', [b':', ..]) | (b'(' | b',', [b'=', ..]) => {
+                self.variable().is_none_or(|it| it.name.start != start)
+            }
+            (b'{', [b'=', ..]) => self.variable().is_none(),
+            // `{ name }` gives a field the variable of the same name.
+            (b'{' | b',', [b',' | b'}', ..]) => self
+                .variable()
+                .and_then(|_| source.opening(start))
+                .is_some_and(|at| source.byte(at) == b'{'),
+            _ => false,
+        }
+    }
+
+    /// The parameter or the variable that a bare name means or declares.
+    pub fn variable(self) -> Option<&'s Variable<usize>> {
+        let Self { source, name, start, .. } = self;
+        // A pattern may name a constant, and where members are called bare, no variable hides them.
+        let is_other = name.starts_with(char::is_uppercase)
+            || self.is_call && source.reader.naming.has_implicit_self;
+        let all = source.names.variables.get(name).filter(|_| self.is_bare() && !is_other)?;
+        let earlier = all[..all.partition_point(|it| it.name.start <= start)].iter().rev();
+        earlier.take(MAX_VARIABLES).find(|it| {
+            // In `let types = types()` the call still means the function.
+            let is_own_value = it.name.start < start && start < it.declaration.end;
+            let has_sigil = source.byte(it.name.start.wrapping_sub(1)) == b'$';
+            it.scope.contains(&start) && !is_own_value && has_sigil == (self.sign() == b'$')
+        })
     }
 }
 
@@ -86,12 +154,14 @@ impl Source {
         self.word_starts(near_start(bytes)).map(|start| self.word(start))
     }
 
+    /// Whether the code has `word` anywhere.
+    pub(super) fn has_word(&self, word: &str) -> bool {
+        let all = || self.word_starts(0..self.code.len()).map(|at| hash(self.word(at))).collect();
+        self.names.words.get_or_init(all).contains(&hash(word))
+    }
+
     /// Where `name` stands as a whole word among `bytes`, outside comments.
-    pub(super) fn find<'s>(
-        &'s self,
-        name: &'s str,
-        bytes: Range<usize>,
-    ) -> impl Iterator<Item = usize> {
+    pub(super) fn find(&self, name: &str, bytes: Range<usize>) -> impl Iterator<Item = usize> {
         let found = memmem::find_iter(&self.text.as_bytes()[bytes.clone()], name);
         found.map(move |at| bytes.start + at).filter(move |&at| {
             !name.is_empty()
@@ -136,27 +206,7 @@ impl Source {
         self.word_starts(start..last + 1).last()
     }
 
-    /// The mention of the word of code at `start`.
-    pub(super) fn mention(&self, start: usize) -> Mention<'_> {
-        let name = self.word(start);
-        let is_call = matches!(
-            self.code.get(start + name.len()..).unwrap_or_default(),
-            // A macro, or arguments after types: `name!(`, `name::<`, `name<T>(`.
-            [b'(' | b'<', ..]
-                | [b' ', b'(', ..]
-                | [b'!', b'(' | b'[' | b'{' | b' ', ..]
-                | [b':', b':', b'<', ..]
-        );
-        let line = self.lines.line_at(start);
-        let mut mention = Mention { name, start, line, qualifier: self.qualifier(start), is_call };
-        if mention.qualifier == Qualifier::None && self.is_label(&mention) {
-            mention.qualifier =
-                Qualifier::Label(self.opening(start).and_then(|at| self.word_before(at)));
-        }
-        mention
-    }
-
-    pub(super) fn qualifier(&self, start: usize) -> Qualifier {
+    fn qualifier(&self, start: usize) -> Qualifier {
         let Some(sign) = self.before(start) else { return Qualifier::None };
         let mut end = match self.code[..=sign] {
             [.., b'.', b'.'] => return Qualifier::None,
@@ -164,7 +214,7 @@ impl Source {
             [.., b'.'] => sign,
             _ => return Qualifier::None,
         };
-        end -= usize::from(b"?!&".contains(&self.byte(end.wrapping_sub(1))));
+        end = self.before(end).filter(|&at| b"?!&".contains(&self.byte(at))).unwrap_or(end);
         if let Some(close) = self.before(end).filter(|&at| self.byte(at) == b')') {
             end = self.opening(close).unwrap_or(0);
         }
@@ -177,78 +227,11 @@ impl Source {
         }
     }
 
-    fn is_label(&self, mention: &Mention) -> bool {
-        let before = self.before(mention.start).map_or(b' ', |at| self.byte(at));
-        let variable = || self.variable(mention);
-        match (before, self.after(mention.end())) {
-            (_, [b':', b':' | b'=', ..] | [b'=', b'=' | b'>', ..]) => false,
-            (b'(' | b'{' | b',', [b':', ..]) | (b'(' | b',', [b'=', ..]) => {
-                variable().is_none_or(|it| it.name.start != mention.start)
-            }
-            (b'{', [b'=', ..]) => variable().is_none(),
-            // `{ name }` gives a field the variable of the same name.
-            (b'{' | b',', [b',' | b'}', ..]) => {
-                variable().is_some()
-                    && self.opening(mention.start).is_some_and(|at| self.byte(at) == b'{')
-            }
-            _ => false,
-        }
-    }
-
-    /// The parameter or the variable that a bare name means or declares.
-    pub(super) fn variable(&self, mention: &Mention) -> Option<&Variable<usize>> {
-        let key = |it: &Variable<usize>| (&self.text.as_bytes()[it.name.clone()], it.name.start);
-        let name = mention.name.as_bytes();
-        let earlier = &self.variables
-            [..self.variables.partition_point(|it| key(it) <= (name, mention.start))];
-        // A pattern may name a constant, and where members are called bare, no variable hides them.
-        let is_other = mention.name.starts_with(char::is_uppercase)
-            || mention.is_call && self.reader.naming.has_implicit_self;
-        if mention.qualifier != Qualifier::None || is_other {
-            return None;
-        }
-        let mut same = earlier.iter().rev().take(MAX_VARIABLES).take_while(|it| key(it).0 == name);
-        same.find(|it| {
-            // In `let types = types()` the call still means the function.
-            let is_own_value = it.name.start < mention.start && mention.start < it.declaration.end;
-            let has_sigil = |start: usize| self.byte(start.wrapping_sub(1)) == b'$';
-            mention.start < it.scope_end
-                && !is_own_value
-                && has_sigil(it.name.start) == has_sigil(mention.start)
-        })
-    }
-
     /// The indices of the imports of the statement that holds the byte `at`.
     pub(super) fn imports_at(&self, at: usize) -> Range<usize> {
-        let is_earlier = |it: &Import| it.statement.end <= at;
-        self.imports.partition_point(is_earlier)
-            ..self.imports.partition_point(|it| it.statement.start <= at)
-    }
-
-    /// The definition whose own name stands at `start`, and its index.
-    pub(super) fn defined_at(&self, name: &str, start: usize) -> Option<(usize, &Definition)> {
-        let line = self.lines.line_at(start);
-        let mut on_line = self.named(name, line).filter(|(_, it)| it.name_line() == line);
-        on_line.find(|(_, it)| !self.is_extension(it) && self.name_start(it) == Some(start))
-    }
-
-    fn name_start(&self, definition: &Definition) -> Option<usize> {
-        let line = near_start(self.lines.bytes(Lines::one(definition.name_line())));
-        let mut found = self.find(&definition.name, line).take(4).peekable();
-        let first = *found.peek()?;
-        // A function may return a type of its own name.
-        let has_parameters = |at: &usize| self.byte(at + definition.name.len()) == b'(';
-        Some(found.find(|at| definition.is_function() && has_parameters(at)).unwrap_or(first))
-    }
-
-    /// The parameters of `definition`, with their brackets. With none, it is empty and follows the name.
-    pub(super) fn parameters(&self, definition: &Definition) -> Option<Range<usize>> {
-        let start = self.name_start(definition)? + definition.name.len();
-        let mut head = near_start(start..self.lines.bytes(definition.signature()).end);
-        match head.find(|&at| self.code[at] == b'(') {
-            Some(open) => Some(open..self.closing(open)? + 1),
-            None => Some(start..start),
-        }
+        let all = &self.names.imports;
+        all.partition_point(|it| it.statement.end <= at)
+            ..all.partition_point(|it| it.statement.start <= at)
     }
 
     /// How many items the round brackets that open at `open` hold.
@@ -267,6 +250,7 @@ impl Source {
     }
 }
 
+/// As many of `bytes` as are worth scanning.
 pub fn near_start(bytes: Range<usize>) -> Range<usize> {
     bytes.start..bytes.end.clamp(bytes.start, bytes.start + MAX_SCAN_BYTES)
 }

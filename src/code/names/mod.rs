@@ -1,19 +1,20 @@
 //! Which definition a name means, and where a name is used, with no compiler.
 //!
-//! A search for the whole word is the floor: `callers` takes each line that holds a name for a use,
-//! in any text file, until something shows that it means something else. `subjects` says which names
-//! a change or a question is about.
+//! A search for the whole word is the floor: `callers` finds each line that holds a name, in any
+//! text file, and `users` takes it for a use until it is shown to mean something else. `subjects` says
+//! which names a change or a question is about.
 //!
 //! A [`Project`] opens few of its files, since its `index` tells which may define a name. An open file
 //! is a [`Source`], whose facts come from its syntax tree or else `by_lines`. For one `mention` of a
-//! name, `weigh` gathers the evidence: the `origin` of its `imports` among the `modules`, and the
-//! `types` of its qualifier with their `hierarchy`. `resolve` gives each rival a probability from that.
+//! name, the `evidence` is the `origin` of its `imports` among the `modules`, and the `types` of its
+//! qualifier. `resolve` gives each rival `item` a probability from that.
 
 mod by_lines;
 mod callers;
-mod hierarchy;
+mod evidence;
 mod imports;
 mod index;
+mod item;
 mod mention;
 mod modules;
 mod origin;
@@ -23,22 +24,24 @@ mod subjects;
 #[cfg(test)]
 mod tests;
 mod types;
-mod weigh;
+mod users;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 
-pub use callers::{Caller, FLOOR, Reach};
+pub use callers::{Caller, Reach};
 pub use modules::Modules;
 pub use source::Source;
 pub use subjects::{Before, Subject, SubjectKind};
+pub use users::FLOOR;
 
 use self::by_lines::Reader;
 use self::index::Index;
+use self::item::Item;
 use super::definitions::{Definition, Definitions, Language};
-use super::role::{File, Role};
-use crate::base::file_name::extension;
+use super::role::File;
+use crate::base::file_name::{extension, folder};
 use crate::base::parallel;
 
 /// Only this many of the files at hand say where to look.
@@ -80,8 +83,6 @@ pub struct Project<'a> {
     modules: OnceLock<Modules>,
     index: OnceLock<Index>,
     sources: Vec<OnceLock<Option<Box<Source>>>>,
-    /// The bytes of each file that has been searched for a word, kept since more searches tend to follow.
-    skimmed: Vec<OnceLock<Box<[u8]>>>,
     bytes_opened: AtomicUsize,
     /// The names that more files mention than a search for their callers opened.
     with_unopened_users: Mutex<BTreeSet<String>>,
@@ -97,7 +98,6 @@ impl<'a> Project<'a> {
             modules: OnceLock::new(),
             index: OnceLock::new(),
             sources: files.iter().map(|_| OnceLock::new()).collect(),
-            skimmed: files.iter().map(|_| OnceLock::new()).collect(),
             bytes_opened: AtomicUsize::new(0),
             with_unopened_users: Mutex::default(),
         }
@@ -108,20 +108,39 @@ impl<'a> Project<'a> {
     pub fn narrow_to(&mut self, at_hand: &[usize]) {
         let at_hand = &at_hand[..at_hand.len().min(MAX_FILES_AT_HAND)];
         parallel::map_each(at_hand, |&file| self.source(file).is_some());
-        let (mut families, mut near, mut takes_any) = (BTreeSet::new(), at_hand.to_vec(), false);
-        for (file, source) in at_hand.iter().filter_map(|&file| Some((file, self.source(file)?))) {
-            families.insert(family(self.files[file].path, source.reader));
-            takes_any |= !source.reader.is_code() && !source.reader.file_type.is_prose();
-            near.extend(self.targets(file, source).iter().flat_map(|it| &it.files));
+        let sources = Vec::from_iter(at_hand.iter().filter_map(|&file| self.source(file)));
+        let families =
+            BTreeSet::from_iter(sources.iter().filter_map(|it| self.family(it.file, it.reader)));
+        let takes_any =
+            families.is_empty() && sources.iter().any(|it| !it.reader.file_type.is_prose());
+        let mut scope = Vec::from_iter((0..self.files.len()).filter(|&file| {
+            let family = self.family(file, Reader::of(self.files[file].path, ""));
+            family.is_some_and(|it| takes_any || families.contains(it))
+        }));
+        // The near files are at no distance, and each step up from one of their folders adds one.
+        let mut distances = HashMap::new();
+        for &file in at_hand.iter().chain(sources.iter().flat_map(|it| &self.targets(it).1)) {
+            for (steps, path) in ancestors(self.files[file].path).enumerate() {
+                distances.entry(path).and_modify(|it| *it = steps.min(*it)).or_insert(steps);
+            }
         }
-        takes_any &= families.iter().all(Option::is_none);
-        let is_in_scope = |&file: &usize| {
-            let family = family(self.files[file].path, Reader::of(self.files[file].path, ""));
-            family.is_some() && (takes_any || families.contains(&family))
-        };
-        let mut scope = Vec::from_iter((0..self.files.len()).filter(is_in_scope));
-        index::sort_by_nearness(&mut scope, &near, self.files);
+        scope.sort_by_cached_key(|&file| {
+            let mut above = ancestors(self.files[file].path).enumerate();
+            above
+                .find_map(|(steps, path)| Some((steps, *distances.get(path)?)))
+                .unwrap_or((usize::MAX, 0))
+        });
         (self.scope, self.index) = (scope, OnceLock::new());
+    }
+
+    /// What the files of code that share their names have in common. With no grammar it is the extension.
+    fn family(&self, file: usize, reader: Reader) -> Option<&'a str> {
+        let own = if reader.has_grammar {
+            reader.naming.family
+        } else {
+            extension(self.files[file].path)
+        };
+        Some(own).filter(|_| reader.file_type.is_code())
     }
 
     /// `None` unless the file is readable text.
@@ -138,7 +157,7 @@ impl<'a> Project<'a> {
                 self.bytes_opened.fetch_add(text.len(), Relaxed);
                 self.texts.definitions(file).or_else(|| Definitions::parse(language, &text).ok())
             });
-            Some(Box::new(Source::new(&self.files[file], text, definitions)))
+            Some(Box::new(Source::new(file, &self.files[file], text, definitions)))
         };
         self.sources[file].get_or_init(open).as_deref()
     }
@@ -146,6 +165,15 @@ impl<'a> Project<'a> {
     pub fn definition(&self, id: DefinitionId) -> Option<(&Source, &Definition)> {
         let source = self.source(id.file)?;
         Some((source, source.definition(id.index)?))
+    }
+
+    fn item(&self, id: DefinitionId) -> Option<Item<'_>> {
+        self.source(id.file)?.item(id.index)
+    }
+
+    /// The items called `name` in `file`.
+    fn named(&self, file: usize, name: &str, line: u64) -> Vec<Item<'_>> {
+        self.source(file).map(|it| it.named(name, line).collect()).unwrap_or_default()
     }
 
     /// How much source has been parsed. It depends on no timing while no other thread is at work.
@@ -164,23 +192,9 @@ impl<'a> Project<'a> {
             modules
         })
     }
-
-    /// Whether `word` is in the bytes of `file`, which takes no parsing.
-    fn may_hold(&self, file: usize, word: &str) -> bool {
-        let text =
-            self.skimmed[file].get_or_init(|| self.texts.skim(file).unwrap_or_default().into());
-        memchr::memmem::find(text, word.as_bytes()).is_some()
-    }
-
-    fn is_test(&self, file: usize) -> bool {
-        Role::of_path(&self.files[file]) == Role::Test
-    }
 }
 
-/// What the files of code that share their names have in common. With no grammar it is the extension.
-fn family(path: &str, reader: Reader) -> Option<&str> {
-    match reader.language {
-        Some(_) => Some(reader.naming.family),
-        None => Some(extension(path)).filter(|_| reader.is_code()),
-    }
+/// `a/b/c`, `a/b` and `a`.
+fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |path| Some(folder(path))).take_while(|path| !path.is_empty())
 }

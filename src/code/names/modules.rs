@@ -4,12 +4,12 @@
 use std::collections::HashMap;
 
 use super::Texts;
-use super::by_lines::Reader;
-use super::imports::{self, Import, Start};
+use super::imports::{Import, Start};
+use super::source::Source;
 use crate::base::file_name::{file_name, folder, shared_folders, split_extension};
 use crate::base::parallel;
 use crate::base::words::is_among;
-use crate::code::definitions::Language;
+use crate::code::definitions::{Definitions, Language};
 use crate::code::file_type::FileType;
 use crate::code::languages::naming::{Manifest, Naming};
 use crate::code::role::{File, Role};
@@ -99,16 +99,11 @@ impl Modules {
 
     /// For each import at the top of `text`, the files that it may mean.
     pub fn imported_by(&self, path: &str, text: &str) -> Vec<Vec<usize>> {
-        let (reader, head) =
-            (Reader::of(path, text), &text[..text.floor_char_boundary(MAX_HEAD_BYTES)]);
-        if reader.language.is_none() {
-            return Vec::new();
-        }
-        let (code, mut imports) = (reader.code(head), Vec::new());
-        for statement in reader.imports(head, &code) {
-            imports::read(head, &code, statement, reader.naming.import_words, &mut imports);
-        }
-        let targets = imports.iter().map(|import| self.resolve(path, reader.naming, import));
+        let head = text[..text.floor_char_boundary(MAX_HEAD_BYTES)].to_owned();
+        let source =
+            Source::new(0, &File { path, marked: None }, head, Some(Definitions::new(Vec::new())));
+        let targets =
+            source.names.imports.iter().map(|it| self.resolve(path, source.reader.naming, it));
         let sure = targets.filter(|it| !it.is_doubtful && !it.files.is_empty());
         let mut imported = Vec::from_iter(sure.map(|it| it.files));
         imported.sort_unstable();
@@ -180,12 +175,9 @@ impl Family {
     fn is_library(&self, importer: &str, naming: &Naming, module: &str) -> bool {
         let is_in = |package: &String| below(module, package).is_some();
         let mut above = self.manifests.iter().filter(|it| below(importer, &it.0).is_some());
+        let mut own = self.manifests.iter().flat_map(|it| &it.1.packages);
         is_among(module.split(['/', ':']).next().unwrap_or(module), naming.standard_library)
-            || above.any(|it| it.1.dependencies.iter().any(is_in))
-                && !self
-                    .manifests
-                    .iter()
-                    .any(|it| it.1.packages.iter().any(|(package, _)| is_in(package)))
+            || above.any(|it| it.1.dependencies.iter().any(is_in)) && !own.any(|it| is_in(&it.0))
     }
 
     fn by_ending(&self, importer: &str, import: &Import) -> Target {
@@ -225,9 +217,9 @@ fn cuts<'p>(path: &'p str, import: &Import) -> impl Iterator<Item = (&'p str, bo
 
 /// The segments of a path that an import would spell, the last first.
 fn segments(path: &str) -> impl Iterator<Item = &str> {
-    let mut all = path.rsplit(['/', '.', ':']).filter(|it| !it.is_empty()).peekable();
-    let is_alone = all.clone().nth(1).is_none();
-    std::iter::from_fn(move || all.find(|it| is_alone || !SOURCE_FOLDERS.contains(it)))
+    let all = path.rsplit(['/', '.', ':']).filter(|it| !it.is_empty());
+    let has_no_other = all.clone().all(|it| SOURCE_FOLDERS.contains(&it));
+    all.filter(move |it| has_no_other || !SOURCE_FOLDERS.contains(it))
 }
 
 /// The same for `ShopMoney`, `shop_money` and `shop-money`.

@@ -1,17 +1,21 @@
 //! Where an imported name is defined, which may be several files on and under another name.
 
+use std::collections::HashSet;
+
 use super::Project;
+use super::by_lines::Reader;
 use super::imports::Import;
 use super::mention::{Mention, Qualifier};
 use super::modules::Target;
 use super::source::Source;
-use crate::base::file_name::{file_name, folder, stem};
+use crate::base::file_name::{file_name, folder};
+use crate::base::words::is_among;
 use crate::code::languages::naming::Visibility;
 
 const MAX_REEXPORTS: usize = 4;
 /// A module of more files is a package, which exports only what it defines.
 const MAX_MODULE_FILES: usize = 2;
-/// How many of a file's wildcards are searched for a name, and how many are opened for those they have.
+/// How many of a file's imports are searched for a wildcard's name, and how many are opened for it.
 const MAX_WILDCARDS: usize = 200;
 const MAX_OPENED_WILDCARDS: usize = 4;
 const MAX_PATH_WORDS: usize = 8;
@@ -24,161 +28,133 @@ pub struct Origin<'s> {
 }
 
 impl Project<'_> {
-    /// What each import of `file` leads to.
-    pub(super) fn targets<'s>(&self, file: usize, source: &'s Source) -> &'s [Target] {
-        let resolve = |it| self.modules().resolve(self.files[file].path, source.reader.naming, it);
-        source.targets.get_or_init(|| source.imports.iter().map(resolve).collect())
-    }
-
-    /// `None` if neither the name nor its qualifier is imported or written as a module's path.
-    pub(super) fn imported<'s>(
-        &'s self,
-        file: usize,
-        source: &'s Source,
-        mention: &Mention<'s>,
-    ) -> Option<Origin<'s>> {
-        let (name, mut in_statement) = (mention.name, source.imports_at(mention.start));
-        if !in_statement.is_empty() {
-            let import = in_statement
-                .find(|&at| source.imports[at].name() == name)
-                .or(source.import_of(name));
-            return Some(self.origin(file, source, import?, 0));
-        }
-        let Qualifier::Word(word) = mention.qualifier else {
-            let import = source.import_of(name).filter(|&at| !source.imports[at].is_wildcard);
-            let is_bare = matches!(mention.qualifier, Qualifier::None | Qualifier::Label(_));
-            return match import {
-                _ if !is_bare => None,
-                Some(import) => Some(self.origin(file, source, import, 0)),
-                None if source.reader.naming.visibility != Visibility::File => None,
-                None => self.by_wildcard(file, source, name, 0),
-            };
-        };
-        let (mut words, mut first) = (vec![source.word(word)], source.mention(word));
-        while let Qualifier::Word(earlier) = first.qualifier
-            && words.len() < MAX_PATH_WORDS
-            && !first.is_call
-        {
-            first = source.mention(earlier);
-            words.insert(0, first.name);
-        }
-        if first.qualifier != Qualifier::None || first.is_call || source.variable(&first).is_some()
-        {
-            return None;
-        }
-        let module = match source.import_of(first.name).map(|at| self.origin(file, source, at, 0)) {
-            Some(origin) if words.len() == 1 || origin.is_library => origin,
-            _ if words.len() == 1 && source.byte(mention.start.wrapping_sub(1)) != b':' => {
-                return None;
-            }
-            _ => {
-                let mut path = Import { may_run_on: true, ..Import::default() };
-                words.iter().for_each(|word| path.push(word));
-                let target =
-                    self.modules().resolve(self.files[file].path, source.reader.naming, &path);
-                // With dots, `path.name` may as well be a variable's field as a library's module.
-                let is_library = target.is_library && source.byte(mention.start - 1) == b':';
-                if target.files.is_empty() && !is_library || target.is_doubtful && words.len() > 1 {
-                    return None;
-                }
-                Origin { files: target.files, name, is_library }
-            }
-        };
-        Some(if module.is_library {
-            Origin { name, ..module }
-        } else {
-            self.exported(module.files, name, 0)
+    /// What each import of `source` leads to, and all of those files.
+    pub(super) fn targets<'s>(&self, source: &'s Source) -> &'s (Vec<Target>, HashSet<usize>) {
+        source.names.targets.get_or_init(|| {
+            let targets =
+                Vec::from_iter(source.names.imports.iter().map(|it| self.target(source, it)));
+            let files = targets.iter().flat_map(|it| it.files.iter().copied()).collect();
+            (targets, files)
         })
     }
 
+    fn target(&self, source: &Source, import: &Import) -> Target {
+        self.modules().resolve(self.files[source.file].path, source.reader.naming, import)
+    }
+
+    /// `None` if neither the name nor its qualifier is imported or written as a module's path.
+    pub(super) fn imported<'s>(&'s self, mention: Mention<'s>) -> Option<Origin<'s>> {
+        let Mention { source, name, start, qualifier, .. } = mention;
+        if let Some(import) =
+            source.imports_at(start).find(|&at| source.names.imports[at].name() == name)
+        {
+            return Some(self.origin(source, import, 0));
+        } else if matches!(qualifier, Qualifier::None | Qualifier::Label(_)) {
+            return self.brought_in(source, name, 0);
+        }
+        let receivers = std::iter::successors(mention.receiver(), |it| it.receiver());
+        let path = Vec::from_iter(receivers.take(MAX_PATH_WORDS));
+        let first = path.last().filter(|it| it.is_bare() && it.variable().is_none())?;
+        let module = source.names.imported.get(first.name).map(|&at| self.origin(source, at, 0));
+        let (files, is_library) = match module {
+            _ if path.iter().any(|it| it.is_call) => return None,
+            Some(module) if path.len() == 1 || module.is_library => {
+                (module.files, module.is_library)
+            }
+            // After dots, a name may as well be a variable's field as something in a module.
+            _ if path.len() == 1 && mention.sign() != b':' => return None,
+            _ => {
+                let mut written = Import { may_run_on: true, ..Import::default() };
+                path.iter().rev().for_each(|it| written.push(it.name));
+                let Target { files, is_doubtful, is_library, .. } = self.target(source, &written);
+                let is_known = !files.is_empty() && (path.len() == 1 || !is_doubtful);
+                (is_known || is_library && mention.sign() == b':').then_some((files, is_library))?
+            }
+        };
+        Some(if is_library {
+            Origin { files, name, is_library }
+        } else {
+            self.exported(files, name, 0)
+        })
+    }
+
+    /// Where the import at this index of `source` leads.
     pub(super) fn origin<'s>(
         &'s self,
-        file: usize,
         source: &'s Source,
         import: usize,
         depth: usize,
     ) -> Origin<'s> {
-        let (target, import) = (&self.targets(file, source)[import], &source.imports[import]);
+        let (target, import) = (&self.targets(source).0[import], &source.names.imports[import]);
         let (files, name) = (target.files.clone(), import.name());
-        if target.takes_member && name != "default" && !target.is_library {
-            return self.exported(files, name, depth);
-        }
         // A default export goes by any name.
-        let only =
-            if let ([only], false) = (&files[..], import.may_run_on) { Some(*only) } else { None };
-        let name = only.and_then(|only| self.default_export(only)).unwrap_or(name);
-        Origin { files, name, is_library: target.is_library }
+        let default = match files[..] {
+            [_, ..] if target.takes_member && name != "default" => {
+                return self.exported(files, name, depth);
+            }
+            [only] if !import.may_run_on => self.source(only).and_then(Source::default_export),
+            _ => None,
+        };
+        Origin { files, name: default.unwrap_or(name), is_library: target.is_library }
     }
 
     /// Where the module of `files` has `name` from.
     fn exported<'s>(&'s self, files: Vec<usize>, name: &'s str, depth: usize) -> Origin<'s> {
         let may_pass_on = files.len() <= MAX_MODULE_FILES && depth < MAX_REEXPORTS;
-        for &file in files.iter().filter(|_| may_pass_on) {
-            let Some(source) = self.source(file).filter(|it| !it.defines(name)) else { break };
-            let further = match source.import_of(name).filter(|&at| !source.imports[at].is_wildcard)
-            {
-                Some(import) => Some(self.origin(file, source, import, depth + 1)),
-                None => self.by_wildcard(file, source, name, depth + 1),
-            };
-            if let Some(origin) = further.filter(|it| it.is_library || !it.files.is_empty()) {
-                return origin;
-            }
-        }
-        Origin { files, name, is_library: false }
+        let sources = files.iter().filter(|_| may_pass_on).filter_map(|&file| self.source(file));
+        let lacking = sources.take_while(|it| !it.defines(name));
+        let mut further = lacking.filter_map(|it| self.brought_in(it, name, depth + 1));
+        let origin = further.find(|it| it.is_library || !it.files.is_empty());
+        origin.unwrap_or(Origin { files, name, is_library: false })
     }
 
-    /// Where one of the wildcards of `file` has `name` from.
-    fn by_wildcard<'s>(
+    /// Where `source` has a bare `name` from, by an import of it or by a wildcard.
+    fn brought_in<'s>(
         &'s self,
-        file: usize,
         source: &'s Source,
         name: &'s str,
         depth: usize,
     ) -> Option<Origin<'s>> {
-        let all = source.imports.iter().zip(self.targets(file, source)).take(MAX_WILDCARDS);
-        let modules = Vec::from_iter(all.filter(|(it, _)| it.is_wildcard).map(|(_, it)| &it.files));
-        let is_defined_in =
+        let imports = &source.names.imports;
+        if let Some(&at) = source.names.imported.get(name).filter(|&&at| !imports[at].is_wildcard) {
+            return Some(self.origin(source, at, depth));
+        } else if source.reader.naming.visibility != Visibility::File {
+            return None;
+        }
+        let all = imports.iter().zip(&self.targets(source).0).take(MAX_WILDCARDS);
+        let mut modules = Vec::from_iter(all.filter(|it| it.0.is_wildcard).map(|it| &it.1.files));
+        let defines =
             |files: &[usize], name| files.iter().any(|&it| self.index().defines(it, name));
-        if let Some(&files) = modules.iter().find(|files| is_defined_in(files, name)) {
-            return Some(Origin { files: files.clone(), name, is_library: false });
-        }
-        let passes_on = source.reader.naming.visibility == Visibility::File;
-        let opened =
-            modules.into_iter().filter(|it| passes_on && !it.is_empty()).take(MAX_OPENED_WILDCARDS);
-        let mut further = opened.map(|files| self.exported(files.clone(), name, depth));
-        further.find(|it| it.is_library || is_defined_in(&it.files, it.name))
+        modules.sort_by_cached_key(|files| (files.is_empty(), !defines(files, name)));
+        let opened = modules.into_iter().take(MAX_OPENED_WILDCARDS);
+        let mut origins = opened.map(|files| self.exported(files.clone(), name, depth));
+        origins.find(|it| it.is_library || defines(&it.files, it.name))
     }
+}
 
+impl Source {
     /// The name of a component, or the one that follows `export default` or `module.exports =`.
-    pub(super) fn default_export(&self, file: usize) -> Option<&str> {
-        let (source, path) = (self.source(file)?, self.files[file].path);
-        if source.reader.language?.syntax().is_component {
-            return Some(stem(path));
-        }
-        let find = || {
-            let marks = ["export default", "module.exports ="].into_iter();
-            let mut ends = marks
-                .flat_map(|mark| source.find(mark, 0..source.text.len()).map(|at| at + mark.len()));
-            let end = ends.find(|&end| !source.after(end).starts_with(b"{"))?;
-            let mut following = source.word_starts(end..source.code.len()).take(3);
-            following
-                .find(|&at| source.defines(source.word(at)))
-                .or(Some(end.checked_sub("default".len())?))
+    pub(super) fn default_export(&self) -> Option<&str> {
+        let after = |mark: &str| {
+            let end = self.find(mark, 0..self.text.len()).next()? + mark.len();
+            let following = self
+                .words(end..self.code.len())
+                .take(3)
+                .filter(|_| !self.after(end).starts_with(b"{"));
+            following.chain(["default"]).find(|word| self.defines(word)).map(str::to_owned)
         };
-        let name = source.word((*source.default_export.get_or_init(find))?);
-        Some(name).filter(|name| source.defines(name))
-    }
-
-    /// The word by which imports know `file`.
-    pub(super) fn module_name(&self, file: usize) -> &str {
-        module_name(self.files[file].path)
+        let component =
+            || Some(self.members.last().filter(|_| self.reader.syntax.is_component)?.name.clone());
+        let find = || {
+            component().or_else(|| after("export default")).or_else(|| after("module.exports ="))
+        };
+        self.names.default_export.get_or_init(find).as_deref()
     }
 }
 
 /// The stem of `path` up to its first dot, or the name of its folder if it stands for that.
 pub fn module_name(path: &str) -> &str {
     let name = file_name(path).split('.').find(|it| !it.is_empty()).unwrap_or_default();
-    let index_files = super::by_lines::Reader::of(path, "").naming.index_files;
-    let is_index = crate::base::words::is_among(name, index_files) && path.contains('/');
+    let is_index = is_among(name, Reader::of(path, "").naming.index_files) && path.contains('/');
     if is_index { file_name(folder(path)) } else { name }
 }

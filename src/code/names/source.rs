@@ -7,188 +7,152 @@ use std::sync::OnceLock;
 
 use tree_sitter::Point;
 
-use super::by_lines::{self, Reader};
+use super::by_lines::{self, Reader, STRING};
 use super::imports::{self, Import};
-use super::index::hash;
 use super::modules::Target;
 use crate::base::file_name::stem;
 use crate::base::lines::{LineIndex, Lines, Runs};
-use crate::base::words::{is_among, is_name_byte};
 use crate::code::definitions::{Context, Definition, Definitions, Facts, Kind, Variable};
 use crate::code::role::{File, Role};
-
-/// What stands for each byte of a string in [`Source::code`].
-pub const STRING: u8 = b'"';
-/// Of more definitions of one name in one file, only this many are rivals.
-const MAX_NAMESAKES: usize = 48;
-const CONSTRUCTORS: &str = "__init__ __new__ constructor __construct init initialize";
-/// What the body of a method holds when it is left to subtypes.
-const EMPTY_BODY: &str = "pass raise NotImplementedError end";
 
 pub struct Source {
     pub text: String,
     pub lines: LineIndex,
     pub definitions: Definitions,
+    pub(super) file: usize,
     pub(super) reader: Reader,
-    pub(super) is_parsed: bool,
     pub(super) is_test: bool,
     /// The text with spaces for its comments and [`STRING`] for its strings.
     pub(super) code: Vec<u8>,
-    /// In the order of the text, and what each leads to.
-    pub(super) imports: Vec<Import>,
-    pub(super) targets: OnceLock<Vec<Target>>,
-    pub(super) imported_files: OnceLock<HashSet<usize>>,
-    import_by_local: HashMap<String, usize>,
-    /// By name, and then in the order of the text.
-    pub(super) variables: Vec<Variable<usize>>,
-    /// The file itself, if it is a component.
-    component: Option<Definition>,
-    /// The indices of the definitions, by name and then by line.
-    by_name: Vec<usize>,
-    words: OnceLock<HashSet<u64>>,
-    pub(super) default_export: OnceLock<Option<usize>>,
+    /// The fields, and last the file itself if it is a component.
+    pub(super) members: Vec<Definition>,
+    pub(super) names: Names,
+}
+
+/// What a source brings in and declares. Each list is in the order of the text.
+#[derive(Default)]
+pub(super) struct Names {
+    pub imports: Vec<Import>,
+    /// The index of the import that brings in each name.
+    pub imported: HashMap<String, usize>,
+    /// The line and the index of each definition of a name.
+    pub defined: HashMap<String, Vec<(u64, usize)>>,
+    pub variables: HashMap<String, Vec<Variable<usize>>>,
+    /// What each import leads to, and all of those files.
+    pub targets: OnceLock<(Vec<Target>, HashSet<usize>)>,
+    pub default_export: OnceLock<Option<String>>,
+    pub words: OnceLock<HashSet<u64>>,
 }
 
 impl Source {
     /// Whatever no parse of the text has given, with its `definitions`, is read by lines.
-    pub fn new(file: &File, text: String, definitions: Option<Definitions>) -> Self {
+    pub fn new(index: usize, file: &File, text: String, definitions: Option<Definitions>) -> Self {
         let (reader, lines) = (Reader::of(file.path, &text), LineIndex::new(&text));
-        let definitions = definitions.unwrap_or_else(|| reader.definitions(&text));
-        let is_component = reader.language.is_some_and(|it| it.syntax().is_component);
+        let definitions = definitions.unwrap_or_else(|| Definitions::new(reader.declared(&text)));
         let all = Lines { first: 1, last: lines.line_count().max(1) };
+        let mut members = definitions.fields();
+        let itself = || Definition::by_line(stem(file.path), Kind::Function, all, 1, None);
+        members.extend(reader.syntax.is_component.then(itself));
         let mut source = Self {
-            component: is_component
-                .then(|| Definition::by_line(stem(file.path), Kind::Function, all, 1, None)),
-            is_parsed: definitions.facts().is_some(),
+            members,
             is_test: Role::of_path(file) == Role::Test,
             definitions: definitions.clone(),
             code: text.as_bytes().to_vec(),
+            names: Names::default(),
+            file: index,
             text,
             lines,
             reader,
-            imports: Vec::new(),
-            targets: OnceLock::new(),
-            imported_files: OnceLock::new(),
-            import_by_local: HashMap::new(),
-            variables: Vec::new(),
-            by_name: Vec::new(),
-            words: OnceLock::new(),
-            default_export: OnceLock::new(),
         };
-        let statements = match definitions.facts() {
-            Some(facts) => source.take_facts(facts),
-            None => {
-                source.read_by_lines(&all.into());
-                reader.imports(&source.text, &source.code)
-            }
-        };
-        for statement in statements {
-            let keywords = reader.naming.import_words;
-            imports::read(&source.text, &source.code, statement, keywords, &mut source.imports);
+        if let Some(facts) = definitions.facts() {
+            source.take_facts(facts);
+        } else {
+            source.read_by_lines(&all.into());
+            source.import_by_lines();
         }
-        source.sort_by_name();
+        let mut defined = HashMap::<_, Vec<_>>::new();
+        for item in source.items().filter(|it| it.kind != Kind::Group) {
+            defined.entry(item.name.clone()).or_default().push((item.name_line(), item.index));
+        }
+        defined.values_mut().for_each(|it| it.sort_unstable());
+        source.names.variables.values_mut().for_each(|it| it.sort_by_key(|it| it.name.start));
+        let imports = source.names.imports.iter().enumerate().rev();
+        source.names.imported = imports.map(|(at, it)| (it.local.clone(), at)).collect();
+        source.names.defined = defined;
         source
     }
 
-    /// Returns the statements that import.
-    fn take_facts(&mut self, facts: &Facts) -> Vec<Range<usize>> {
-        let offset = |point: Point| {
-            let line = self.lines.bytes(Lines::one(point.row as u64 + 1));
-            line.end.min(line.start + point.column)
-        };
-        let bytes = |it: &Range<Point>| offset(it.start)..offset(it.end).max(offset(it.start));
+    fn take_facts(&mut self, facts: &Facts) {
         for (span, context) in &facts.spans {
-            let filler = if *context == Context::String { STRING } else { b' ' };
-            by_lines::fill(&mut self.code[bytes(span)], filler);
+            let (bytes, is_string) = (self.bytes(span), *context == Context::String);
+            by_lines::fill(&mut self.code[bytes], if is_string { STRING } else { b' ' });
         }
-        self.variables.extend(facts.variables.iter().map(|it| Variable {
-            name: bytes(&it.name),
-            declaration: bytes(&it.declaration),
-            scope_end: offset(it.scope_end),
-        }));
-        let statements = facts.imports.iter().map(bytes).collect();
+        for Variable { name, declaration, scope } in &facts.variables {
+            let [name, declaration, scope] = [name, declaration, scope].map(|it| self.bytes(it));
+            self.add_variable(Variable { name, declaration, scope });
+        }
+        for statement in &facts.imports {
+            self.names.imports.extend(imports::read(self, self.bytes(statement)));
+        }
         if !facts.hidden.is_empty() {
             self.read_by_lines(&facts.hidden);
         }
-        statements
+    }
+
+    fn bytes(&self, span: &Range<Point>) -> Range<usize> {
+        let [start, end] = [span.start, span.end].map(|point| {
+            let line = self.lines.bytes(Lines::one(point.row as u64 + 1));
+            line.end.min(line.start + point.column)
+        });
+        start..end.max(start)
+    }
+
+    fn add_variable(&mut self, variable: Variable<usize>) {
+        let name = self.word(variable.name.start).to_owned();
+        self.names.variables.entry(name).or_default().push(variable);
     }
 
     fn read_by_lines(&mut self, runs: &Runs) {
         let code = self.reader.code(&self.text);
+        let is_markup = self.reader.syntax.is_component && self.definitions.facts().is_some();
         for line in runs.iter().flat_map(|run| run.first..=run.last) {
             let bytes = self.lines.bytes(Lines::one(line));
             // In a component's markup, the values of attributes are code.
-            for at in bytes.clone().filter(|&at| code[at] != STRING || self.component.is_none()) {
+            for at in bytes.clone().filter(|&at| code[at] != STRING || !is_markup) {
                 self.code[at] = code[at];
             }
-            let holder = self.holder(line).and_then(|index| self.definition(index));
-            if let Some(function) = holder.filter(|it| it.is_function() && it.name_line() < line) {
-                let scope_end = self.lines.bytes(function.lines).end;
-                self.variables.extend(self.reader.variable(&code, bytes, scope_end));
+            if let Some(function) = self.holder(line).and_then(|index| self.definition(index))
+                && function.is_function()
+                && let Some(name) = self.reader.variable(&code[bytes.clone()])
+            {
+                let name = bytes.start + name.start..bytes.start + name.end;
+                let scope = self.lines.bytes(function.lines);
+                self.add_variable(Variable { name, declaration: bytes, scope });
             }
         }
     }
 
-    fn sort_by_name(&mut self) {
-        let mut named = Vec::from_iter(self.all_definitions());
-        named.retain(|(_, it)| it.kind != Kind::Group);
-        named.sort_by_key(|(_, it)| (&it.name, it.name_line()));
-        self.by_name = named.into_iter().map(|(index, _)| index).collect();
-        let text = self.text.as_bytes();
-        self.variables.sort_by_key(|it| (&text[it.name.clone()], it.name.start));
-        let locals = self.imports.iter().enumerate().rev().map(|(at, it)| (it.local.clone(), at));
-        self.import_by_local = locals.collect();
+    fn import_by_lines(&mut self) {
+        let mut end = 0;
+        for line in (1..=self.lines.line_count()).map(|line| self.lines.bytes(Lines::one(line))) {
+            let text = self.text[line.clone()].trim_start();
+            let start = line.end - text.len();
+            if start >= end
+                && self.context(start) == Context::Code
+                && self.reader.naming.opens_import(text)
+            {
+                let open = line.clone().find(|&at| b"({".contains(&self.code[at]));
+                let close = open.and_then(|open| self.closing(open)).unwrap_or(start);
+                end = self.lines.bytes(Lines::one(self.lines.line_at(close))).end;
+                self.names.imports.extend(imports::read(self, start..end));
+            }
+        }
     }
 
     /// The indices past [`Definitions::as_slice`] are those of the fields, and then of a component itself.
     pub fn definition(&self, index: usize) -> Option<&Definition> {
-        let (all, fields) = (self.definitions.as_slice(), self.definitions.fields());
-        let component = self.component.as_ref().filter(|_| index == all.len() + fields.len());
-        all.get(index).or_else(|| fields.get(index - all.len())).or(component)
-    }
-
-    pub(super) fn all_definitions(&self) -> impl Iterator<Item = (usize, &Definition)> {
-        (0..).map_while(|index| Some((index, self.definition(index)?)))
-    }
-
-    /// The definitions of `name` with their indices, or those around `line` if there are very many.
-    pub(super) fn named(
-        &self,
-        name: &str,
-        line: u64,
-    ) -> impl Iterator<Item = (usize, &Definition)> {
-        let before = |line: u64| {
-            let key = |&index: &usize| {
-                self.definition(index).map(|it| (it.name.as_str(), it.name_line()))
-            };
-            self.by_name.partition_point(|index| key(index) < Some((name, line)))
-        };
-        let (start, end) = (before(0), before(u64::MAX));
-        let first =
-            before(line).saturating_sub(MAX_NAMESAKES / 2).min(end.saturating_sub(MAX_NAMESAKES));
-        let near = self.by_name[first.max(start)..end].iter().take(MAX_NAMESAKES);
-        near.filter_map(|&index| Some((index, self.definition(index)?)))
-    }
-
-    pub(super) fn defines(&self, name: &str) -> bool {
-        self.named(name, 0).any(|(_, it)| !self.is_extension(it))
-    }
-
-    /// The index of the import that brings in `local`.
-    pub(super) fn import_of(&self, local: &str) -> Option<usize> {
-        self.import_by_local.get(local).copied()
-    }
-
-    /// Whether the code has `word` anywhere.
-    pub(super) fn has_word(&self, word: &str) -> bool {
-        let all = || {
-            self.code
-                .split(|&byte| !is_name_byte(byte))
-                .filter(|it| !it.is_empty())
-                .map(hash)
-                .collect()
-        };
-        self.words.get_or_init(all).contains(&hash(word.as_bytes()))
+        let all = self.definitions.as_slice();
+        all.get(index).or_else(|| self.members.get(index - all.len()))
     }
 
     pub fn text_of(&self, lines: Lines) -> &str {
@@ -239,67 +203,5 @@ impl Source {
             block = Some(lines);
         }
         block
-    }
-
-    /// The indices of the constructors of the type at `index`.
-    pub fn constructors(&self, index: usize) -> Vec<usize> {
-        let all = self.definitions.as_slice();
-        let inside = all
-            .iter()
-            .enumerate()
-            .skip(index + 1)
-            .take_while(|(_, it)| it.lines.first <= all[index].lines.last);
-        let own = inside.filter(|(_, it)| {
-            it.is_function() && self.definitions.owner(it) == Some(&all[index].name)
-        });
-        own.filter(|(_, it)| self.is_constructor(it)).map(|(at, _)| at).collect()
-    }
-
-    pub fn is_constructor(&self, definition: &Definition) -> bool {
-        let owner = self.definitions.owner(definition);
-        definition.is_function()
-            && owner.is_some_and(|owner| {
-                owner == definition.name || is_among(&definition.name, CONSTRUCTORS)
-            })
-    }
-
-    /// Whether `definition` is a method whose body is left to the types that implement it.
-    pub fn is_abstract(&self, definition: &Definition) -> bool {
-        if self.definitions.parent(definition).is_none() || definition.kind != Kind::Function {
-            return definition.kind == Kind::Prototype
-                && self.definitions.parent(definition).is_some();
-        }
-        let (head, end) =
-            (self.lines.bytes(definition.signature()), self.lines.bytes(definition.lines).end);
-        let after = self.parameters(definition).map_or(head.start, |it| it.end.min(head.end));
-        !self.code[after..head.end].iter().any(|byte| b"{=".contains(byte))
-            && self.words(after..head.end).all(|word| word != "return")
-            && self.words(head.end..end).all(|word| is_among(word, EMPTY_BODY))
-            && !self.code[head.end..end.max(head.end)].contains(&b'{')
-    }
-
-    /// Whether `definition` only adds to a type that is defined elsewhere.
-    pub fn is_extension(&self, definition: &Definition) -> bool {
-        self.is_type_opened_by(definition, "impl extension")
-    }
-
-    /// Whether `definition` only groups names. A `module` that has methods may be mixed in or called.
-    pub fn is_namespace(&self, definition: &Definition) -> bool {
-        let has_method = || {
-            let all = self.definitions.as_slice();
-            let later = &all[all.partition_point(|it| it.name_line() <= definition.name_line())..];
-            let mut inside = later.iter().take_while(|it| it.lines.first <= definition.lines.last);
-            inside.any(|it| it.is_function() && self.definitions.parent(it) == Some(definition))
-        };
-        self.is_type_opened_by(definition, "namespace mod package")
-            || self.is_type_opened_by(definition, "module") && !has_method()
-    }
-
-    fn is_type_opened_by(&self, definition: &Definition, keywords: &str) -> bool {
-        let words = self.words(self.lines.bytes(Lines::one(definition.signature().first))).take(4);
-        definition.kind == Kind::Type
-            && words
-                .take_while(|word| *word != definition.name)
-                .any(|word| is_among(word, keywords))
     }
 }

@@ -3,14 +3,20 @@
 
 use std::collections::BTreeSet;
 
-use super::mention::Qualifier;
+use super::evidence::rarity;
+use super::item::Item;
+use super::mention::Mention;
 use super::origin::module_name;
 use super::source::Source;
-use super::{DefinitionId, Project, weigh};
+use super::{DefinitionId, Project};
 use crate::base::lines::{Lines, Runs};
 use crate::code::definitions::{Context, Definitions, Kind, Language};
 use crate::code::languages::text::words;
 use crate::code::role::File;
+
+/// How many words of one run of lines may be rare names, and how many files are opened to see if one is.
+const MAX_RARE_NAMES: usize = 200;
+const MAX_FILES_TRIED: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Subject {
@@ -49,29 +55,15 @@ pub struct Before<'a> {
 impl Subject {
     /// The file that was at `path`. `file` is where it went, or any near there.
     pub fn moved(path: &str, file: usize) -> Self {
-        Self {
-            home: path.to_owned(),
-            ..Self::undefined(module_name(path), file, SubjectKind::Moved)
-        }
+        Self::new(module_name(path), path, file, SubjectKind::Moved)
     }
 
-    fn undefined(name: &str, file: usize, kind: SubjectKind) -> Self {
-        Self { name: name.to_owned(), home: String::new(), file, index: None, kind }
+    pub(super) fn id(&self) -> Option<DefinitionId> {
+        Some(DefinitionId { file: self.file, index: self.index? })
     }
-}
 
-impl Source {
-    /// The indices of the fields, keys and enums' cases that `lines` declare, and that of the file
-    /// itself if it is a component. [`Self::holder`] gives none of those.
-    pub fn members_on(&self, lines: Lines) -> Vec<usize> {
-        let members = self.all_definitions().filter(|&(index, it)| {
-            let is_member = index >= self.definitions.as_slice().len() || it.kind == Kind::Variant;
-            is_member
-                && !it.is_local
-                && it.signature().first <= lines.last
-                && lines.first <= it.lines.last
-        });
-        members.map(|(index, _)| index).collect()
+    fn new(name: &str, home: &str, file: usize, kind: SubjectKind) -> Self {
+        Self { name: name.to_owned(), home: home.to_owned(), file, index: None, kind }
     }
 }
 
@@ -79,28 +71,25 @@ impl Project<'_> {
     /// The name by which the definition at `id` is used. A constructor goes by its type's, and a
     /// namespace is no subject.
     pub fn subject(&self, id: DefinitionId) -> Option<Subject> {
-        let (source, mut definition) = self.definition(id)?;
-        let mut index = id.index;
-        if source.is_constructor(definition)
-            && source.definitions.owner(definition) != Some(&definition.name)
-        {
-            let is_type =
-                |&index: &usize| source.definition(index).is_some_and(|it| it.kind == Kind::Type);
-            index = source.definitions.enclosing(definition.name_line()).find(is_type)?;
-            definition = source.definition(index)?;
+        let mut item = self.item(id).filter(|it| !it.source.is_namespace(it))?;
+        if item.source.is_constructor(&item) && item.owner().is_some() {
+            let around = item.source.definitions.enclosing(item.name_line());
+            item = around
+                .filter_map(|index| item.source.item(index))
+                .find(|it| it.kind == Kind::Type)?;
         }
-        let home = source.definitions.owner(definition).unwrap_or(self.module_name(id.file));
-        (!source.is_namespace(definition)).then(|| Subject {
-            home: home.to_owned(),
-            index: Some(index),
-            ..Subject::undefined(&definition.name, id.file, SubjectKind::Defined)
+        let home =
+            item.source.definitions.owner(&item).unwrap_or(module_name(self.files[id.file].path));
+        Some(Subject {
+            index: Some(item.index),
+            ..Subject::new(&item.name, home, id.file, SubjectKind::Defined)
         })
     }
 
     /// What a prompt means by a `name` that [`Self::definitions_named`] does not know: the word itself.
     pub fn subject_named(&self, name: &str) -> Option<Subject> {
         let file = self.scope.first().copied().or((0..self.files.len()).next())?;
-        Some(Subject::undefined(name, file, SubjectKind::Asked))
+        Some(Subject::new(name, "", file, SubjectKind::Asked))
     }
 
     /// The names that a change took from `file`, or if that is deleted from a file near it. The rare
@@ -109,73 +98,67 @@ impl Project<'_> {
         let Before { path, text, is_whole, removed } = before;
         let language = Language::of(path, &text).filter(|_| is_whole && !removed.is_empty());
         let parsed = language.and_then(|language| Definitions::parse(language, &text).ok());
-        let old = Source::new(&File { path, marked: None }, text, parsed);
+        let old = Source::new(file, &File { path, marked: None }, text, parsed);
         let now = self.source(file).filter(|_| !is_deleted);
         let (mut subjects, mut seen) = (Vec::new(), BTreeSet::new());
-        for (_, definition) in old.all_definitions().filter(|it| removed.contains(it.1.name_line()))
+        for item in
+            old.items().filter(|it| removed.contains(it.name_line()) && it.kind != Kind::Group)
         {
-            let (name, owner) = (definition.name.as_str(), old.definitions.owner(definition));
+            let (name, owner) = (item.definition.name.as_str(), item.owner());
+            let is_same = |it: Item| it.owner() == owner && it.assigned_in() == item.assigned_in();
             let is_kept = now.is_some_and(|now| {
-                let mut named = now.named(name, definition.name_line());
-                named.any(|it| !is_whole || now.definitions.owner(it.1) == owner)
-                    || owner.is_none() && now.import_of(name).is_some()
+                now.named(name, item.name_line()).any(|it| !is_whole || is_same(it))
+                    || owner.is_none() && now.names.imported.contains_key(name)
             });
-            // Out of their place, a function's variables look like fields.
-            let is_local = definition.is_local
-                || !is_whole && definition.kind == Kind::Field && !weigh::is_distinctive(name);
-            let is_name = definition.kind != Kind::Group
-                && !old.is_namespace(definition)
-                && !old.is_extension(definition);
-            // The members of a type that is gone say no more than the type does.
-            let is_implied =
-                owner.is_some_and(|it| seen.contains(it)) && !weigh::is_distinctive(name);
-            if is_name && !is_kept && !is_local && !is_implied && seen.insert(name) {
-                let home = owner.unwrap_or(module_name(path)).to_owned();
-                subjects
-                    .push(Subject { home, ..Subject::undefined(name, file, SubjectKind::Removed) });
+            // A plain member says no more than its removed type, and out of its place it may be a variable.
+            let is_slight = rarity(name) == 0
+                && (owner.is_some_and(|it| seen.contains(it))
+                    || !is_whole && item.kind == Kind::Field);
+            if item.is_original() && !item.is_local && !is_kept && !is_slight && seen.insert(name) {
+                subjects.push(Subject::new(
+                    name,
+                    owner.unwrap_or(module_name(path)),
+                    file,
+                    SubjectKind::Removed,
+                ));
             }
         }
-        let rare = removed.iter().flat_map(|lines| self.undefined_words(&old, lines));
-        let rare = rare.filter(|name| seen.insert(name));
-        subjects.extend(rare.map(|name| Subject::undefined(name, file, SubjectKind::Rare)));
+        let rare = removed.iter().flat_map(|lines| self.rare_in(&old, lines));
+        subjects.extend(rare.filter(|it| !seen.contains(it.name.as_str())));
         subjects
     }
 
     /// The names on `lines` that nothing defines, such as a column in a migration.
     pub fn rare_subjects(&self, file: usize, lines: Lines) -> Vec<Subject> {
-        let names = self.source(file).map(|it| self.undefined_words(it, lines)).unwrap_or_default();
-        names.into_iter().map(|name| Subject::undefined(name, file, SubjectKind::Rare)).collect()
+        self.source(file).map(|it| self.rare_in(it, lines)).unwrap_or_default()
     }
 
     /// In code with a grammar, only members, labels, symbols and strings count: whatever else the project
     /// does not define is a variable or a library's.
-    fn undefined_words<'s>(&self, source: &'s Source, lines: Lines) -> BTreeSet<&'s str> {
+    fn rare_in(&self, source: &Source, lines: Lines) -> Vec<Subject> {
         let text = if source.reader.file_type.is_prose() { "" } else { source.text_of(lines) };
         let is_name = |word: &&str| {
-            let start = word.as_ptr().addr() - source.text.as_ptr().addr();
-            let (mention, sign) = (source.mention(start), source.byte(start.wrapping_sub(1)));
-            let is_member = mention.qualifier != Qualifier::None || b":@".contains(&sign);
-            let is_type = sign != b'.' && word.starts_with(char::is_uppercase);
-            match source.context(start) {
+            let mention = Mention::at(source, word.as_ptr().addr() - source.text.as_ptr().addr());
+            let is_member = !mention.is_bare() || b":@".contains(&mention.sign());
+            let is_type = mention.sign() != b'.' && word.starts_with(char::is_uppercase);
+            match source.context(mention.start) {
                 Context::Comment => false,
-                Context::Code if source.reader.language.is_some() => {
+                Context::Code if source.reader.has_grammar => {
                     is_member && !mention.is_call && !is_type
                 }
-                _ => source.imports_at(start).is_empty(),
+                _ => source.imports_at(mention.start).is_empty(),
             }
         };
-        let is_undefined = |word: &&str| {
-            // The index also takes an assignment or a key of some object for a field.
-            let entries = self.index().defining(word);
-            let defines = |file| self.source(file).is_some_and(|it| it.defines(word));
-            !source.defines(word)
-                && entries.len() <= 2
-                && !entries.iter().any(|it| !it.is_field || defines(it.file))
+        // The index also takes an assignment, or a key of some object, for a field.
+        let is_defined = |word: &str| {
+            let mut files = self.index().defining(word).iter().take(MAX_FILES_TRIED);
+            source.defines(word)
+                || files
+                    .any(|it| it.kind != Kind::Field || !self.named(it.file, word, 0).is_empty())
         };
-        words(text)
-            .filter(|word| weigh::is_distinctive(word))
-            .filter(is_name)
-            .filter(is_undefined)
-            .collect()
+        let names =
+            BTreeSet::from_iter(words(text).filter(|word| rarity(word) > 0).filter(is_name));
+        let undefined = names.into_iter().take(MAX_RARE_NAMES).filter(|word| !is_defined(word));
+        undefined.map(|name| Subject::new(name, "", source.file, SubjectKind::Rare)).collect()
     }
 }

@@ -1,20 +1,27 @@
-//! What type a qualifier has, as far as the words of its declaration tell.
+//! What type a qualifier has, as far as the words of its declaration tell, and which types extend or
+//! implement which, as their headers and their mixins say.
 
 use std::ops::Range;
 
 use super::by_lines::nesting;
-use super::mention::near_start;
-use super::resolve::MAX_DEPTH;
+use super::item::Item;
+use super::mention::{Mention, near_start};
 use super::source::Source;
 use super::{DefinitionId, Project};
 use crate::base::lines::Lines;
 use crate::base::words::is_among;
-use crate::code::definitions::Kind;
+use crate::code::definitions::{Definition, Kind};
 
+/// How many calls or fields deep the type of a qualifier is looked for.
+pub const MAX_DEPTH: usize = 2;
 /// Below this, a name says nothing of the type of its value.
 const MIN_PROBABILITY: f32 = 0.3;
-/// How many mentions of a field that nothing declares are tried for one that gives it a value.
-const MAX_MENTIONS: usize = 20;
+const MAX_SUPERTYPES: usize = 12;
+/// The words that start a line by which a type takes on another's members, and how far down it may be.
+const MIXINS: &str = "include extend prepend use";
+const MAX_MIXIN_LINES: usize = 30;
+/// How many files are opened for the implementations of one method.
+const MAX_IMPLEMENTING_FILES: usize = 12;
 
 impl Source {
     /// The names of the types around `line`, innermost first.
@@ -27,109 +34,100 @@ impl Source {
         types.dedup();
         types
     }
+
+    /// The header of a type, and the lines in it that mix others in.
+    fn supertype_lines(&self, definition: &Definition) -> impl Iterator<Item = Range<usize>> {
+        let body = (definition.signature().last + 1..=definition.lines.last).take(MAX_MIXIN_LINES);
+        let mixes_in =
+            |it: &Range<usize>| self.words(it.clone()).take(1).any(|it| is_among(it, MIXINS));
+        let mixins = body.map(|line| self.lines.bytes(Lines::one(line))).filter(mixes_in);
+        [self.lines.bytes(definition.signature())].into_iter().chain(mixins)
+    }
+}
+
+impl Item<'_> {
+    /// Whether the type that it is a member of has `name` as a supertype.
+    pub fn owner_extends(self, name: &str) -> bool {
+        let owner = self
+            .parent()
+            .filter(|it| it.kind == Kind::Type && it.name != name && self.source.has_word(name));
+        let lines = owner.into_iter().flat_map(|it| self.source.supertype_lines(it));
+        lines.flat_map(|it| self.source.words(it)).any(|word| word == name)
+    }
 }
 
 impl Project<'_> {
-    /// The names of the types that the word at `start` may be, have or return. None if nothing tells.
-    pub(super) fn types_of<'s>(
-        &'s self,
-        file: usize,
-        source: &'s Source,
-        start: usize,
-        depth: usize,
-    ) -> Vec<&'s str> {
-        let mention = source.mention(start);
-        if let Some(variable) = source.variable(&mention) {
-            return self.declared_types(
-                file,
-                source,
-                variable.declaration.clone(),
-                mention.name,
-                depth,
-            );
+    /// The names of the types that `mention` may be, have or return. None if nothing tells.
+    pub(super) fn types_of<'s>(&'s self, mention: Mention<'s>, depth: usize) -> Vec<&'s str> {
+        let Mention { source, name, line, .. } = mention;
+        if let Some(variable) = mention.variable() {
+            return self.declared(source, variable.declaration.clone(), name, depth);
         }
-        let mut types = Vec::new();
-        let meanings = if depth < MAX_DEPTH {
-            self.meanings(file, source, mention, depth + 1)
-        } else {
-            Vec::new()
-        };
-        for meaning in meanings.into_iter().filter(|it| it.probability >= MIN_PROBABILITY) {
-            types.extend(self.types_given_by(meaning.id, depth + 1).unwrap_or_default());
+        let meanings =
+            if depth < MAX_DEPTH { self.meanings(mention, depth + 1) } else { Vec::new() };
+        let items = meanings
+            .iter()
+            .filter(|it| it.probability >= MIN_PROBABILITY)
+            .filter_map(|it| self.item(it.id));
+        let types = Vec::from_iter(items.flat_map(|it| self.types_given_by(it, depth + 1)));
+        if !types.is_empty() || mention.is_call {
+            return types;
+        } else if name.starts_with(char::is_uppercase) {
+            return vec![name];
         }
-        if types.is_empty() && mention.name.starts_with(char::is_uppercase) {
-            types.push(mention.name);
-        }
-        if types.is_empty() && !mention.is_call {
-            let holder = source
-                .definitions
-                .enclosing(mention.line)
-                .last()
-                .and_then(|it| source.definition(it));
-            let around = near_start(source.lines.bytes(holder.map_or(Lines::ALL, |it| it.lines)));
-            for at in source.find(mention.name, around).take(MAX_MENTIONS) {
-                if types.is_empty()
-                    && matches!(source.after(at + mention.name.len()), [b'=' | b':', b' ', ..])
-                {
-                    let end = source.lines.bytes(Lines::one(source.lines.line_at(at))).end;
-                    types = self.declared_types(file, source, at..end, mention.name, depth + 1);
-                }
-            }
-        }
-        types
+        // A field that nothing declares is mostly given its value at the top of its type.
+        let holder = source.definitions.enclosing(line).last().and_then(|it| source.definition(it));
+        let top = near_start(source.lines.bytes(holder.map_or(Lines::ALL, |it| it.lines)));
+        let is_given =
+            |at: &usize| matches!(source.after(at + name.len()), [b'=' | b':', b' ', ..]);
+        let mut given = source.find(name, top).filter(is_given).take(4).map(|at| {
+            let end = source.lines.bytes(Lines::one(source.lines.line_at(at))).end;
+            self.declared(source, at..end, name, depth + 1)
+        });
+        given.find(|types| !types.is_empty()).unwrap_or_default()
     }
 
-    /// What a definition is, holds or returns.
-    fn types_given_by(&self, id: DefinitionId, depth: usize) -> Option<Vec<&str>> {
-        let (source, definition) = self.definition(id)?;
-        let (head, owner) =
-            (source.lines.bytes(definition.signature()), source.definitions.owner(definition));
-        if definition.kind == Kind::Type {
-            return Some(vec![&definition.name]);
-        } else if source.is_constructor(definition) {
-            return Some(vec![owner?]);
-        } else if !definition.kind.has_locals() {
-            let mut types = self.declared_types(id.file, source, head, &definition.name, depth);
+    /// What `item` is, holds or returns.
+    fn types_given_by<'s>(&'s self, item: Item<'s>, depth: usize) -> Vec<&'s str> {
+        let (source, name) = (item.source, item.definition.name.as_str());
+        let head = source.lines.bytes(item.signature());
+        if item.kind == Kind::Type || source.is_constructor(&item) {
+            return vec![item.owner().filter(|_| item.is_function()).unwrap_or(name)];
+        }
+        let Some(parameters) = source.parameters(&item).filter(|_| item.kind.has_locals()) else {
             // An object may have its members written inside it.
-            types.extend((definition.lines.count() > 2).then_some(definition.name.as_str()));
-            return Some(types);
-        }
-        let parameters = source.parameters(definition)?;
-        let mut types = self.type_words(source, parameters.end..head.end, "");
-        if types.is_empty() && !source.reader.language?.syntax().has_type_after_name {
-            types = self.type_words(source, head.start..parameters.start, &definition.name);
-        }
-        if types.is_empty() {
-            let body = near_start(head.end..source.lines.bytes(definition.lines).end);
-            let returned = source
-                .find("return", body)
-                .flat_map(|at| source.words(at..source.code.len()).take(3));
-            types.extend(returned.filter(|word| word.starts_with(char::is_uppercase)));
-        }
-        if types.contains(&"Self") {
-            types.extend(owner);
-        }
-        Some(types)
+            let itself = Some(name).filter(|_| item.lines.count() > 2);
+            return self.declared(source, head, name, depth).into_iter().chain(itself).collect();
+        };
+        let before = if source.reader.syntax.has_type_after_name {
+            0..0
+        } else {
+            head.start..parameters.start
+        };
+        let body = near_start(head.end..source.lines.bytes(item.lines).end);
+        let returned = source.find("return", body).map(|at| at..at + "return new X".len());
+        let places = [parameters.end..head.end, before].into_iter().chain(returned);
+        let types = places.map(|it| self.type_words(source, it, name)).find(|it| !it.is_empty());
+        let types = types.into_iter().flatten();
+        types.map(|it| if it == "Self" { item.owner().unwrap_or(it) } else { it }).collect()
     }
 
-    /// The types that a declaration of `name` states, or else those that the end of its value has.
-    fn declared_types<'s>(
+    /// The types that the declaration of `name` in `bytes` states, or else those that its value has.
+    fn declared<'s>(
         &'s self,
-        file: usize,
         source: &'s Source,
-        declaration: Range<usize>,
+        bytes: Range<usize>,
         name: &str,
         depth: usize,
     ) -> Vec<&'s str> {
-        let declaration = near_start(declaration);
-        let equals =
-            declaration.clone().find(|&at| source.byte(at) == b'=').unwrap_or(declaration.end);
-        let mut types = self.type_words(source, declaration.start..equals, name);
-        if !types.is_empty() {
-            return types;
-        }
+        let bytes = near_start(bytes);
+        let equals = bytes.clone().find(|&at| source.byte(at) == b'=').unwrap_or(bytes.end);
+        // The word before a pattern's brackets is a case, as in `Some(name)`.
+        let is_pattern = source.code[bytes.start..equals].trim_ascii_end().ends_with(b")");
+        let mut types =
+            self.type_words(source, if is_pattern { 0..0 } else { bytes.start..equals }, name);
         let (mut nested, mut last) = (0, None);
-        for at in equals..declaration.end {
+        for at in if types.is_empty() { equals..bytes.end } else { 0..0 } {
             nested += nesting(source.byte(at));
             if nested == 0 && source.word_starts(at..at + 1).next().is_some() {
                 types.extend(self.type_words(source, at..at + 1, name));
@@ -139,25 +137,93 @@ impl Project<'_> {
             }
         }
         if let Some(last) = last.filter(|_| depth < MAX_DEPTH) {
-            types.extend(self.types_of(file, source, last, depth + 1));
+            types.extend(self.types_of(Mention::at(source, last), depth + 1));
         }
         types
     }
 
     /// The words among `bytes` that are written as types or known as such, but for `own`, each under
     /// the name that it is defined by.
-    pub(super) fn type_words<'s>(
-        &self,
-        source: &'s Source,
-        bytes: Range<usize>,
-        own: &str,
-    ) -> Vec<&'s str> {
-        let is_type = |word: &&str| {
-            let is_known = || self.index().defining(word).iter().take(8).any(|it| it.is_type);
-            *word != own
-                && (word.trim_start_matches('_').starts_with(char::is_uppercase) || is_known())
+    fn type_words<'s>(&self, source: &'s Source, bytes: Range<usize>, own: &str) -> Vec<&'s str> {
+        let is_known =
+            |word| self.index().defining(word).iter().take(8).any(|it| it.kind == Kind::Type);
+        let is_type = |word: &'s str| {
+            word.trim_start_matches('_').starts_with(char::is_uppercase) || is_known(word)
         };
-        let original = |word| source.import_of(word).map_or(word, |at| source.imports[at].name());
-        source.words(bytes).filter(is_type).map(original).collect()
+        let original = |word| {
+            source.names.imported.get(word).map_or(word, |&at| source.names.imports[at].name())
+        };
+        source.words(bytes).filter(|word| *word != own && is_type(word)).map(original).collect()
+    }
+
+    /// The definitions of the type that `source` calls `name` near `line`.
+    pub(super) fn types_named<'s>(
+        &'s self,
+        source: &'s Source,
+        name: &str,
+        line: u64,
+    ) -> Vec<Item<'s>> {
+        let is_type = |it: &Item| it.kind == Kind::Type && !it.source.is_namespace(it);
+        let origin = source.names.imported.get(name).map(|&at| self.origin(source, at, 0));
+        let mut found = Vec::from_iter(source.named(name, line).filter(is_type));
+        if !source.defines(name) && !origin.as_ref().is_some_and(|it| it.is_library) {
+            let mut files = self.likely_files(source, name);
+            files.retain(|it| it.0 != source.file);
+            files.sort_by_key(|it| {
+                !origin.as_ref().is_some_and(|origin| origin.files.contains(&it.0))
+            });
+            let mut others = files.iter().take(2).map(|it| self.named(it.0, name, 0));
+            found.extend(
+                others.find(|it| it.iter().any(is_type)).into_iter().flatten().filter(is_type),
+            );
+        }
+        found
+    }
+
+    /// The types of the project that the headers of `types` name, and those that theirs do.
+    pub(super) fn supertypes<'s>(&'s self, types: &[Item<'s>]) -> Vec<Item<'s>> {
+        let mut all = types.to_vec();
+        for next in 0..MAX_SUPERTYPES {
+            let Some(&item) = all.get(next) else { break };
+            let lines = item.source.supertype_lines(item.definition);
+            for name in lines
+                .flat_map(|it| self.type_words(item.source, it, &item.name))
+                .take(MAX_SUPERTYPES)
+            {
+                let mut found = self.types_named(item.source, name, item.name_line());
+                found.retain(|it| all.iter().all(|known| known.id() != it.id()));
+                all.append(&mut found);
+            }
+        }
+        all.split_off(types.len())
+    }
+
+    /// The methods that implement or override the one at `id`.
+    pub fn implementations(&self, id: DefinitionId) -> Vec<DefinitionId> {
+        let method =
+            self.item(id).filter(|it| it.kind != Kind::Type && !it.source.is_constructor(it));
+        let owner = method.and_then(Item::parent).filter(|it| it.kind == Kind::Type);
+        let Some((method, owner)) = method.zip(owner) else { return Vec::new() };
+        let is_structural = method.source.reader.syntax.has_structural_types;
+        let holds_owner =
+            |file| memchr::memmem::find(&self.texts.skim(file)?, owner.name.as_bytes());
+        let others = self.likely_files(method.source, &method.name).into_iter().map(|it| it.0);
+        let others =
+            others.filter(|&it| it != id.file && (is_structural || holds_owner(it).is_some()));
+        let files = [id.file].into_iter().chain(others.take(MAX_IMPLEMENTING_FILES));
+        let mut found =
+            Vec::from_iter(files.flat_map(|it| self.named(it, &method.name, method.name_line())));
+        found.retain(|it| {
+            let is_subtype = is_structural && it.owner().is_some() || it.owner_extends(&owner.name);
+            // The cases of an enum may each have a body.
+            let case = it.parent().filter(|it| it.kind == Kind::Value);
+            let is_in_case =
+                case.and_then(|case| it.source.definitions.parent(case)) == Some(owner);
+            let is_its_body = it.owner() == Some(&owner.name) && method.kind == Kind::Prototype;
+            (is_subtype || is_in_case || is_its_body)
+                && it.is_function()
+                && !it.source.is_abstract(it)
+        });
+        found.into_iter().map(Item::id).collect()
     }
 }
