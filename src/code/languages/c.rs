@@ -71,6 +71,7 @@ const NAMING: Naming = Naming {
     variables: "declaration parameter_declaration optional_parameter_declaration for_range_loop",
     imports: "preproc_include",
     import_words: "include",
+    standard_library: "std",
     ..Naming::PLAIN
 };
 

@@ -184,6 +184,7 @@ impl Reader {
         let is_declared = match end {
             _ if is_code && is_among(word(&words[0]), STATEMENTS) => false,
             _ if line[..name.start].ends_with(b".") => end == Some(b'='),
+            _ if line[..name.start].ends_with(b"::") => matches!(end, Some(b'=' | b'(')),
             Some(b'(') => !is_alone || line[name.start].is_ascii_uppercase(),
             _ => end.is_some() || self.has_grammar,
         };

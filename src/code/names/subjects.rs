@@ -110,10 +110,12 @@ impl Project<'_> {
                 now.named(name, item.name_line()).any(|it| !is_whole || is_same(it))
                     || owner.is_none() && now.names.imported.contains_key(name)
             });
-            // A plain member says no more than its removed type, and out of its place it may be a variable.
-            let is_slight = rarity(name) == 0
-                && (owner.is_some_and(|it| seen.contains(it))
-                    || !is_whole && item.kind == Kind::Field);
+            // Out of its place, a line that declares a field or a value may as well use one.
+            let is_doubtful = !is_whole && item.kind.is_variable();
+            let is_kept = is_kept || is_doubtful && now.is_some_and(|now| now.has_word(name));
+            // A plain member says no more than its removed type.
+            let is_slight =
+                rarity(name) == 0 && (is_doubtful || owner.is_some_and(|it| seen.contains(it)));
             if item.is_original() && !item.is_local && !is_kept && !is_slight && seen.insert(name) {
                 subjects.push(Subject::new(
                     name,
