@@ -88,6 +88,44 @@ fn a_variable_another_definition_and_a_library_are_ruled_out() {
 }
 
 #[test]
+fn each_grammar_tells_its_variables_and_its_comments() {
+    for (extension, user) in [
+        (
+            "c",
+            "int f(int max_age)\n{\n\treturn max_age + W_A; /* max_age */\n}\nint g()\n{\n\tint max_age = W_B;\n}\n",
+        ),
+        ("cpp", "int f(int& max_age) { return max_age + W_A; } // max_age\n"),
+        ("cs", "class A { void F() { var max_age = 1; G(max_age + W_A); } } // max_age\n"),
+        ("dart", "int f(int max_age) { return max_age + W_A; } // max_age\n"),
+        ("go", "package a\nfunc f() { a, max_age := g(); h(max_age + W_A) } // max_age\n"),
+        ("java", "class A { void f() { for (int max_age : g()) h(max_age + W_A); } } // max_age\n"),
+        ("js", "const f = max_age => max_age + W_A // max_age\n"),
+        ("kt", "fun f() { val max_age = 1; g(max_age + W_A) } // max_age\n"),
+        ("lua", "function f() local max_age = 1; return max_age + W_A end -- max_age\n"),
+        ("php", "<?php function f($max_age) { return $max_age + W_A; } // max_age\n"),
+        (
+            "py",
+            "def f(a, max_age=1):\n    \"\"\"max_age\"\"\"\n    return max_age + W_A  # max_age\n",
+        ),
+        ("rb", "def f\n  g { |max_age| max_age + W_A } # max_age\nend\n"),
+        ("rs", "fn f() { if let Some(max_age) = g() { h!(max_age + W_A) } } // max_age\n"),
+        ("scala", "def f(max_age: Int) = max_age + W_A // max_age\n"),
+        ("swift", "func f() { let max_age = 1; g(max_age + W_A) } // max_age\n"),
+        ("ts", "function f([max_age]: A) { return `${max_age}` + W_A } // max_age\n"),
+    ] {
+        let files = [("a.yaml", "max_age: 5\n"), (&format!("b.{extension}"), user)];
+        assert_eq!(review_of_edit(&files, "max_age", "lifetime"), "", "{extension}");
+    }
+}
+
+#[test]
+fn a_global_is_no_variable_of_the_function_that_assigns_it() {
+    let text = "max_age = 1\n\n\ndef reset():\n    global max_age\n    a = 1\n    b = 2\n    max_age = W_USE\n";
+    let project = Project::with(&[("a.py", &text.replacen("max_age", "age", 1))]);
+    assert_eq!(review(&project, &diff("a.py", "max_age = 1", "age = 1")), "USE");
+}
+
+#[test]
 fn a_manifest_says_which_namesake_an_import_means() {
     let (script, rust) =
         ("export function levy() {\n  return MARK\n}\n", "pub fn levy() {\n    MARK\n}\n");

@@ -11,6 +11,14 @@ use crate::base::words::is_among;
 use crate::code::languages::node;
 use crate::code::languages::syntax::Syntax;
 
+/// What the kinds of string have in their names, and the kinds that have none of that.
+const STRINGS: &str = "string heredoc nowdoc regex";
+const OTHER_STRINGS: &str = "char_literal character_literal rune_literal sigil charlist text jsx_text \
+    interpolated_string_expression";
+/// What the kinds of node between a declaration and its names have in theirs.
+const PATTERNS: &str =
+    "pattern declarator expression_list variable_list variable_name assignment_statement";
+
 /// Places are rows and columns, which neither CRLF nor a language's `prepare` moves far.
 #[derive(Debug, Default)]
 pub struct Facts {
@@ -55,24 +63,15 @@ struct Role {
 impl Role {
     fn of(syntax: &Syntax, kind: &str) -> Self {
         let has = |parts: &str| parts.split(' ').any(|part| kind.contains(part));
-        let is_string = has("string heredoc nowdoc regex") && !has("bitstring expression redirect")
-            || is_among(
-                kind,
-                "char_literal character_literal rune_literal sigil charlist text jsx_text",
-            )
-            || kind.starts_with("interpolated_string");
+        let is_string = has(STRINGS) && !has("bitstring expression redirect interpolation")
+            || is_among(kind, OTHER_STRINGS);
+        let unless_comment = if is_string { Context::String } else { Context::Code };
         Self {
-            context: match () {
-                _ if kind.ends_with("comment") => Context::Comment,
-                _ if is_string && !has("interpolation") => Context::String,
-                _ => Context::Code,
-            },
+            context: if kind.ends_with("comment") { Context::Comment } else { unless_comment },
             is_in_string: has("content escape str_text _chars quote _start _end delimiter"),
             may_import: is_among(kind, syntax.naming.imports),
             declares: is_among(kind, syntax.naming.variables),
-            is_pattern: has(
-                "pattern declarator expression_list variable_list variable_name assignment_statement",
-            ),
+            is_pattern: has(PATTERNS),
             // `{ name }` takes a field apart, so it is a use of that field.
             is_name: is_among(kind, "identifier simple_identifier name"),
         }

@@ -2,7 +2,8 @@
 //!
 //! `parser` makes a syntax tree within a fixed amount of work, and `walk` reads the definitions and
 //! the `facts` off it. `brackets` and `recovery` confine the errors in it. `prefilter` tells from the bare text when
-//! parsing would be wasted. The `keys` of data are read the same way.
+//! parsing would be wasted. The `keys` of data are read the same way. Where there is no
+//! tree, `line_reader` gives the same from the looks of lines.
 
 mod blocks;
 mod brackets;
@@ -11,6 +12,7 @@ mod cache;
 mod facts;
 mod head;
 mod keys;
+pub mod line_reader;
 mod lookup;
 mod name;
 mod parser;

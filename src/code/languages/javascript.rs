@@ -96,11 +96,15 @@ const NAMING: Naming = Naming {
     import_words: "import export require",
     index_files: "index",
     standard_library: "node assert child_process crypto fs http https net os path stream url util zlib",
-    manifests: &[("package.json", package_json), (CONFIGS, tsconfig_json)],
+    manifests: &[
+        ("package.json", package_json),
+        ("tsconfig.json", tsconfig_json),
+        ("tsconfig.base.json", tsconfig_json),
+        ("tsconfig.app.json", tsconfig_json),
+        ("jsconfig.json", tsconfig_json),
+    ],
     ..Naming::PLAIN
 };
-
-const CONFIGS: &str = "tsconfig.json tsconfig.base.json tsconfig.app.json jsconfig.json";
 
 fn package_json(text: &str) -> Option<Manifest> {
     let (json, mut manifest) = (json(text)?, Manifest::default());

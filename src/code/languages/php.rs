@@ -30,7 +30,7 @@ const NAMING: Naming = Naming {
     comments: "// /* #",
     has_implicit_self: false,
     has_properties: false,
-    variables: "simple_parameter assignment_expression foreach_statement",
+    variables: "simple_parameter assignment_expression foreach_statement global_declaration",
     imports: "namespace_use_declaration require_expression require_once_expression \
         include_expression include_once_expression",
     import_words: "use require require_once include include_once",

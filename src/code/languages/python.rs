@@ -45,7 +45,8 @@ const NAMING: Naming = Naming {
     visibility: Visibility::File,
     has_implicit_self: false,
     variables: "parameters lambda_parameters default_parameter typed_parameter \
-        typed_default_parameter assignment for_statement for_in_clause as_pattern_target",
+        typed_default_parameter assignment for_statement for_in_clause as_pattern_target \
+        global_statement",
     imports: "import_statement import_from_statement",
     import_words: "import from",
     index_files: "__init__",

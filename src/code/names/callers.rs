@@ -59,7 +59,7 @@ impl Project<'_> {
                 .filter(|it| it.default_export() == Some(name))
             {
                 // Its importers may call it anything but do name its file, and `TagChip` is also `<tag-chip>`.
-                spellings.insert((at, module_name(self.files[*file].path).to_owned()));
+                spellings.insert((at, module_name(self.path(*file)).to_owned()));
                 let tag = || (at, words::split(name).join("-").to_lowercase());
                 spellings.extend(source.reader.syntax.is_component.then(tag));
             }
@@ -100,10 +100,8 @@ impl Project<'_> {
                 let is_test = Role::of_path(&self.files[file]) == Role::Test;
                 let is_near = left[usize::from(is_test)] > 0;
                 left[usize::from(is_test)] -= usize::from(is_near && file != subject.file);
-                if is_near
-                    || is_rare
-                    || reach == Reach::Exhaustive && opened.len() < MAX_FILES_BY_LINES
-                {
+                let has_room = reach == Reach::Exhaustive && opened.len() < MAX_FILES_BY_LINES;
+                if is_near || is_rare || has_room {
                     *opened.entry(file).or_default() |= is_near && !is_rare;
                     work.push((*at, word, file));
                 } else if let Ok(mut names) = self.with_unopened_users.lock() {
@@ -117,13 +115,8 @@ impl Project<'_> {
         });
         let weighed = MAX_WEIGHED.div_ceil(work.len().max(1));
         let found = parallel::map_each(&work, |&(at, word, file)| {
-            let search = Search {
-                project: self,
-                subject: &subjects[at],
-                source: self.source(file)?,
-                word,
-                reach,
-            };
+            let (subject, source) = (&subjects[at], self.source(file)?);
+            let search = Search { project: self, subject, source, word, reach };
             Some((at, search.callers(weighed), search.aliases()))
         });
         let mut aliases = BTreeSet::new();
@@ -146,8 +139,8 @@ impl Project<'_> {
         let is_too_common = subject.kind == SubjectKind::Rare && files.len() > MAX_FILES_OF_RARE;
         let mut files = if is_too_common { Vec::new() } else { files.to_vec() };
         files.sort_by_cached_key(|&file| {
-            let (path, knows_home) = (self.files[file].path, homes.binary_search(&file).is_ok());
-            let shared = shared_folders(self.files[subject.file].path, path);
+            let (path, knows_home) = (self.path(file), homes.binary_search(&file).is_ok());
+            let shared = shared_folders(self.path(subject.file), path);
             (file != subject.file, !FileType::of(path).is_code(), !knows_home, usize::MAX - shared)
         });
         files
@@ -166,7 +159,7 @@ impl Project<'_> {
         files.sort_unstable();
         let found = parallel::map(&files, |&file| {
             let role = Role::of_path(&self.files[file]);
-            let is_text = FileType::of(self.files[file].path) != FileType::Document;
+            let is_text = FileType::of(self.path(file)) != FileType::Document;
             let is_searched = is_text && (role == Role::Translation || !role.is_bulk());
             let text = if is_searched { self.texts.skim(file) } else { None }.unwrap_or_default();
             let is_in_name = |at: usize| text.get(at).is_some_and(|&byte| is_name_byte(byte));

@@ -58,8 +58,8 @@ pub struct Evidence<'s> {
 impl<'s> Evidence<'s> {
     /// `depth` is how many qualifiers have been followed to get here.
     pub fn new(project: &'s Project<'s>, mention: Mention<'s>, depth: usize) -> Self {
-        let (Mention { source, line, qualifier, .. }, origin) =
-            (mention, project.imported(mention));
+        let Mention { source, line, qualifier, .. } = mention;
+        let origin = project.imported(mention);
         let name = origin.as_ref().map_or(mention.name, |it| it.name);
         // A library's object may hold the project's own fields, as its settings do.
         let may_be_added = !mention.is_bare() && !mention.is_call && rarity(name) > 0;
@@ -116,8 +116,7 @@ impl<'s> Evidence<'s> {
                 None => self.weigh_in_module(rival),
             },
         };
-        let is_guess = rival.source.definitions.facts().is_none() && rival.kind == Kind::Field;
-        let weight = if is_guess { weight.min(1.0) } else { weight };
+        let weight = if rival.is_guess() { weight.min(1.0) } else { weight };
         let is_beside_test = source.file == rival.source.file && source.is_in_test(line);
         let is_remote = rival.source.is_in_test(rival.name_line()) && !is_beside_test;
         if is_remote && weight < LIKELY { weight * IF_REMOTE } else { weight }
@@ -126,7 +125,7 @@ impl<'s> Evidence<'s> {
     /// The weight of a rival that takes no qualifier, for a name that has none.
     fn weigh_bare(&self, rival: Item) -> f32 {
         let (Mention { source, line, .. }, file) = (self.mention, rival.source.file);
-        let [own, path] = [source.file, file].map(|file| self.project.files[file].path);
+        let [own, path] = [source.file, file].map(|file| self.project.path(file));
         let is_imported = self.project.targets(source).1.contains(&file);
         let is_around =
             file == source.file && rival.parent().is_none_or(|it| it.lines.contains(line));
@@ -159,7 +158,7 @@ impl<'s> Evidence<'s> {
 
     /// The weight of a rival that is no member of a type, for a name that has a qualifier.
     fn weigh_in_module(&self, rival: Item) -> f32 {
-        let module = module_name(self.project.files[rival.source.file].path);
+        let module = module_name(self.project.path(rival.source.file));
         let receiver = self.mention.receiver().map_or("", |it| it.name);
         let is_module = receiver == module
             || receiver == "super" && rival.source.file == self.mention.source.file;
@@ -168,7 +167,7 @@ impl<'s> Evidence<'s> {
             _ if self.imports(rival.source.file) => CERTAIN,
             b':' if is_module => LIKELY,
             // An object may hold an imported function under its own name.
-            _ if self.mention.source.names.imported.contains_key(self.name) => OVERRIDING,
+            _ if self.mention.source.import_of(self.name).is_some() => OVERRIDING,
             b':' => OVERRIDING,
             _ if is_module || self.origin.is_some() || rival.kind == Kind::Field => 1.0,
             _ if rarity(self.name) == 2 => OUTSIDE_MEMBER[2],
@@ -191,13 +190,10 @@ impl<'s> Evidence<'s> {
             };
         } else if self.supertypes.iter().any(|it| it.name == owner) {
             return LIKELY;
+        } else if !self.mention.is_bare() && self.owners.iter().any(|it| rival.owner_extends(it)) {
+            return OVERRIDING;
         } else if !self.mention.is_bare() {
-            let is_subtype = self.owners.iter().any(|name| rival.owner_extends(name));
-            return if is_subtype {
-                OVERRIDING
-            } else {
-                self.weigh_by_hints(rival, owner, receiver)
-            };
+            return self.weigh_by_hints(rival, owner, receiver);
         }
         // The body of a type can name what stands beside it, and an import can take a member out of it.
         let holder = source.holder(line).and_then(|index| source.definition(index));
@@ -214,7 +210,7 @@ impl<'s> Evidence<'s> {
     /// The weight of a member of `owner` when the type of the `receiver` is not known to be it.
     fn weigh_by_hints(&self, rival: Item, owner: &str, receiver: &str) -> f32 {
         let (source, file) = (self.mention.source, rival.source.file);
-        let [own, path] = [source.file, file].map(|file| self.project.files[file].path);
+        let [own, path] = [source.file, file].map(|file| self.project.path(file));
         let (lower, word) =
             (owner.to_ascii_lowercase(), receiver.replace('_', "").to_ascii_lowercase());
         let hints = [

@@ -3,10 +3,10 @@
 
 use std::ops::Range;
 
-use super::by_lines::STRING;
 use super::source::Source;
 use crate::base::file_name::file_name;
 use crate::base::words::{is_among, is_name_byte};
+use crate::code::definitions::line_reader::STRING;
 
 const MAX_PATH_BYTES: usize = 300;
 /// Words that may stand among the names, and name nothing.
@@ -58,8 +58,10 @@ pub fn read(source: &Source, statement: Range<usize>) -> Vec<Import> {
         }
     }
     let text = source.text.get(statement.clone()).unwrap_or_default();
-    let (base, keywords) =
-        (Import { statement, ..Import::default() }, source.reader.naming.import_words);
+    let keywords = source.reader.naming.import_words;
+    // In `require("path").make(name)`, the name is used and not imported.
+    let end = text.find(").").or(text.find(")(")).map_or(statement.end, |at| statement.start + at);
+    let base = Import { statement: statement.start..end, ..Import::default() };
     let quoted = |tokens: &[Token]| read_quoted(tokens, &base, keywords);
     if let [Token::Word(_), Token::Sign(b'('), Token::Sign(b'\n'), list @ ..] = &tokens[..] {
         list.split(|token| *token == Token::Sign(b'\n')).filter_map(quoted).flatten().collect()
@@ -113,11 +115,10 @@ fn read_quoted(tokens: &[Token], base: &Import, keywords: &str) -> Option<Vec<Im
 
 /// `use a::{b, c::d as e}`, `from .a import (b, c)`, `import a.b.*` or `using E = A.B`.
 fn read_words(tokens: &[Token], base: Import, keywords: &str) -> Vec<Import> {
-    let is_keyword = |token: &Token| matches!(token, Token::Word(word) if is_among(word, keywords));
     // A list of exports with no path names the file's own definitions.
-    let keyword =
-        tokens.iter().position(is_keyword).filter(|&at| tokens[at] != Token::Word("export"));
-    let Some(keyword) = keyword else { return Vec::new() };
+    let opens =
+        |it: &Token| matches!(*it, Token::Word(it) if it != "export" && is_among(it, keywords));
+    let Some(keyword) = tokens.iter().position(opens) else { return Vec::new() };
     let mut current =
         Import { is_wildcard: tokens[keyword] == Token::Word("using"), may_run_on: true, ..base };
     // The path that each open bracket, or a `from`, puts before the names in it.
@@ -165,11 +166,11 @@ impl Import {
     /// Adds a word to the path.
     pub fn push(&mut self, word: &str) {
         match word {
+            _ if self.path.len() + word.len() > MAX_PATH_BYTES => {}
             "crate" => self.start = Start::Root,
             "self" if !self.path.is_empty() => {}
             "self" => self.start = Start::Module,
             "super" => (self.start, self.path) = (Start::Module, format!("../{}", self.path)),
-            _ if self.path.len() + word.len() > MAX_PATH_BYTES => {}
             _ if self.path.is_empty() || self.path.ends_with('/') => self.path += word,
             _ => self.path.extend(["/", word]),
         }

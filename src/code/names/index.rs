@@ -2,10 +2,10 @@
 //! take seconds, and this only says which files to parse.
 
 use super::Texts;
-use super::by_lines::Reader;
 use crate::base::file_name::stem;
 use crate::base::parallel;
 use crate::code::definitions::Kind;
+use crate::code::definitions::line_reader::Reader;
 use crate::code::role::{File, Role};
 
 /// Of a larger project, only this much is indexed, the nearest to the code at hand first.

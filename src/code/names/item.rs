@@ -48,16 +48,19 @@ impl<'s> Item<'s> {
 
     /// Whether it takes an object or a type to reach. A namespace's functions and an enum's cases do not.
     pub fn is_member(self) -> bool {
-        let is_in_namespace = self.parent().is_some_and(|it| self.source.is_namespace(it));
-        self.owner().is_some()
-            && !matches!(self.kind, Kind::Type | Kind::Variant)
-            && !is_in_namespace
+        let is_grouped = self.parent().is_some_and(|it| self.source.is_namespace(it));
+        !matches!(self.kind, Kind::Type | Kind::Variant) && self.owner().is_some() && !is_grouped
     }
 
     /// The method that introduces a field by giving it a value, if one does.
     pub fn assigned_in(self) -> Option<&'s str> {
         let holder = self.source.definition(self.source.holder(self.name_line())?)?;
         (self.kind == Kind::Field && holder.is_function()).then_some(&holder.name)
+    }
+
+    /// Whether it only looks like a field, on a line that may as well give one a value.
+    pub fn is_guess(self) -> bool {
+        self.kind == Kind::Field && !self.source.is_parsed()
     }
 
     /// Whether it introduces its name, unlike a block that adds to a type or only groups names.
@@ -76,11 +79,7 @@ impl Source {
     }
 
     /// The items called `name`, or those of them around `line` if there are very many.
-    pub(super) fn named<'s>(
-        &'s self,
-        name: &str,
-        line: u64,
-    ) -> impl Iterator<Item = Item<'s>> + use<'s> {
+    pub(super) fn named(&self, name: &str, line: u64) -> impl Iterator<Item = Item<'_>> {
         let all = self.names.defined.get(name).map_or(&[][..], Vec::as_slice);
         let before = all.partition_point(|it| it.0 < line).saturating_sub(MAX_NAMESAKES / 2);
         let near = all.iter().skip(before.min(all.len().saturating_sub(MAX_NAMESAKES)));
@@ -95,12 +94,9 @@ impl Source {
     /// itself if it is a component. [`Self::holder`] gives none of those.
     pub fn members_on(&self, lines: Lines) -> Vec<usize> {
         let listed = self.definitions.as_slice().len();
-        let on = self
-            .items()
-            .filter(|it| it.signature().first <= lines.last && lines.first <= it.lines.last);
-        let members =
-            on.filter(|it| !it.is_local && (it.index >= listed || it.kind == Kind::Variant));
-        members.map(|it| it.index).collect()
+        let members = self.items().filter(|it| it.index >= listed || it.kind == Kind::Variant);
+        let is_on = |it: &Item| it.signature().first <= lines.last && lines.first <= it.lines.last;
+        members.filter(|it| is_on(it) && !it.is_local).map(|it| it.index).collect()
     }
 
     /// The indices of the constructors of the type at `index`.
@@ -108,24 +104,18 @@ impl Source {
         let Some(owner) = self.definition(index) else { return Vec::new() };
         let names = CONSTRUCTORS.split(' ').chain([owner.name.as_str()]);
         let named = names.flat_map(|name| self.named(name, owner.name_line()));
-        named
-            .filter(|it| it.is_function() && it.parent() == Some(owner))
-            .map(|it| it.index)
-            .collect()
+        let own = named.filter(|it| it.is_function() && it.parent() == Some(owner));
+        own.map(|it| it.index).collect()
     }
 
     pub fn is_constructor(&self, definition: &Definition) -> bool {
-        let owner = self.definitions.owner(definition);
-        definition.is_function()
-            && owner.is_some_and(|owner| {
-                owner == definition.name || is_among(&definition.name, CONSTRUCTORS)
-            })
+        let owner = self.definitions.owner(definition).filter(|_| definition.is_function());
+        owner.is_some_and(|it| it == definition.name || is_among(&definition.name, CONSTRUCTORS))
     }
 
     /// Whether `definition` is a method whose body is left to the types that implement it.
     pub fn is_abstract(&self, definition: &Definition) -> bool {
-        let (head, all) =
-            (self.lines.bytes(definition.signature()), self.lines.bytes(definition.lines));
+        let [head, all] = [definition.signature(), definition.lines].map(|it| self.lines.bytes(it));
         let has_no_body = || {
             let after = self.parameters(definition).map_or(head.start, |it| it.end.min(head.end));
             !self.code[near_start(after..all.end)].contains(&b'{')
@@ -155,7 +145,7 @@ impl Source {
     }
 
     fn is_type_opened_by(&self, definition: &Definition, keywords: &str) -> bool {
-        let words = self.words(self.lines.bytes(Lines::one(definition.signature().first))).take(4);
+        let words = self.words(self.line(definition.signature().first)).take(4);
         let mut before_name = words.take_while(|word| *word != definition.name);
         definition.kind == Kind::Type && before_name.any(|word| is_among(word, keywords))
     }
@@ -169,7 +159,7 @@ impl Source {
     }
 
     fn name_start(&self, definition: &Definition) -> Option<usize> {
-        let line = near_start(self.lines.bytes(Lines::one(definition.name_line())));
+        let line = near_start(self.line(definition.name_line()));
         let mut found = self.find(&definition.name, line).take(4).peekable();
         let first = *found.peek()?;
         // A function may return a type of its own name.
@@ -181,9 +171,7 @@ impl Source {
     pub(super) fn parameters(&self, definition: &Definition) -> Option<Range<usize>> {
         let start = self.name_start(definition)? + definition.name.len();
         let mut head = near_start(start..self.lines.bytes(definition.signature()).end);
-        match head.find(|&at| self.code[at] == b'(') {
-            Some(open) => Some(open..self.closing(open)? + 1),
-            None => Some(start..start),
-        }
+        let Some(open) = head.find(|&at| self.code[at] == b'(') else { return Some(start..start) };
+        Some(open..self.closing(open)? + 1)
     }
 }

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-use super::by_lines::{STRING, nesting};
 use super::index::hash;
 use super::source::Source;
 use crate::base::words::is_name_byte;
+use crate::code::definitions::line_reader::{STRING, nesting};
 use crate::code::definitions::{Context, Variable};
 use crate::code::languages::text::is_word_char;
 
@@ -16,6 +16,8 @@ const MAX_SCAN_BYTES: usize = 4000;
 const MAX_NAME_BYTES: usize = 200;
 /// How many of the earlier variables of one name are tried for a mention.
 const MAX_VARIABLES: usize = 16;
+/// What follows a name that is called, as a function, as a macro or with types.
+const CALLS: [&str; 7] = ["(", " (", "!(", "![", "! ", "<", "::<"];
 
 #[derive(Clone, Copy)]
 pub struct Mention<'s> {
@@ -46,10 +48,7 @@ impl<'s> Mention<'s> {
     pub fn at(source: &'s Source, start: usize) -> Self {
         let (name, line) = (source.word(start), source.lines.line_at(start));
         let after = source.code.get(start + name.len()..).unwrap_or_default();
-        // Also a macro, and arguments after types: `name!(`, `name::<`, `name<T>(`.
-        let is_call = ["(", " (", "<", "!(", "![", "! ", "::<"]
-            .iter()
-            .any(|it| after.starts_with(it.as_bytes()));
+        let is_call = CALLS.iter().any(|it| after.starts_with(it.as_bytes()));
         let is_imported = !source.imports_at(start).is_empty();
         let qualifier = if is_imported { Qualifier::None } else { source.qualifier(start) };
         let mut mention = Self { source, name, start, line, qualifier, is_call };
@@ -90,10 +89,11 @@ impl<'s> Mention<'s> {
             }
             (b'{', [b'=', ..]) => self.variable().is_none(),
             // `{ name }` gives a field the variable of the same name.
-            (b'{' | b',', [b',' | b'}', ..]) => self
-                .variable()
-                .and_then(|_| source.opening(start))
-                .is_some_and(|at| source.byte(at) == b'{'),
+            (b'{' | b',', [b',' | b'}', ..]) if self.variable().is_some() => {
+                // After these signs, braces put a value into a string or an attribute.
+                let open = source.opening(start).filter(|&at| source.byte(at) == b'{');
+                open.is_some_and(|at| !b"$#\"=".contains(&source.byte(at.wrapping_sub(1))))
+            }
             _ => false,
         }
     }
@@ -201,9 +201,8 @@ impl Source {
     /// The start of the word that ends before `at`.
     fn word_before(&self, at: usize) -> Option<usize> {
         let last = self.before(at)?;
-        let start =
-            (0..=last).rev().take(MAX_NAME_BYTES).take_while(|&at| self.is_in_name(at)).last()?;
-        self.word_starts(start..last + 1).last()
+        let word = (0..=last).rev().take(MAX_NAME_BYTES).take_while(|&at| self.is_in_name(at));
+        self.word_starts(word.last()?..last + 1).last()
     }
 
     fn qualifier(&self, start: usize) -> Qualifier {
@@ -230,8 +229,8 @@ impl Source {
     /// The indices of the imports of the statement that holds the byte `at`.
     pub(super) fn imports_at(&self, at: usize) -> Range<usize> {
         let all = &self.names.imports;
-        all.partition_point(|it| it.statement.end <= at)
-            ..all.partition_point(|it| it.statement.start <= at)
+        let first = all.partition_point(|it| it.statement.end <= at);
+        first..all.partition_point(|it| it.statement.start <= at)
     }
 
     /// How many items the round brackets that open at `open` hold.
@@ -243,8 +242,8 @@ impl Source {
             depth += nesting(byte);
             angles += i32::from(byte == b'<' && at > 0 && is_name_byte(inside[at - 1]));
             angles -= i32::from(byte == b'>' && angles > 0);
-            count +=
-                usize::from(depth == 0 && angles == 0 && byte == b',' && at + 1 < inside.len());
+            let is_between = byte == b',' && at + 1 < inside.len();
+            count += usize::from(is_between && depth == 0 && angles == 0);
         }
         Some(count)
     }

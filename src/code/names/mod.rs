@@ -5,11 +5,10 @@
 //! which names a change or a question is about.
 //!
 //! A [`Project`] opens few of its files, since its `index` tells which may define a name. An open file
-//! is a [`Source`], whose facts come from its syntax tree or else `by_lines`. For one `mention` of a
+//! is a [`Source`], whose facts come from its syntax tree or else its lines. For one `mention` of a
 //! name, the `evidence` is the `origin` of its `imports` among the `modules`, and the `types` of its
 //! qualifier. `resolve` gives each rival `item` a probability from that.
 
-mod by_lines;
 mod callers;
 mod evidence;
 mod imports;
@@ -26,7 +25,7 @@ mod tests;
 mod types;
 mod users;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashSet};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 
@@ -36,9 +35,9 @@ pub use source::Source;
 pub use subjects::{Before, Subject, SubjectKind};
 pub use users::FLOOR;
 
-use self::by_lines::Reader;
 use self::index::Index;
 use self::item::Item;
+use super::definitions::line_reader::Reader;
 use super::definitions::{Definition, Definitions, Language};
 use super::role::File;
 use crate::base::file_name::{extension, folder};
@@ -114,32 +113,20 @@ impl<'a> Project<'a> {
         let takes_any =
             families.is_empty() && sources.iter().any(|it| !it.reader.file_type.is_prose());
         let mut scope = Vec::from_iter((0..self.files.len()).filter(|&file| {
-            let family = self.family(file, Reader::of(self.files[file].path, ""));
+            let family = self.family(file, Reader::of(self.path(file), ""));
             family.is_some_and(|it| takes_any || families.contains(it))
         }));
-        // The near files are at no distance, and each step up from one of their folders adds one.
-        let mut distances = HashMap::new();
-        for &file in at_hand.iter().chain(sources.iter().flat_map(|it| &self.targets(it).1)) {
-            for (steps, path) in ancestors(self.files[file].path).enumerate() {
-                distances.entry(path).and_modify(|it| *it = steps.min(*it)).or_insert(steps);
-            }
-        }
-        scope.sort_by_cached_key(|&file| {
-            let mut above = ancestors(self.files[file].path).enumerate();
-            above
-                .find_map(|(steps, path)| Some((steps, *distances.get(path)?)))
-                .unwrap_or((usize::MAX, 0))
-        });
+        let near = at_hand.iter().chain(sources.iter().flat_map(|it| &self.targets(it).1));
+        let near = HashSet::<&str>::from_iter(near.flat_map(|&file| ancestors(self.path(file))));
+        let steps_up = |&file: &usize| ancestors(self.path(file)).position(|it| near.contains(it));
+        scope.sort_by_cached_key(|file| steps_up(file).unwrap_or(usize::MAX));
         (self.scope, self.index) = (scope, OnceLock::new());
     }
 
     /// What the files of code that share their names have in common. With no grammar it is the extension.
     fn family(&self, file: usize, reader: Reader) -> Option<&'a str> {
-        let own = if reader.has_grammar {
-            reader.naming.family
-        } else {
-            extension(self.files[file].path)
-        };
+        let own =
+            if reader.has_grammar { reader.naming.family } else { extension(self.path(file)) };
         Some(own).filter(|_| reader.file_type.is_code())
     }
 
@@ -152,7 +139,7 @@ impl<'a> Project<'a> {
     fn open(&self, file: usize, may_parse: bool) -> Option<&Source> {
         let open = || {
             let text = self.texts.read(file)?;
-            let language = Language::of(self.files[file].path, &text).filter(|_| may_parse);
+            let language = Language::of(self.path(file), &text).filter(|_| may_parse);
             let definitions = language.and_then(|language| {
                 self.bytes_opened.fetch_add(text.len(), Relaxed);
                 self.texts.definitions(file).or_else(|| Definitions::parse(language, &text).ok())
@@ -165,6 +152,10 @@ impl<'a> Project<'a> {
     pub fn definition(&self, id: DefinitionId) -> Option<(&Source, &Definition)> {
         let source = self.source(id.file)?;
         Some((source, source.definition(id.index)?))
+    }
+
+    fn path(&self, file: usize) -> &'a str {
+        self.files[file].path
     }
 
     fn item(&self, id: DefinitionId) -> Option<Item<'_>> {

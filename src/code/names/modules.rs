@@ -1,7 +1,7 @@
 //! Which of a project's files an import means. The manifests say so where they can. Otherwise a module
 //! is the file or folder with which its path shares the longest ending, and among equals the nearest.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::Texts;
 use super::imports::{Import, Start};
@@ -79,14 +79,11 @@ impl Modules {
     pub(super) fn read_manifests(&mut self, files: &[File], texts: &dyn Texts) {
         let mut kinds = HashMap::new();
         for naming in Language::all().map(|it| it.syntax().naming) {
-            for &(names, read) in naming.manifests {
-                kinds.extend(names.split(' ').map(|name| (name, (naming.family, read))));
-            }
+            kinds.extend(naming.manifests.iter().map(|it| (it.0, (naming.family, it.1))));
         }
-        let mut found = Vec::from_iter((0..files.len()).filter_map(|file| {
-            let kind = kinds.get(file_name(files[file].path))?;
-            (Role::of_path(&files[file]) != Role::Vendored).then_some((file, kind))
-        }));
+        let kind = |file: usize| Some((file, kinds.get(file_name(files[file].path))?));
+        let mut found = Vec::from_iter((0..files.len()).filter_map(kind));
+        found.retain(|it| Role::of_path(&files[it.0]) != Role::Vendored);
         found.sort_by_key(|&(file, _)| files[file].path.matches('/').count());
         found.truncate(MAX_MANIFESTS);
         let read = parallel::map(&found, |&(file, &(family, read))| {
@@ -100,18 +97,15 @@ impl Modules {
     /// For each import at the top of `text`, the files that it may mean.
     pub fn imported_by(&self, path: &str, text: &str) -> Vec<Vec<usize>> {
         let head = text[..text.floor_char_boundary(MAX_HEAD_BYTES)].to_owned();
-        let source =
-            Source::new(0, &File { path, marked: None }, head, Some(Definitions::new(Vec::new())));
-        let targets =
-            source.names.imports.iter().map(|it| self.resolve(path, source.reader.naming, it));
+        let unwanted = Some(Definitions::new(Vec::new()));
+        let source = Source::new(0, &File { path, marked: None }, head, unwanted);
+        let targets = source.names.imports.iter().map(|it| self.resolve(path, &source, it));
         let sure = targets.filter(|it| !it.is_doubtful && !it.files.is_empty());
-        let mut imported = Vec::from_iter(sure.map(|it| it.files));
-        imported.sort_unstable();
-        imported.dedup();
-        imported
+        BTreeSet::from_iter(sure.map(|it| it.files)).into_iter().collect()
     }
 
-    pub(super) fn resolve(&self, importer: &str, naming: &Naming, import: &Import) -> Target {
+    pub(super) fn resolve(&self, importer: &str, source: &Source, import: &Import) -> Target {
+        let naming = source.reader.naming;
         self.0.get(naming.family).map(|it| it.resolve(importer, naming, import)).unwrap_or_default()
     }
 }
@@ -119,9 +113,9 @@ impl Modules {
 impl Family {
     fn resolve(&self, importer: &str, naming: &Naming, import: &Import) -> Target {
         let exactly = |path: String| {
-            let mut cuts = cuts(&path, import);
-            cuts.find_map(|(module, takes_member)| {
-                let files = self.at(module)?.clone();
+            cuts(&path, import).find_map(|(module, takes_member)| {
+                let at = |path| self.by_path.get(path).cloned();
+                let files = at(module).or_else(|| at(without_extension(module)))?;
                 Some(Target { files, takes_member, ..Target::default() })
             })
         };
@@ -135,25 +129,15 @@ impl Family {
             }
             Start::Package => {
                 let mut paths = self.paths_by_manifests(importer, &import.path).into_iter();
-                return match paths.find_map(exactly) {
-                    Some(target) => target,
-                    // A module of the project's own comes before a library's of the same name.
-                    None if self.is_library(importer, naming, &import.path) => {
-                        let own = self.at(&import.path).and(exactly(import.path.clone()));
-                        own.unwrap_or(Target { is_library: true, ..Target::default() })
-                    }
-                    None => self.by_ending(importer, import),
-                };
+                let is_library = || self.is_library(importer, naming, &import.path);
+                let by_ending = || self.by_ending(importer, import, is_library());
+                return paths.find_map(exactly).unwrap_or_else(by_ending);
             }
         };
         match exactly(joined(base, &import.path)) {
-            None if import.start == Start::Root => self.by_ending(importer, import),
+            None if import.start == Start::Root => self.by_ending(importer, import, false),
             found => found.unwrap_or_default(),
         }
-    }
-
-    fn at(&self, path: &str) -> Option<&Vec<usize>> {
-        self.by_path.get(path).or_else(|| self.by_path.get(without_extension(path)))
     }
 
     /// The paths that the manifests may mean by `module`, the likeliest first.
@@ -180,23 +164,26 @@ impl Family {
             || above.any(|it| it.1.dependencies.iter().any(is_in)) && !own.any(|it| is_in(&it.0))
     }
 
-    fn by_ending(&self, importer: &str, import: &Import) -> Target {
-        let (mut best, mut target) = (None, Target::default());
+    /// Only a module at the top of the project comes before a library's of the same name.
+    fn by_ending(&self, importer: &str, import: &Import, is_library: bool) -> Target {
+        let (mut best, mut target) = (None, Target { is_library, ..Target::default() });
+        let is_file_name = without_extension(&import.path) != import.path;
         for (written, takes_member) in cuts(&import.path, import) {
             let written = Vec::from_iter(segments(without_extension(written)).map(key));
             let Some(last) = written.first() else { continue };
             for path in self.by_name.get(last).into_iter().flatten() {
-                let shared =
-                    segments(path).zip(&written).take_while(|(a, b)| key(a) == **b).count();
-                let is_whole = shared == written.len();
+                let pairs = segments(path).zip(&written);
+                let shared = pairs.take_while(|(a, b)| key(a) == **b).count();
+                let (is_whole, is_at_top) =
+                    (shared == written.len(), shared == segments(path).count());
                 let fit = Some((shared, is_whole, shared_folders(folder(path), importer)));
-                if fit > best {
-                    let is_near =
-                        segments(path).count() == 1 || below(importer, folder(path)).is_some();
-                    let is_file_name = without_extension(&import.path) != import.path;
+                if is_library && !(is_whole && is_at_top) {
+                    continue;
+                } else if fit > best {
+                    let is_near = is_at_top || below(importer, folder(path)).is_some();
                     let is_doubtful = shared == 1 && !(is_whole && (is_near || is_file_name));
-                    (best, target) =
-                        (fit, Target { takes_member, is_doubtful, ..Target::default() });
+                    best = fit;
+                    target = Target { takes_member, is_doubtful, ..Target::default() };
                 }
                 if fit == best && target.takes_member == takes_member {
                     target.files.extend(&self.by_path[path]);

@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 
 use super::Project;
-use super::by_lines::Reader;
 use super::imports::Import;
 use super::mention::{Mention, Qualifier};
 use super::modules::Target;
 use super::source::Source;
 use crate::base::file_name::{file_name, folder};
 use crate::base::words::is_among;
+use crate::code::definitions::line_reader::Reader;
 use crate::code::languages::naming::Visibility;
 
 const MAX_REEXPORTS: usize = 4;
@@ -31,23 +31,18 @@ impl Project<'_> {
     /// What each import of `source` leads to, and all of those files.
     pub(super) fn targets<'s>(&self, source: &'s Source) -> &'s (Vec<Target>, HashSet<usize>) {
         source.names.targets.get_or_init(|| {
-            let targets =
-                Vec::from_iter(source.names.imports.iter().map(|it| self.target(source, it)));
+            let resolve = |it| self.modules().resolve(self.path(source.file), source, it);
+            let targets = Vec::from_iter(source.names.imports.iter().map(resolve));
             let files = targets.iter().flat_map(|it| it.files.iter().copied()).collect();
             (targets, files)
         })
     }
 
-    fn target(&self, source: &Source, import: &Import) -> Target {
-        self.modules().resolve(self.files[source.file].path, source.reader.naming, import)
-    }
-
     /// `None` if neither the name nor its qualifier is imported or written as a module's path.
     pub(super) fn imported<'s>(&'s self, mention: Mention<'s>) -> Option<Origin<'s>> {
         let Mention { source, name, start, qualifier, .. } = mention;
-        if let Some(import) =
-            source.imports_at(start).find(|&at| source.names.imports[at].name() == name)
-        {
+        let is_named = |at: &usize| source.names.imports[*at].name() == name;
+        if let Some(import) = source.imports_at(start).find(is_named) {
             return Some(self.origin(source, import, 0));
         } else if matches!(qualifier, Qualifier::None | Qualifier::Label(_)) {
             return self.brought_in(source, name, 0);
@@ -55,7 +50,7 @@ impl Project<'_> {
         let receivers = std::iter::successors(mention.receiver(), |it| it.receiver());
         let path = Vec::from_iter(receivers.take(MAX_PATH_WORDS));
         let first = path.last().filter(|it| it.is_bare() && it.variable().is_none())?;
-        let module = source.names.imported.get(first.name).map(|&at| self.origin(source, at, 0));
+        let module = source.import_of(first.name).map(|at| self.origin(source, at, 0));
         let (files, is_library) = match module {
             _ if path.iter().any(|it| it.is_call) => return None,
             Some(module) if path.len() == 1 || module.is_library => {
@@ -66,16 +61,14 @@ impl Project<'_> {
             _ => {
                 let mut written = Import { may_run_on: true, ..Import::default() };
                 path.iter().rev().for_each(|it| written.push(it.name));
-                let Target { files, is_doubtful, is_library, .. } = self.target(source, &written);
-                let is_known = !files.is_empty() && (path.len() == 1 || !is_doubtful);
-                (is_known || is_library && mention.sign() == b':').then_some((files, is_library))?
+                let target = self.modules().resolve(self.path(source.file), source, &written);
+                let is_known = !target.files.is_empty() && (path.len() == 1 || !target.is_doubtful);
+                let is_library = target.is_library && mention.sign() == b':';
+                (is_known || is_library).then_some((target.files, is_library))?
             }
         };
-        Some(if is_library {
-            Origin { files, name, is_library }
-        } else {
-            self.exported(files, name, 0)
-        })
+        let origin = self.exported(files, name, 0);
+        Some(Origin { is_library: is_library || origin.is_library, ..origin })
     }
 
     /// Where the import at this index of `source` leads.
@@ -116,7 +109,7 @@ impl Project<'_> {
         depth: usize,
     ) -> Option<Origin<'s>> {
         let imports = &source.names.imports;
-        if let Some(&at) = source.names.imported.get(name).filter(|&&at| !imports[at].is_wildcard) {
+        if let Some(at) = source.import_of(name).filter(|&at| !imports[at].is_wildcard) {
             return Some(self.origin(source, at, depth));
         } else if source.reader.naming.visibility != Visibility::File {
             return None;
@@ -137,17 +130,14 @@ impl Source {
     pub(super) fn default_export(&self) -> Option<&str> {
         let after = |mark: &str| {
             let end = self.find(mark, 0..self.text.len()).next()? + mark.len();
-            let following = self
-                .words(end..self.code.len())
-                .take(3)
-                .filter(|_| !self.after(end).starts_with(b"{"));
+            let count = if self.after(end).starts_with(b"{") { 0 } else { 3 };
+            let following = self.words(end..self.code.len()).take(count);
             following.chain(["default"]).find(|word| self.defines(word)).map(str::to_owned)
         };
-        let component =
-            || Some(self.members.last().filter(|_| self.reader.syntax.is_component)?.name.clone());
-        let find = || {
-            component().or_else(|| after("export default")).or_else(|| after("module.exports ="))
-        };
+        if self.reader.syntax.is_component {
+            return Some(&self.members.last()?.name);
+        }
+        let find = || after("export default").or_else(|| after("module.exports ="));
         self.names.default_export.get_or_init(find).as_deref()
     }
 }

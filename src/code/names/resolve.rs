@@ -39,10 +39,9 @@ impl Project<'_> {
     pub fn uses(&self, file: usize, lines: Lines) -> Vec<Use> {
         let Some(source) = self.source(file) else { return Vec::new() };
         let (mut seen, mut uses) = (HashSet::new(), Vec::new());
-        for mention in
-            source.word_starts(source.lines.bytes(lines)).map(|at| Mention::at(source, at))
-        {
-            let Mention { name, start, line, is_call, .. } = mention;
+        for start in source.word_starts(source.lines.bytes(lines)) {
+            let mention = Mention::at(source, start);
+            let Mention { name, line, is_call, .. } = mention;
             let qualifier = match mention.qualifier {
                 Qualifier::Word(at) | Qualifier::Label(Some(at)) => Some(source.word(at)),
                 _ => Some("").filter(|_| !mention.is_bare()),
@@ -82,10 +81,7 @@ impl Project<'_> {
             entries.iter().take(MAX_RIVAL_FILES).flat_map(|it| self.named(it.file, name, 0));
         let weights = items.map(|item| {
             let source = item.source;
-            let own = source
-                .definitions
-                .owner(&item)
-                .unwrap_or(module_name(self.files[source.file].path));
+            let own = self.home(item);
             let is_owned = owners.iter().any(|owner| owner.eq_ignore_ascii_case(own));
             let is_minor = item.is_local
                 || source.is_extension(&item)
@@ -103,14 +99,11 @@ impl Project<'_> {
             return self.fixtures(source, name);
         }
         // Most words are ruled out by a few look-ups. A module may export what no definition is called.
-        let is_imported = |name| source.names.imported.contains_key(name);
+        let is_imported = |name| source.import_of(name).is_some();
         let is_in_module =
             mention.receiver().is_some_and(|it| is_imported(it.name) || mention.sign() == b':');
-        if self.index().defining(name).is_empty()
-            && !source.defines(name)
-            && !is_imported(name)
-            && !is_in_module
-        {
+        let is_defined = !self.index().defining(name).is_empty() || source.defines(name);
+        if !is_defined && !is_imported(name) && !is_in_module {
             return Vec::new();
         }
         self.rivals(&Evidence::new(self, mention, depth), None).meanings(mention.arguments())
@@ -118,9 +111,9 @@ impl Project<'_> {
 
     /// What a test's parameter may mean: a function of its own file, or of one that serves the tests below it.
     fn fixtures(&self, source: &Source, name: &str) -> Vec<Meaning> {
-        let (shared, own) = (source.reader.syntax.fixture_file, self.files[source.file].path);
+        let (shared, own) = (source.reader.syntax.fixture_file, self.path(source.file));
         let serves = |&file: &usize| {
-            let above = self.files[file].path.strip_suffix(shared);
+            let above = self.path(file).strip_suffix(shared);
             file == source.file || above.is_some_and(|above| own.starts_with(above))
         };
         let entries =
@@ -136,10 +129,8 @@ impl Project<'_> {
         let (mention, name) = (evidence.mention, evidence.name);
         let weigh = |&file: &usize| {
             let line = if file == mention.source.file { mention.line } else { 0 };
-            self.named(file, name, line)
-                .into_iter()
-                .map(|it| (it, evidence.weigh(it)))
-                .filter(|it| it.1 > 0.0)
+            let items = self.named(file, name, line).into_iter();
+            items.map(|it| (it, evidence.weigh(it))).filter(|it| it.1 > 0.0)
         };
         let imported = evidence.origin.as_ref().map_or(&[][..], |it| &it.files);
         // The index misses some definitions, so a module of one file is opened whatever it says.
@@ -148,10 +139,8 @@ impl Project<'_> {
         let mut files = BTreeSet::from_iter(likely.take(MAX_RIVAL_FILES).copied().chain(also));
         files.extend(evidence.types.iter().chain(&evidence.supertypes).map(|it| it.source.file));
         files.insert(mention.source.file);
-        let mut rivals = Rivals {
-            weights: files.iter().flat_map(weigh).collect(),
-            outside: evidence.outside_weight(),
-        };
+        let weights = files.iter().flat_map(weigh).collect();
+        let mut rivals = Rivals { weights, outside: evidence.outside_weight() };
         if !evidence.is_library && rivals.weights.iter().all(|it| it.1 < LIKELY) {
             let unopened = self.index().defining(name).len().saturating_sub(MAX_RIVAL_FILES);
             rivals.outside += unopened as f32 * if mention.is_bare() { UNLIKELY } else { 0.5 };
@@ -173,20 +162,15 @@ impl Project<'_> {
     /// The files that seem to define `name`, the likeliest for a mention in `source` first, and whether
     /// `source` knows each: it imports or names its module, or is in its package.
     pub(super) fn likely_files(&self, source: &Source, name: &str) -> Vec<(usize, bool)> {
-        let (own, mut found) = (self.files[source.file].path, Vec::new());
+        let (own, mut found) = (self.path(source.file), Vec::new());
         for entry in self.index().defining(name).iter().take(MAX_COMPARED_FILES) {
-            let path = self.files[entry.file].path;
+            let path = self.path(entry.file);
             let is_imported = self.targets(source).1.contains(&entry.file);
             let is_beside = folder(path) == folder(own);
             let is_in_package = is_beside && source.reader.naming.visibility != Visibility::File;
             let is_known = is_imported || is_in_package || source.has_word(module_name(path));
-            let order = (
-                entry.is_test && !is_beside,
-                !is_known,
-                entry.kind == Kind::Field,
-                !is_imported,
-                !is_beside,
-            );
+            let (is_remote, is_field) = (entry.is_test && !is_beside, entry.kind == Kind::Field);
+            let order = (is_remote, !is_known, is_field, !is_imported, !is_beside);
             found.push((order, usize::MAX - shared_folders(own, path), entry.file, is_known));
         }
         found.sort_unstable();
@@ -214,10 +198,8 @@ impl Rivals<'_> {
         let total = self.outside + groups.values().map(|group| group.0).sum::<f32>();
         Vec::from_iter(self.weights.iter().map(|&(item, weight)| {
             let is_other = groups[&group(item)].1 && fits(item) == Some(false);
-            Meaning {
-                id: item.id(),
-                probability: if is_other { OTHER_ARITY } else { 1.0 } * weight / total,
-            }
+            let fit = if is_other { OTHER_ARITY } else { 1.0 };
+            Meaning { id: item.id(), probability: fit * weight / total }
         }))
     }
 }

@@ -7,11 +7,11 @@ use std::sync::OnceLock;
 
 use tree_sitter::Point;
 
-use super::by_lines::{self, Reader, STRING};
 use super::imports::{self, Import};
 use super::modules::Target;
 use crate::base::file_name::stem;
 use crate::base::lines::{LineIndex, Lines, Runs};
+use crate::code::definitions::line_reader::{self, Reader, STRING};
 use crate::code::definitions::{Context, Definition, Definitions, Facts, Kind, Variable};
 use crate::code::role::{File, Role};
 
@@ -33,8 +33,7 @@ pub struct Source {
 #[derive(Default)]
 pub(super) struct Names {
     pub imports: Vec<Import>,
-    /// The index of the import that brings in each name.
-    pub imported: HashMap<String, usize>,
+    imported: HashMap<String, usize>,
     /// The line and the index of each definition of a name.
     pub defined: HashMap<String, Vec<(u64, usize)>>,
     pub variables: HashMap<String, Vec<Variable<usize>>>,
@@ -70,22 +69,29 @@ impl Source {
             source.read_by_lines(&all.into());
             source.import_by_lines();
         }
+        source.list_names();
+        source
+    }
+
+    fn list_names(&mut self) {
         let mut defined = HashMap::<_, Vec<_>>::new();
-        for item in source.items().filter(|it| it.kind != Kind::Group) {
+        for item in self.items().filter(|it| it.kind != Kind::Group) {
             defined.entry(item.name.clone()).or_default().push((item.name_line(), item.index));
         }
         defined.values_mut().for_each(|it| it.sort_unstable());
-        source.names.variables.values_mut().for_each(|it| it.sort_by_key(|it| it.name.start));
-        let imports = source.names.imports.iter().enumerate().rev();
-        source.names.imported = imports.map(|(at, it)| (it.local.clone(), at)).collect();
-        source.names.defined = defined;
-        source
+        let Self { text, names, .. } = self;
+        let is_global =
+            |it: &Variable<_>| text.as_bytes()[it.declaration.clone()].starts_with(b"global ");
+        names.variables.retain(|_, all| !all.iter().any(is_global));
+        names.variables.values_mut().for_each(|all| all.sort_by_key(|it| it.name.start));
+        names.imported = names.imports.iter().map(|it| it.local.clone()).zip(0..).collect();
+        names.defined = defined;
     }
 
     fn take_facts(&mut self, facts: &Facts) {
         for (span, context) in &facts.spans {
             let (bytes, is_string) = (self.bytes(span), *context == Context::String);
-            by_lines::fill(&mut self.code[bytes], if is_string { STRING } else { b' ' });
+            line_reader::fill(&mut self.code[bytes], if is_string { STRING } else { b' ' });
         }
         for Variable { name, declaration, scope } in &facts.variables {
             let [name, declaration, scope] = [name, declaration, scope].map(|it| self.bytes(it));
@@ -101,7 +107,7 @@ impl Source {
 
     fn bytes(&self, span: &Range<Point>) -> Range<usize> {
         let [start, end] = [span.start, span.end].map(|point| {
-            let line = self.lines.bytes(Lines::one(point.row as u64 + 1));
+            let line = self.line(point.row as u64 + 1);
             line.end.min(line.start + point.column)
         });
         start..end.max(start)
@@ -114,9 +120,9 @@ impl Source {
 
     fn read_by_lines(&mut self, runs: &Runs) {
         let code = self.reader.code(&self.text);
-        let is_markup = self.reader.syntax.is_component && self.definitions.facts().is_some();
+        let is_markup = self.reader.syntax.is_component && self.is_parsed();
         for line in runs.iter().flat_map(|run| run.first..=run.last) {
-            let bytes = self.lines.bytes(Lines::one(line));
+            let bytes = self.line(line);
             // In a component's markup, the values of attributes are code.
             for at in bytes.clone().filter(|&at| code[at] != STRING || !is_markup) {
                 self.code[at] = code[at];
@@ -134,16 +140,15 @@ impl Source {
 
     fn import_by_lines(&mut self) {
         let mut end = 0;
-        for line in (1..=self.lines.line_count()).map(|line| self.lines.bytes(Lines::one(line))) {
+        for line in 1..=self.lines.line_count() {
+            let line = self.line(line);
             let text = self.text[line.clone()].trim_start();
             let start = line.end - text.len();
-            if start >= end
-                && self.context(start) == Context::Code
-                && self.reader.naming.opens_import(text)
-            {
+            let is_code = start >= end && self.context(start) == Context::Code;
+            if is_code && self.reader.naming.opens_import(text) {
                 let open = line.clone().find(|&at| b"({".contains(&self.code[at]));
                 let close = open.and_then(|open| self.closing(open)).unwrap_or(start);
-                end = self.lines.bytes(Lines::one(self.lines.line_at(close))).end;
+                end = self.line(self.lines.line_at(close)).end;
                 self.names.imports.extend(imports::read(self, start..end));
             }
         }
@@ -153,6 +158,20 @@ impl Source {
     pub fn definition(&self, index: usize) -> Option<&Definition> {
         let all = self.definitions.as_slice();
         all.get(index).or_else(|| self.members.get(index - all.len()))
+    }
+
+    pub(super) fn is_parsed(&self) -> bool {
+        self.definitions.facts().is_some()
+    }
+
+    /// The index of the import that brings in `name`.
+    pub(super) fn import_of(&self, name: &str) -> Option<usize> {
+        self.names.imported.get(name).copied()
+    }
+
+    /// The bytes of a line.
+    pub(super) fn line(&self, line: u64) -> Range<usize> {
+        self.lines.bytes(Lines::one(line))
     }
 
     pub fn text_of(&self, lines: Lines) -> &str {
@@ -175,8 +194,7 @@ impl Source {
 
     /// The line on which the brackets that open on `line` have closed again.
     pub fn statement_end(&self, line: u64) -> u64 {
-        let opened =
-            self.lines.bytes(Lines::one(line)).filter(|&at| b"([".contains(&self.code[at]));
+        let opened = self.line(line).filter(|&at| b"([".contains(&self.code[at]));
         let last = opened.take(8).filter_map(|open| self.closing(open)).max();
         last.map_or(line, |close| self.lines.line_at(close))
     }

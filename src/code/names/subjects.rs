@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 
 use super::evidence::rarity;
+use super::index::Entry;
 use super::item::Item;
 use super::mention::Mention;
 use super::origin::module_name;
@@ -74,16 +75,17 @@ impl Project<'_> {
         let mut item = self.item(id).filter(|it| !it.source.is_namespace(it))?;
         if item.source.is_constructor(&item) && item.owner().is_some() {
             let around = item.source.definitions.enclosing(item.name_line());
-            item = around
-                .filter_map(|index| item.source.item(index))
-                .find(|it| it.kind == Kind::Type)?;
+            let mut around = around.filter_map(|index| item.source.item(index));
+            item = around.find(|it| it.kind == Kind::Type)?;
         }
-        let home =
-            item.source.definitions.owner(&item).unwrap_or(module_name(self.files[id.file].path));
-        Some(Subject {
-            index: Some(item.index),
-            ..Subject::new(&item.name, home, id.file, SubjectKind::Defined)
-        })
+        let subject = Subject::new(&item.name, self.home(item), id.file, SubjectKind::Defined);
+        Some(Subject { index: Some(item.index), ..subject })
+    }
+
+    /// The name of the type that `item` is in, or else of its module.
+    pub(super) fn home<'s>(&'s self, item: Item<'s>) -> &'s str {
+        let owner = item.source.definitions.owner(item.definition);
+        owner.unwrap_or(module_name(self.path(item.source.file)))
     }
 
     /// What a prompt means by a `name` that [`Self::definitions_named`] does not know: the word itself.
@@ -108,7 +110,7 @@ impl Project<'_> {
             let is_same = |it: Item| it.owner() == owner && it.assigned_in() == item.assigned_in();
             let is_kept = now.is_some_and(|now| {
                 now.named(name, item.name_line()).any(|it| !is_whole || is_same(it))
-                    || owner.is_none() && now.names.imported.contains_key(name)
+                    || owner.is_none() && now.import_of(name).is_some()
             });
             // Out of its place, a line that declares a field or a value may as well use one.
             let is_doubtful = !is_whole && item.kind.is_variable();
@@ -117,12 +119,8 @@ impl Project<'_> {
             let is_slight =
                 rarity(name) == 0 && (is_doubtful || owner.is_some_and(|it| seen.contains(it)));
             if item.is_original() && !item.is_local && !is_kept && !is_slight && seen.insert(name) {
-                subjects.push(Subject::new(
-                    name,
-                    owner.unwrap_or(module_name(path)),
-                    file,
-                    SubjectKind::Removed,
-                ));
+                let home = owner.unwrap_or(module_name(path));
+                subjects.push(Subject::new(name, home, file, SubjectKind::Removed));
             }
         }
         let rare = removed.iter().flat_map(|lines| self.rare_in(&old, lines));
@@ -153,10 +151,10 @@ impl Project<'_> {
         };
         // The index also takes an assignment, or a key of some object, for a field.
         let is_defined = |word: &str| {
-            let mut files = self.index().defining(word).iter().take(MAX_FILES_TRIED);
+            let is_sure =
+                |it: &Entry| it.kind != Kind::Field || !self.named(it.file, word, 0).is_empty();
             source.defines(word)
-                || files
-                    .any(|it| it.kind != Kind::Field || !self.named(it.file, word, 0).is_empty())
+                || self.index().defining(word).iter().take(MAX_FILES_TRIED).any(is_sure)
         };
         let names =
             BTreeSet::from_iter(words(text).filter(|word| rarity(word) > 0).filter(is_name));

@@ -3,13 +3,12 @@
 
 use std::ops::Range;
 
-use super::by_lines::nesting;
 use super::item::Item;
 use super::mention::{Mention, near_start};
 use super::source::Source;
 use super::{DefinitionId, Project};
-use crate::base::lines::Lines;
 use crate::base::words::is_among;
+use crate::code::definitions::line_reader::nesting;
 use crate::code::definitions::{Definition, Kind};
 
 /// How many calls or fields deep the type of a qualifier is looked for.
@@ -40,7 +39,7 @@ impl Source {
         let body = (definition.signature().last + 1..=definition.lines.last).take(MAX_MIXIN_LINES);
         let mixes_in =
             |it: &Range<usize>| self.words(it.clone()).take(1).any(|it| is_among(it, MIXINS));
-        let mixins = body.map(|line| self.lines.bytes(Lines::one(line))).filter(mixes_in);
+        let mixins = body.map(|line| self.line(line)).filter(mixes_in);
         [self.lines.bytes(definition.signature())].into_iter().chain(mixins)
     }
 }
@@ -59,32 +58,17 @@ impl Item<'_> {
 impl Project<'_> {
     /// The names of the types that `mention` may be, have or return. None if nothing tells.
     pub(super) fn types_of<'s>(&'s self, mention: Mention<'s>, depth: usize) -> Vec<&'s str> {
-        let Mention { source, name, line, .. } = mention;
+        let Mention { source, name, .. } = mention;
         if let Some(variable) = mention.variable() {
             return self.declared(source, variable.declaration.clone(), name, depth);
         }
         let meanings =
             if depth < MAX_DEPTH { self.meanings(mention, depth + 1) } else { Vec::new() };
-        let items = meanings
-            .iter()
-            .filter(|it| it.probability >= MIN_PROBABILITY)
-            .filter_map(|it| self.item(it.id));
+        let likely = meanings.iter().filter(|it| it.probability >= MIN_PROBABILITY);
+        let items = likely.filter_map(|it| self.item(it.id));
         let types = Vec::from_iter(items.flat_map(|it| self.types_given_by(it, depth + 1)));
-        if !types.is_empty() || mention.is_call {
-            return types;
-        } else if name.starts_with(char::is_uppercase) {
-            return vec![name];
-        }
-        // A field that nothing declares is mostly given its value at the top of its type.
-        let holder = source.definitions.enclosing(line).last().and_then(|it| source.definition(it));
-        let top = near_start(source.lines.bytes(holder.map_or(Lines::ALL, |it| it.lines)));
-        let is_given =
-            |at: &usize| matches!(source.after(at + name.len()), [b'=' | b':', b' ', ..]);
-        let mut given = source.find(name, top).filter(is_given).take(4).map(|at| {
-            let end = source.lines.bytes(Lines::one(source.lines.line_at(at))).end;
-            self.declared(source, at..end, name, depth + 1)
-        });
-        given.find(|types| !types.is_empty()).unwrap_or_default()
+        let is_type = !mention.is_call && name.starts_with(char::is_uppercase);
+        if types.is_empty() && is_type { vec![name] } else { types }
     }
 
     /// What `item` is, holds or returns.
@@ -99,14 +83,12 @@ impl Project<'_> {
             let itself = Some(name).filter(|_| item.lines.count() > 2);
             return self.declared(source, head, name, depth).into_iter().chain(itself).collect();
         };
-        let before = if source.reader.syntax.has_type_after_name {
-            0..0
-        } else {
-            head.start..parameters.start
-        };
+        // Where types follow names, what stands before a method's name is its receiver.
+        let start = if source.reader.syntax.has_type_after_name { head.end } else { head.start };
         let body = near_start(head.end..source.lines.bytes(item.lines).end);
         let returned = source.find("return", body).map(|at| at..at + "return new X".len());
-        let places = [parameters.end..head.end, before].into_iter().chain(returned);
+        let places =
+            [parameters.end..head.end, start..parameters.start].into_iter().chain(returned);
         let types = places.map(|it| self.type_words(source, it, name)).find(|it| !it.is_empty());
         let types = types.into_iter().flatten();
         types.map(|it| if it == "Self" { item.owner().unwrap_or(it) } else { it }).collect()
@@ -131,9 +113,8 @@ impl Project<'_> {
             nested += nesting(source.byte(at));
             if nested == 0 && source.word_starts(at..at + 1).next().is_some() {
                 types.extend(self.type_words(source, at..at + 1, name));
-                last = Some(at)
-                    .filter(|_| !is_among(source.word(at), "unwrap expect clone await"))
-                    .or(last);
+                let keeps_type = is_among(source.word(at), "unwrap expect clone await");
+                last = if keeps_type { last } else { Some(at) };
             }
         }
         if let Some(last) = last.filter(|_| depth < MAX_DEPTH) {
@@ -150,9 +131,8 @@ impl Project<'_> {
         let is_type = |word: &'s str| {
             word.trim_start_matches('_').starts_with(char::is_uppercase) || is_known(word)
         };
-        let original = |word| {
-            source.names.imported.get(word).map_or(word, |&at| source.names.imports[at].name())
-        };
+        let original =
+            |word| source.import_of(word).map_or(word, |at| source.names.imports[at].name());
         source.words(bytes).filter(|word| *word != own && is_type(word)).map(original).collect()
     }
 
@@ -164,18 +144,16 @@ impl Project<'_> {
         line: u64,
     ) -> Vec<Item<'s>> {
         let is_type = |it: &Item| it.kind == Kind::Type && !it.source.is_namespace(it);
-        let origin = source.names.imported.get(name).map(|&at| self.origin(source, at, 0));
+        let origin = source.import_of(name).map(|at| self.origin(source, at, 0));
         let mut found = Vec::from_iter(source.named(name, line).filter(is_type));
         if !source.defines(name) && !origin.as_ref().is_some_and(|it| it.is_library) {
             let mut files = self.likely_files(source, name);
             files.retain(|it| it.0 != source.file);
-            files.sort_by_key(|it| {
-                !origin.as_ref().is_some_and(|origin| origin.files.contains(&it.0))
-            });
+            let imported = origin.map(|it| it.files).unwrap_or_default();
+            files.sort_by_key(|it| !imported.contains(&it.0));
             let mut others = files.iter().take(2).map(|it| self.named(it.0, name, 0));
-            found.extend(
-                others.find(|it| it.iter().any(is_type)).into_iter().flatten().filter(is_type),
-            );
+            let first = others.find(|it| it.iter().any(is_type)).unwrap_or_default();
+            found.extend(first.into_iter().filter(is_type));
         }
         found
     }
@@ -186,10 +164,8 @@ impl Project<'_> {
         for next in 0..MAX_SUPERTYPES {
             let Some(&item) = all.get(next) else { break };
             let lines = item.source.supertype_lines(item.definition);
-            for name in lines
-                .flat_map(|it| self.type_words(item.source, it, &item.name))
-                .take(MAX_SUPERTYPES)
-            {
+            let names = lines.flat_map(|it| self.type_words(item.source, it, &item.name));
+            for name in names.take(MAX_SUPERTYPES) {
                 let mut found = self.types_named(item.source, name, item.name_line());
                 found.retain(|it| all.iter().all(|known| known.id() != it.id()));
                 all.append(&mut found);

@@ -85,61 +85,45 @@ impl<'s> Search<'s> {
         } else if let Some(item) = source.defined_at(word, start) {
             return self.changes_with_subject(item).then_some(by_rarity);
         } else if mention.variable().is_some() {
-            let fixtures = project.meanings(mention, 0).into_iter();
-            return Some(
-                fixtures.filter(|it| Some(it.id) == subject.id()).map(|it| it.probability).sum(),
-            );
+            let fixture =
+                project.meanings(mention, 0).into_iter().find(|it| Some(it.id) == subject.id());
+            return Some(fixture.map_or(0.0, |it| it.probability));
         } else if !is_weighed || mention.name.len() < word.len() {
             // A string that is nothing but the name is more likely a key than a sentence.
-            let is_key =
-                [start.wrapping_sub(2), start + word.len() + 1].map(|at| source.context(at));
-            return Some(if is_key.contains(&Context::String) {
-                by_rarity
-            } else {
-                by_rarity.max(2.0 * FLOOR)
-            });
+            let outside = [start.wrapping_sub(2), start + word.len() + 1];
+            let is_key = outside.iter().all(|&at| source.context(at) != Context::String);
+            return Some(if is_key { by_rarity.max(2.0 * FLOOR) } else { by_rarity });
         }
         // The type of a qualifier may take opening more files, which a far file is not worth.
-        let depth = if source.definitions.facts().is_some() { 0 } else { MAX_DEPTH };
+        let depth = if source.is_parsed() { 0 } else { MAX_DEPTH };
         Some(self.weigh(&Evidence::new(project, mention, depth), by_rarity))
     }
 
     /// Whether another definition of the name is a declaration, an override, an object's member or a key.
     fn changes_with_subject(self, item: Item) -> bool {
-        let is_in_object = item.parent().is_some_and(|it| it.kind != Kind::Type);
-        let is_guess = item.kind == Kind::Field && self.source.definitions.facts().is_none();
+        let is_in_object =
+            item.parent().is_some_and(|it| it.kind != Kind::Type) && rarity(self.word) > 0;
+        let is_key = item.is_guess() || !self.source.reader.file_type.is_code();
         let is_tied = item.kind == Kind::Prototype || item.owner_extends(&self.subject.home);
-        Some(item.id()) != self.subject.id()
-            && (is_tied
-                || is_guess
-                || !self.source.reader.file_type.is_code()
-                || is_in_object && rarity(self.word) > 0)
+        Some(item.id()) != self.subject.id() && (is_tied || is_key || is_in_object)
     }
 
     fn weigh(self, evidence: &Evidence, by_rarity: f32) -> f32 {
         let (subject, mention) = (self.subject, evidence.mention);
         let rivals = self.project.rivals(evidence, subject.id().map(|id| id.file));
-        // The probabilities of the subject and of all other definitions, and the greatest weight of each.
-        let (mut own, mut others, mut own_weight, mut other_weight) = (0.0, 0.0, 0.0_f32, 0.0_f32);
-        for (&(item, weight), meaning) in
-            rivals.weights.iter().zip(rivals.meanings(mention.arguments()))
-        {
-            match self.kinship(item) {
-                Some(factor) => {
-                    (own, own_weight) = (own + meaning.probability * factor, own_weight.max(weight))
-                }
-                None => {
-                    (others, other_weight) =
-                        (others + meaning.probability, other_weight.max(weight))
-                }
-            }
+        // For the subject and for all other definitions: the probability, and the greatest weight.
+        let mut totals = [(0.0, 0.0_f32); 2];
+        let meanings = rivals.meanings(mention.arguments());
+        for (&(item, weight), meaning) in rivals.weights.iter().zip(meanings) {
+            let kinship = self.kinship(item);
+            let total = &mut totals[usize::from(kinship.is_none())];
+            *total = (total.0 + meaning.probability * kinship.unwrap_or(1.0), total.1.max(weight));
         }
+        let [(own, own_weight), (others, other_weight)] = totals;
         // An overload has a great weight too, but the arguments leave it little of the probability.
         let has_claim = own_weight >= OVERRIDING && (own >= FLOOR || own_weight < LIKELY);
-        if evidence.is_library
-            || self.is_of_unknown_type(mention)
-            || other_weight >= LIKELY && !has_claim
-        {
+        let is_library = evidence.is_library || self.is_of_unknown_type(mention);
+        if is_library || other_weight >= LIKELY && !has_claim {
             return own.min(FLOOR / 2.0);
         }
         let is_at_home =
@@ -162,7 +146,7 @@ impl<'s> Search<'s> {
             let is_type = name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
             let is_known = name == self.subject.home
                 || source.defines(name)
-                || source.names.imported.contains_key(name);
+                || source.import_of(name).is_some();
             is_type && !is_known && self.project.index().defining(name).is_empty()
         })
     }
@@ -185,12 +169,10 @@ impl<'s> Search<'s> {
     /// The probability that the word at `start` names a file that has moved.
     fn of_path(self, start: usize) -> f32 {
         let Self { project, subject, source, word, .. } = self;
-        if let Some(at) =
-            source.imports_at(start).find(|&at| source.names.imports[at].path.contains(word))
-        {
+        let has_word = |at: &usize| source.names.imports[*at].path.contains(word);
+        if let Some(at) = source.imports_at(start).find(has_word) {
             let target = &project.targets(source).0[at];
-            let is_there =
-                target.files.iter().any(|&it| module_name(project.files[it].path) == word);
+            let is_there = target.files.iter().any(|&it| module_name(project.path(it)) == word);
             return if target.is_library || is_there && !target.is_doubtful { 0.0 } else { 1.0 };
         }
         let (before, after) = source.text.split_at(start);
@@ -198,20 +180,17 @@ impl<'s> Search<'s> {
             after.starts_with(file_name(path))
                 && before.ends_with(path.trim_end_matches(file_name(path)))
         };
-        let now = project.files[subject.file].path;
-        if is_written(now) && now.contains('/') {
-            0.0
-        } else if before.ends_with('/') || after.starts_with(file_name(&subject.home)) {
-            if is_written(&subject.home) { 1.0 } else { BY_RARITY[rarity(word).max(1)] }
-        } else if source.context(start) == Context::String || !source.reader.has_grammar {
-            BY_RARITY[rarity(word)]
-        } else {
-            // In code, a module is named before `::` or where it is declared.
-            if after[word.len()..].starts_with([';', ':']) {
-                BY_RARITY[rarity(word).max(1)]
-            } else {
-                FLOOR
-            }
+        let now = project.path(subject.file);
+        let is_text = source.context(start) == Context::String || !source.reader.has_grammar;
+        let is_in_path = before.ends_with('/') || after.starts_with(file_name(&subject.home));
+        // In code, a module is named before `::` or where it is declared.
+        let is_module = !is_text && after[word.len()..].starts_with([';', ':']);
+        match [now, &subject.home].map(is_written) {
+            [true, _] if now.contains('/') => 0.0,
+            [_, true] => 1.0,
+            _ if is_in_path || is_module => BY_RARITY[rarity(word).max(1)],
+            _ if is_text => BY_RARITY[rarity(word)],
+            _ => FLOOR,
         }
     }
 }

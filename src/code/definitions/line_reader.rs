@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use memchr::memmem;
 
+use super::by_line::defined_by;
+use super::{Definition, Kind, Language};
 use crate::base::words::{is_among, is_name_byte};
-use crate::code::definitions::by_line::defined_by;
-use crate::code::definitions::{Definition, Kind, Language};
 use crate::code::file_type::FileType;
 use crate::code::languages::naming::Naming;
 use crate::code::languages::syntax::{PLAIN, Style, Syntax};
