@@ -132,11 +132,20 @@ fn work_out<'i>(
     let Input { prompt: written, piped, .. } = input;
     let mut scan = scan::scan(written).map_err(Fatal::TooMany)?;
     let targets = Vec::from_iter(scan.references.iter().map(|it| it.target.spelling().text));
-    let new_filter =
-        || Ok(Filter::new(jail, &settings.filter).map_err(Fatal::Rules)?.naming(&targets));
-    let (filter, mut warnings) = (new_filter()?, input.warnings.clone());
-    let withholder = settings.select.withholder(&filter);
-    let kept = screen::without_quotes(written, withholder, &mut warnings).map_err(Fatal::Rules)?;
+    let new_filter = || Ok(Filter::new(jail, &settings.filter)?.naming(&targets));
+    let mut warnings = input.warnings.clone();
+    let screened = new_filter().and_then(|filter| {
+        let withholder = settings.select.withholder(&filter);
+        Ok((screen::without_quotes(written, withholder, &mut warnings)?, filter))
+    });
+    let (kept, filter) = match screened {
+        Ok(screened) => screened,
+        // A reference that leaves the project outranks rules that cannot be applied.
+        Err(error) => match select::resolve(written, &scan.references, jail, &settings.select) {
+            Ok(_) => return Err(Fatal::Rules(error)),
+            Err(rejections) => return Ok(Err(rejections)),
+        },
+    };
     let prompt = &*kept;
     if matches!(kept, Cow::Owned(_)) {
         scan = scan::scan(prompt).map_err(Fatal::TooMany)?;
@@ -156,6 +165,7 @@ fn work_out<'i>(
         &settings.select,
     )
     .map_err(Fatal::Rules)?;
+    let withholder = settings.select.withholder(&filter);
     let redacted = screen::without_credentials(prompt, withholder, &mut gathered);
     let prompt = redacted.as_deref().unwrap_or(prompt);
     let mistakes = filter.mistakes().into_iter();
@@ -163,7 +173,7 @@ fn work_out<'i>(
 
     // With the first filter goes the memory of every directory that was swept.
     drop((filter, work));
-    let exclusions = &Exclusions::new(new_filter()?);
+    let exclusions = &Exclusions::new(new_filter().map_err(Fatal::Rules)?);
     let conversions = &Conversions::default();
     let loader = &Loader { jail, exclusions, conversions, options: settings.load };
     let (candidates, references) = (&gathered.candidates, &gathered.references);
