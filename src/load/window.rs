@@ -119,6 +119,23 @@ impl Window {
         Ok((decode::newlines(&head), decode::newlines(tail.strip_suffix('\n').unwrap_or(&tail))))
     }
 
+    /// Whether its text holds a short `mark`, which is ASCII. It is read in blocks.
+    pub fn holds(&mut self, mark: &str) -> io::Result<bool> {
+        const BLOCK_BYTES: u64 = 1 << 20;
+        let encoding = self.marked_encoding()?;
+        for offset in (0..self.size).step_by(BLOCK_BYTES as usize) {
+            // The blocks overlap, by the mark's length in UTF-16.
+            let length = (self.size - offset).min(BLOCK_BYTES + 2 * mark.len() as u64);
+            if decode::decode_inner(&self.read(self.start + offset, length)?, encoding)
+                .text
+                .contains(mark)
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     fn read(&mut self, offset: u64, length: u64) -> io::Result<Vec<u8>> {
         let mut bytes = zeroed(length)?;
         self.seek(offset)?;

@@ -98,6 +98,10 @@ impl Loader<'_> {
         }
         let mut window = self.window(path)?;
         if window.size > MAX_PATCH_BYTES {
+            // A list in YAML and a column of numbers have signs too.
+            if !window.holds("@@ -")? {
+                return Ok(());
+            }
             let cap = FileCap { bytes: MAX_PATCH_BYTES, ..self.options.file_cap };
             return Err(TooLarge::new(window.size, cap).into());
         }
