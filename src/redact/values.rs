@@ -55,7 +55,7 @@ const PLACEHOLDER_WORDS: [&str; 13] = [
     "your",
 ];
 /// What code and configuration languages put before the name of a variable.
-const NAMESPACES: [&str; 8] = [
+const NAMESPACES: [&str; 10] = [
     "env.",
     "env/",
     "import.meta.env.",
@@ -63,6 +63,8 @@ const NAMESPACES: [&str; 8] = [
     "os.environ",
     "process.env.",
     "secrets.",
+    "self.",
+    "this.",
     "var.",
 ];
 /// A form's field is checked by a list of these, as in `required|min:8`.

@@ -85,6 +85,8 @@ fn a_setting_that_ends_a_line_of_any_text() {
         "password: read2(user)",
         "token: Token64,",
         "max_tokens=4096",
+        "token=self.oauth2_token",
+        "apiKey: this.config.v2Key",
         "if password==other2x",
     ] {
         check(&format!("starting the job\n    {line}\nls: cannot access it\n"));
