@@ -16,15 +16,21 @@ const MIN_CHARS: usize = 8;
 const MAX_BYTES: usize = 128;
 const PIECE_BYTES: usize = 48;
 
-/// Some lines of files, each with a `T` that says whose it is.
-pub struct KnownLines<T> {
+/// Some lines of files, which the caller numbers.
+pub struct KnownLines {
     in_text: Grams,
     /// The first n-gram of each line.
     starts: Grams,
-    lines: BTreeMap<Box<[u8]>, T>,
+    lines: BTreeMap<Box<[u8]>, Origin>,
 }
 
-impl<T: Copy> KnownLines<T> {
+#[derive(Clone, Copy)]
+struct Origin {
+    file: usize,
+    is_whole_line: bool,
+}
+
+impl KnownLines {
     /// None yet, to be looked for in these lines of a text.
     pub fn new<'t>(text: impl Iterator<Item = &'t str>, bytes: usize) -> Self {
         let mut in_text = Grams::new(bytes);
@@ -38,65 +44,70 @@ impl<T: Copy> KnownLines<T> {
         self.lines.is_empty()
     }
 
-    pub fn add(&mut self, file: &str, about: T) {
-        each_key(file, |key| {
+    pub fn add(&mut self, text: &str, file: usize) {
+        each_key(text, |key, is_whole_line| {
             if let Some(first) = grams(key).next()
                 && grams(key).all(|gram| self.in_text.may_have(gram))
             {
                 self.starts.insert(first);
-                self.lines.entry(key.into()).or_insert(about);
+                self.lines.entry(key.into()).or_insert(Origin { file, is_whole_line });
             }
         });
     }
 
     /// Forgets the lines that `file` has too.
     pub fn remove_lines_of(&mut self, file: &str) {
-        each_key(file, |key| _ = self.lines.remove(key));
+        each_key(file, |key, _| _ = self.lines.remove(key));
     }
 
     /// Forgets the lines that `file` holds, even inside longer ones.
     pub fn remove_held_by(&mut self, file: &str) {
         for line in file.lines().map(|line| squeezed(line.as_bytes())) {
             let mut at = 0;
-            while let Some((start, length, _)) = self.next_in(&line, at) {
-                self.lines.remove(&line[start..start + length]);
-                at = start;
+            while let Some((bytes, _)) = self.next_in(&line, at) {
+                at = bytes.start;
+                self.lines.remove(&line[bytes]);
             }
         }
     }
 
     /// Whose known line this `line` of the text holds, if any.
-    pub fn find(&self, line: &str) -> Option<T> {
+    pub fn find(&self, line: &str) -> Option<usize> {
         let mut found = None;
-        each_form(line, |form| found = found.or_else(|| Some(self.next_in(form, 0)?.2)));
+        each_form(line, |form| found = found.or_else(|| Some(self.next_in(form, 0)?.1.file)));
         found
     }
 
-    /// Where `line` has a known line just as it is written, if it has that one alone and is no record
-    /// of JSON. The rest may then be a person's sentence.
-    pub fn quoted_in(&self, line: &str) -> Option<Range<usize>> {
-        let (start, length, _) =
-            self.next_in(line.as_bytes(), 0).filter(|it| it.1 != PIECE_BYTES)?;
-        let (before, after) = (line.get(..start)?, line.get(start + length..)?);
-        let is_alone = self.find(before).is_none() && self.find(after).is_none();
-        let end = if after.trim().is_empty() { line.len() } else { start + length };
-        (is_alone && !after.trim_end().ends_with('}')).then_some(start..end)
+    /// Where `line` has known lines just as they are written, and whose they are, if all the rest
+    /// may be a person's sentence. A record or a string of JSON is none.
+    pub fn quoted_in(&self, line: &str) -> Option<Vec<(Range<usize>, usize)>> {
+        let may_be_words = |text: &str| !text.contains("\\n") && self.find(text).is_none();
+        let (mut quoted, mut at) = (Vec::new(), 0);
+        while let Some((bytes, origin)) = self.next_in(line.as_bytes(), at) {
+            if !origin.is_whole_line || !may_be_words(&line[at..bytes.start]) {
+                return None;
+            }
+            at = if line[bytes.end..].trim_start().is_empty() { line.len() } else { bytes.end };
+            quoted.push((bytes.start..at, origin.file));
+        }
+        let rest = line[at..].trim_end();
+        (may_be_words(rest) && !rest.ends_with('}')).then_some(quoted)
     }
 
-    /// The start, the length and the file of the first known line in `form` from `at`.
-    fn next_in(&self, form: &[u8], at: usize) -> Option<(usize, usize, T)> {
+    /// The first known line in `form` from `at`.
+    fn next_in(&self, form: &[u8], at: usize) -> Option<(Range<usize>, Origin)> {
         for (start, _) in (at..).zip(grams(&form[at..])).filter(|it| self.starts.may_have(it.1)) {
             let mut probe = &form[start..form.len().min(start + MAX_BYTES)];
             // A line that starts the probe also starts every line that sorts between the two.
             while probe.len() >= GRAM_BYTES {
                 let up_to_probe = (Bound::Unbounded, Bound::Included(probe));
-                let Some((line, &about)) = self.lines.range::<[u8], _>(up_to_probe).next_back()
+                let Some((line, &origin)) = self.lines.range::<[u8], _>(up_to_probe).next_back()
                 else {
                     break;
                 };
                 let shared = line.iter().zip(probe).take_while(|(a, b)| a == b).count();
                 if shared == line.len() {
-                    return Some((start, shared, about));
+                    return Some((start..start + shared, origin));
                 }
                 probe = &probe[..shared];
             }
@@ -105,8 +116,8 @@ impl<T: Copy> KnownLines<T> {
     }
 }
 
-/// Visits what is compared of each line of a `file`.
-fn each_key(file: &str, mut visit: impl FnMut(&[u8])) {
+/// Visits what is compared of each line of a `file`, and says whether that is all of it.
+fn each_key(file: &str, mut visit: impl FnMut(&[u8], bool)) {
     // A rule of dashes tells nothing, and tools draw their own.
     let is_telling = |key: &&[u8]| String::from_utf8_lossy(key).contains(char::is_alphanumeric);
     for line in colour::strip(file).split(['\n', '\r']).map(str::trim) {
@@ -116,7 +127,7 @@ fn each_key(file: &str, mut visit: impl FnMut(&[u8])) {
             let keys = line
                 .chunks_exact(size)
                 .chain(line.rchunks(size).take(usize::from(size < line.len())));
-            keys.filter(is_telling).for_each(&mut visit);
+            keys.filter(is_telling).for_each(|key| visit(key, size == line.len()));
         }
     }
 }
@@ -202,9 +213,9 @@ mod tests {
 
     const FILE: &str = "\tlet a\t= \"<é😀>\\n\";\r\nimport os\nimport os.path\nshort\n--------\n";
 
-    fn known(line: &str) -> KnownLines<()> {
+    fn known(line: &str) -> KnownLines {
         let mut known = KnownLines::new([line].into_iter(), line.len());
-        known.add(FILE, ());
+        known.add(FILE, 0);
         known
     }
 
@@ -227,8 +238,8 @@ mod tests {
         let long = String::from_iter((0..200).map(|number| format!("{number},")));
         for part in [&long[..70], &long[300..430], &long[long.len() - 70..]] {
             let mut known = KnownLines::new([part].into_iter(), part.len());
-            known.add(&long, ());
-            assert_eq!((known.find(part), known.quoted_in(part)), (Some(()), None));
+            known.add(&long, 0);
+            assert_eq!((known.find(part), known.quoted_in(part)), (Some(0), None));
         }
     }
 
@@ -236,7 +247,7 @@ mod tests {
     fn what_another_file_has_is_forgotten() {
         let mut known = known("import os.path");
         known.remove_lines_of("  import os.path\r\n");
-        assert_eq!(known.quoted_in("is import os.path ok?"), Some(3..12));
+        assert_eq!(known.quoted_in("is import os.path ok?"), Some(vec![(3..12, 0)]));
         known.remove_held_by("import os, sys\n");
         assert!(known.is_empty());
     }

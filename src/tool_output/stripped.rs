@@ -1,4 +1,4 @@
-//! A text without its colour, or without a log's prefixes too, and the way back to the text as it
+//! A text without its colour or without a log's prefixes, and the way back to the text as it
 //! was written. A search colours each match, which may be the middle of a name or of a token.
 
 use std::borrow::Cow;
@@ -8,40 +8,33 @@ use crate::base::colour;
 
 pub struct Stripped<'a> {
     pub text: Cow<'a, str>,
-    /// The cuts of each round of stripping, the first round first.
-    rounds: Vec<Vec<Cut>>,
+    cuts: Vec<Cut>,
 }
 
 struct Cut {
-    /// Where it is in what the round left.
+    /// Where it is in what is left.
     at: usize,
-    /// The bytes of this cut and of the round's earlier ones.
+    /// The bytes of this cut and of the earlier ones.
     total: usize,
 }
 
 impl<'a> Stripped<'a> {
-    pub fn new(written: &'a str, cuts: impl IntoIterator<Item = Range<usize>>) -> Self {
-        Self { text: written.into(), rounds: Vec::new() }.without(cuts)
-    }
-
-    pub fn uncoloured(written: &'a str) -> Self {
-        Self::new(written, colour::sequences(written.as_bytes()))
-    }
-
-    /// Strips these `ranges` of its text too. They are in order and apart.
-    pub fn without(mut self, ranges: impl IntoIterator<Item = Range<usize>>) -> Self {
+    /// `written` without these `ranges`, which are in order and apart.
+    pub fn new(written: &'a str, ranges: impl IntoIterator<Item = Range<usize>>) -> Self {
         let (mut kept, mut copied, mut cuts) = (String::new(), 0, Vec::new());
         for range in ranges {
-            kept += &self.text[copied..range.start];
+            kept += &written[copied..range.start];
             copied = range.end;
             cuts.pop_if(|cut: &mut Cut| cut.at == kept.len());
             cuts.push(Cut { at: kept.len(), total: copied - kept.len() });
         }
-        if !cuts.is_empty() {
-            self.text = (kept + &self.text[copied..]).into();
-            self.rounds.push(cuts);
-        }
-        self
+        let text =
+            if cuts.is_empty() { written.into() } else { (kept + &written[copied..]).into() };
+        Self { text, cuts }
+    }
+
+    pub fn uncoloured(written: &'a str) -> Self {
+        Self::new(written, colour::sequences(written.as_bytes()))
     }
 
     /// Where a `range` of its text was written. What was stripped at either end stays outside.
@@ -50,12 +43,9 @@ impl<'a> Stripped<'a> {
     }
 
     /// The offset in the written text that follows the first `length` bytes of this one.
-    pub fn after(&self, mut length: usize) -> usize {
-        for cuts in self.rounds.iter().rev() {
-            let earlier = &cuts[..cuts.partition_point(|cut| cut.at < length)];
-            length += earlier.last().map_or(0, |cut| cut.total);
-        }
-        length
+    pub fn after(&self, length: usize) -> usize {
+        let earlier = &self.cuts[..self.cuts.partition_point(|cut| cut.at < length)];
+        length + earlier.last().map_or(0, |cut| cut.total)
     }
 }
 
@@ -70,6 +60,6 @@ mod tests {
         assert_eq!(plain.text, "f:éb c");
         let restored = [0..1, 2..5, 6..7].map(|range| &written[plain.restore(range)]);
         assert_eq!(restored, ["f", "é\x1b[mb", "c"]);
-        assert_eq!(&written[plain.without([0..2, 5..6]).restore(0..2)], "é");
+        assert_eq!(Stripped::new(&plain.text, [0..2, 5..6]).restore(0..2), 2..4);
     }
 }

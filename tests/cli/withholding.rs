@@ -171,6 +171,46 @@ fn a_part_far_below_its_header_is_withheld() {
 }
 
 #[test]
+fn a_part_of_a_huge_list_is_no_hunk() {
+    let project = project();
+    project.write("list.yml", "- an item\n".repeat(20_000));
+    let file = std::fs::File::options().append(true).open(project.root.join("list.yml")).unwrap();
+    file.set_len(257 << 20).unwrap();
+    let run = project.run("@list.yml:10000-10001", &[]);
+    assert!(run.out.contains("10001\t- an item"), "{}", run.err);
+    std::io::Write::write_all(&mut &file, b"\n@@ -1 +1 @@\n").unwrap();
+    assert!(!project.run("@list.yml:10000-10001", &[]).out.contains("an item"));
+}
+
+#[test]
+fn an_excluded_directory_with_an_odd_name_hides_only_its_own_files() {
+    let project = project();
+    project.write("pkg/private/[id]/page.tsx", "x");
+    let text = diff("gone.md", &["KEPT"]);
+    assert!(project.run(&text, &["review"]).out.contains(&text));
+}
+
+/// A walk would meet the rules that cannot be read, and fail.
+#[test]
+fn a_diff_of_allowed_files_is_no_cause_to_walk_the_project() {
+    let project = project();
+    project.write("far/.refinjectignore", "a\0");
+    let text = "See https://example.com/a.html\ndiff --git a/pkg/a.py b/pkg/a.py\n\
+        index 0000000..b68c137\n--- /dev/null\n+++ b/pkg/a.py\n@@ -0,0 +1 @@\n+x\n";
+    assert_eq!(project.run(text, &["review"]).code, 0);
+    assert_eq!(project.run("in other.py:3", &["review"]).code, 2);
+}
+
+#[test]
+fn leaving_the_project_is_reported_before_a_bad_rule() {
+    let project = project();
+    assert_eq!(project.run("@../a.py", &["--exclude=[z-a]"]).code, 3);
+    assert_eq!(project.run("@pkg/a.py", &["--exclude=[z-a]"]).code, 2);
+    project.write(".refinjectignore", "a\0");
+    assert_eq!(project.run("@../a.py and pkg/a.py", &[]).code, 3);
+}
+
+#[test]
 fn withheld_text_counts_for_nothing_in_a_rank() {
     let project = project();
     project.write("left/fix.patch", diff(WITHHELD[1], &["the acquisition of Contoso"; 9]));
@@ -271,6 +311,23 @@ fn a_prompt_loses_its_quotes_and_keeps_its_own_words() {
 }
 
 #[test]
+fn the_words_between_two_quotes_stay() {
+    let project = project();
+    let lines = ["A=hidden.one", &format!("B={}", "b".repeat(46))];
+    project.write(".env", lines.join("\n"));
+    let note = "[... the lines of this file are withheld: secret ...]";
+    for form in [
+        "in .env, is A or B wrong?",
+        "in .env, is A right?\nor is B right?",
+        ".env has\nA\nso is B odd?",
+    ] {
+        let prompt = form.replace('A', lines[0]).replace('B', lines[1]);
+        assert_eq!(project.run(&prompt, &[]).out, form.replace(['A', 'B'], note));
+    }
+    assert_eq!(project.run(r#"".env\nA=hidden.one\nC=1""#, &[]).out, note);
+}
+
+#[test]
 fn lines_go_from_a_text_that_names_their_file() {
     let project = with_plan();
     project.write("pkg/private/my notes.txt", "HIDDEN in a note\n");
@@ -280,6 +337,7 @@ fn lines_go_from_a_text_that_names_their_file() {
         "==> ./pkg/private/plan.c <==\n/* HIDDEN margin\n\n * HIDDEN \"quoted\"",
         "1 | /* \x1b[31mHIDDEN\x1b[m margin\n --> /ci/checkout/pkg/private/plan.c:1:4",
         r#"{"path":"pkg\\private\\plan.c","text":" * HIDDEN \"quoted\"\n"}"#,
+        "at /app/private/plan.c:1\n/* HIDDEN margin",
         "In plan.c line 1:\n/* HIDDEN margin",
         "1a2b3c my notes.txt (t 1) HIDDEN in a note",
         "+ cat credentials\nHIDDEN in a bare name",

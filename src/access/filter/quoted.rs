@@ -76,7 +76,8 @@ impl Filter<'_> {
             let ends = word.text.match_indices('/').map(|(slash, _)| &word.text[slash + 1..]);
             let mut ends = ends.map(|end| self.files_from_bases(end));
             found = ends.find(|files| !files.is_empty()).unwrap_or_default();
-            let is_settled = word.text.starts_with('/') && !found.is_empty();
+            let is_settled = !found.is_empty()
+                && (word.text.starts_with('/') || self.is_prefixed_file(word.text));
             if !is_settled && self.is_worth_a_walk(word, is_from_tool)? {
                 let Index { withheld_files, other_files, .. } = self.index()?;
                 for by_name in [withheld_files, other_files] {
@@ -105,8 +106,13 @@ impl Filter<'_> {
         word: PathWord<'_>,
         is_from_tool: bool,
     ) -> Result<bool, RuleError> {
+        // No path ends in a URL or in a range of commits.
+        if word.text.contains("//") || word.text.trim_start_matches("../").contains("..") {
+            return Ok(false);
+        }
         let has_type = FileType::of(word.text) != FileType::Unknown;
-        let is_path = word.text.contains(['.', '/']);
+        // `/dev/null` and `/api/users` are not the project's.
+        let is_path = word.text.contains('.') || word.text.find('/').is_some_and(|at| at > 0);
         // Only a walk would find the rules further down.
         if (word.is_place && has_type)
             || (is_path && secrets::is_secret(Path::new(word.text), false))
@@ -303,13 +309,18 @@ impl Filter<'_> {
 
 /// The paths in `by_name` whose last segments are `end`.
 fn ending_with<'a>(by_name: &'a ByName, end: &str) -> impl Iterator<Item = &'a Path> {
-    let alike = by_name.get(last_word(end)).into_iter().flatten();
+    // Every path ends with no segments, and a name such as `[id]` has no last word.
+    let alike = by_name.get(last_word(end)).filter(|_| !end.is_empty()).into_iter().flatten();
     alike.map(JailedPath::path).filter(move |path| path.ends_with(end))
 }
 
 /// The paths in `by_name` that `word` ends. Their names may have spaces, which no word has.
 fn ending_in_word<'a>(by_name: &'a ByName, word: &'a str) -> impl Iterator<Item = &'a JailedPath> {
-    let end = word.trim_start_matches("../").trim_start_matches("./");
+    let end = match word.rmatch_indices('/').nth(1) {
+        // A container mounts any directory anywhere, so an absolute path keeps only its last one.
+        Some((slash, _)) if word.starts_with('/') => &word[slash..],
+        _ => word.trim_start_matches("../").trim_start_matches("./"),
+    };
     by_name.get(last_word(end)).into_iter().flatten().filter(move |place| {
         let path = place.slashed();
         path.strip_suffix(end)

@@ -183,23 +183,25 @@ impl Withholder<'_> {
             return Ok(());
         }
         let known = self.secret_lines(&named, KnownLines::new(lines().map(|it| it.1), text.len()));
-        // The file and the end of the latest line that went.
+        // The file and the end of the latest quote.
         let mut latest = None;
         for (start, line) in lines().take_while(|_| !known.is_empty()) {
             let Some(file) = known.find(line) else { continue };
-            // In a prompt, the user's own words may stand on either side of a run.
-            let within = if kind == TextKind::Prompt { known.quoted_in(line) } else { None };
-            let within = within.unwrap_or(0..line.len());
-            let bytes = start + within.start..start + within.end;
-            match quotes.last_mut() {
-                Some(run) if latest == Some((file, start)) => run.bytes.end = bytes.end,
-                _ => {
-                    let (path, why) =
-                        (self.filter.jail.way_to(&named.withheld[file].0), named.withheld[file].1);
-                    quotes.push(Quote { bytes, form: QuoteForm::Lines, path, why });
+            // In a prompt, the user's own words may stand on either side of a quote.
+            let quoted = if kind == TextKind::Prompt { known.quoted_in(line) } else { None };
+            for (within, file) in quoted.unwrap_or_else(|| vec![(0..line.len(), file)]) {
+                let bytes = start + within.start..start + within.end;
+                let continues = latest == Some((file, start)) && within.end == line.len();
+                latest = Some((file, bytes.end));
+                match quotes.last_mut() {
+                    Some(run) if continues => run.bytes.end = bytes.end,
+                    _ => {
+                        let (place, why) = &named.withheld[file];
+                        let path = self.filter.jail.way_to(place);
+                        quotes.push(Quote { bytes, form: QuoteForm::Lines, path, why: *why });
+                    }
                 }
             }
-            latest = Some((file, start + line.len()));
         }
         Ok(())
     }
@@ -224,7 +226,7 @@ impl Withholder<'_> {
     }
 
     /// Fills `known` with the lines that only withheld files have, each with its file's index.
-    fn secret_lines(self, named: &NamedFiles, mut known: KnownLines<usize>) -> KnownLines<usize> {
+    fn secret_lines(self, named: &NamedFiles, mut known: KnownLines) -> KnownLines {
         let read = |place| self.filter.compared_text(place, self.encoding).unwrap_or_default();
         for (file, (place, _)) in named.withheld.iter().enumerate() {
             known.add(&read(place), file);
