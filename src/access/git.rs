@@ -31,6 +31,7 @@ pub struct Git<'a> {
 pub struct Changes {
     /// Of the tracked files, up to the working tree.
     pub diff: Vec<u8>,
+    /// A repository inside this one is listed as its directory.
     pub untracked: Vec<PathBuf>,
 }
 
@@ -67,13 +68,12 @@ impl Git<'_> {
         }
         diff.args(["-c", &format!("core.quotePath={}", self.escapes_names)]);
         diff.args(["-c", "diff.suppressBlankEmpty=false", "diff-index", "--patch", "--relative"]);
-        diff.args(["--no-ext-diff", "--no-textconv", "--ignore-submodules=untracked"]);
+        diff.args(["--no-ext-diff", "--no-textconv", "--ignore-submodules=none"]);
         diff.args(["--find-renames", &base, "--", "."]);
         let diff = Child::start(&mut diff)?.finish(max_bytes)?.checked()?;
 
         let untracked = fields(&files).filter_map(|entry| entry.strip_prefix(b"? "));
-        // A repository inside this one is listed as a directory.
-        let untracked = untracked.filter(|path| !path.ends_with(b"/"));
+        let untracked = untracked.map(|path| path.strip_suffix(b"/").unwrap_or(path));
         Ok(Changes {
             diff,
             untracked: untracked.map(|it| platform::os_string(it).into()).collect(),

@@ -31,6 +31,9 @@ pub enum Problem {
     },
     /// `--diff` found none.
     NoChanges,
+    /// What is untracked and no file has no place in the diff of `--diff`.
+    NewLink,
+    NestedRepository,
     /// A followed path that ends the paths of this many files, and so not of just one.
     Unplaced {
         rivals: usize,
@@ -121,6 +124,7 @@ impl Problem {
             Self::TooManyPlaces | Self::TooLargeToCompare => Reason::Limit,
             Self::NoMatch | Self::EmptyDirectory | Self::NoChanges => Reason::NoMatch,
             Self::LinkElsewhere => Reason::Linked,
+            Self::NewLink | Self::NestedRepository => Reason::NotRegular,
             Self::GlobTooComplex => Reason::GlobTooComplex,
             Self::Binary { .. } => Reason::Binary,
             Self::TooLarge(_) | Self::ImageTooLarge(_) => Reason::TooLarge,
@@ -221,6 +225,8 @@ impl fmt::Display for Problem {
             Self::EmptyPipe { is_searched: true } => f.write_str("is empty. Check the command before the pipe"),
             Self::EmptyPipe { is_searched: false } => f.write_str("is empty, so the prompt went alone. Check the command before the pipe"),
             Self::NoChanges => f.write_str("shows no changes. For work that is committed, name where it started, as in --diff=main or --diff=HEAD~"),
+            Self::NewLink => f.write_str("an untracked symlink. It is in the diff after git add"),
+            Self::NestedRepository => f.write_str("a repository of its own, so it is not in the diff. Name its files, or run --diff there"),
             Self::Unplaced { rivals: 0 } => f.write_str("is no file of the project"),
             Self::Unplaced { rivals } => write!(f, "could be any of {rivals} files. Name the one that you mean"),
             Self::Changed { hunks } => write!(f, "has changed since the diff was made: {} could not be found. Check out what the diff shows", Count(*hunks as u64, "hunk")),

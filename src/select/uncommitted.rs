@@ -111,13 +111,15 @@ impl Untracked<'_> {
         let root = self.jail.root();
         let found = match self.jail.locate(root.path(), path) {
             // What a symlink points at is no new file of that name.
-            Lookup::Found(found) if found.kind == EntryKind::File && found.alias.is_none() => found,
+            Lookup::Found(found) if found.alias.is_some() => return Ok(Err(Problem::NewLink)),
+            Lookup::Found(found) => found,
             Lookup::Escapes | Lookup::Outside => return Ok(Err(OpenError::OutsideRoot.into())),
             Lookup::Unusable(unusable) => return Ok(Err(unusable.error.into())),
-            Lookup::Found(_) | Lookup::Missing => return Ok(Err(OpenError::NotRegular.into())),
+            Lookup::Missing => return Ok(Err(OpenError::NotRegular.into())),
         };
         Ok(match self.filter.judge_from(root, &found)? {
             Some(reason) => Err(Problem::Filtered(Refusal::Skipped(reason))),
+            None if found.kind == EntryKind::Directory => Err(Problem::NestedRepository),
             None => match self.jail.open(&found.place) {
                 Ok(opened) => self.decode(path, opened),
                 Err(error) => Err(error.into()),

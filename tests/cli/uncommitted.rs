@@ -128,6 +128,26 @@ fn what_stays_out_is_in_the_ledger() {
 }
 
 #[test]
+fn what_is_untracked_and_no_file_is_in_the_ledger() {
+    let project = committed(&[("a", "1\n")]);
+    for command in ["init -q nested", "init -q private", "worktree add -q linked"] {
+        git(&project, command);
+    }
+    project.link("link", project.root.join("a"));
+    project.write("a", "2\n");
+    let rows = [
+        "git diff HEAD injected",
+        "link skipped not-regular",
+        "linked skipped ignored",
+        "nested skipped not-regular",
+        "private skipped excluded",
+    ];
+    assert_eq!(project.audit("", &["-d", "--exclude=private/", "review"]).rows(), rows);
+    let ledger = project.run("", &["-d", "--verbose", "review"]).err;
+    assert!(ledger.contains("untracked symlink") && ledger.contains("of its own"), "{ledger}");
+}
+
+#[test]
 fn it_covers_the_root_of_a_worktree_or_a_subdirectory() {
     let mut project = committed(&[("top", "1\n"), ("pkg/a", "1\n")]);
     git(&project, "worktree add -q linked");
@@ -154,12 +174,13 @@ fn a_submodule_shows_its_commit_and_runs_no_filter() {
     project.cd(".");
     commit(&project);
     git(&project, "-C sub config filter.x.clean 'touch ../../ran; cat'");
-    project.write("sub/a", "2\n");
-    let commit = git(&project, "-C sub rev-parse HEAD");
-    assert_eq!(
-        added(&diff_of(&project, "-d")),
-        [format!("Subproject commit {}-dirty", commit.trim())]
-    );
+    let dirty =
+        format!("Subproject commit {}-dirty", git(&project, "-C sub rev-parse HEAD").trim());
+    for name in ["sub/new", "sub/a"] {
+        project.write(name, "2\n");
+        assert_eq!(added(&diff_of(&project, "-d")), [&dirty], "{name}");
+        fs::remove_file(project.root.join(name)).unwrap();
+    }
     assert!(!project.top.join("ran").exists());
 }
 
