@@ -54,15 +54,22 @@ fn a_later_edit_is_told_of_and_other_line_ends_are_no_edit() {
 fn a_file_that_git_converts_has_not_changed() {
     let project = staged("sha1", "cart.py", CART, CART);
     git(&project, "config filter.id.clean \"sed 's/: 0 //'\"");
-    for attribute in ["ident", "filter=id"] {
-        project.write(".gitattributes", format!("*.py {attribute}\n"));
+    git(&project, "config core.attributesFile mine");
+    for (file, attribute) in [
+        (".gitattributes", "ident"),
+        (".gitattributes", "filter=id"),
+        (".git/info/attributes", "ident"),
+        ("mine", "ident"),
+    ] {
+        project.write(file, format!("*.py {attribute}\n"));
         let edited = CART.replace("return 1", "return 7").replacen('\n', " # $Id: 0 $\n", 1);
         project.write("cart.py", edited.replace(" # $Id: 0 $", " # $Id$"));
         git(&project, "add cart.py");
         project.write("cart.py", edited.replace("return 7", "return 8"));
         let run = project.audit(git(&project, "diff cart.py"), &FOLLOW);
-        assert_eq!(run.rows(), ["stdin injected", "cart.py injected"], "{attribute}");
-        assert_eq!(run.warnings(), NONE, "{attribute}");
+        assert_eq!(run.rows(), ["stdin injected", "cart.py injected"], "{file} {attribute}");
+        assert_eq!(run.warnings(), NONE, "{file} {attribute}");
+        project.write(file, "");
     }
 }
 

@@ -23,9 +23,9 @@ impl GitRules {
     /// here, as they do for git.
     pub fn at_top(top: &Path) -> Result<Self, Arc<UnreadableRules>> {
         let repository = Repository::at(top)?;
-        let settings = repository.ignore_settings()?;
+        let settings = repository.settings()?;
         let mut rules = Self { stack: Stack::default(), ignores_case: settings.ignores_case };
-        for path in settings.files {
+        for path in settings.ignore_files {
             rules = rules.with(top, &path, jail::read_git_file(&path))?;
         }
         Ok(rules)

@@ -5,9 +5,10 @@ use std::array;
 use std::path::Path;
 
 use super::patterns::Patterns;
+use super::repository::Repository;
 use super::rules::Stack;
 use super::{Filter, syntax};
-use crate::access::jail::JailedPath;
+use crate::access::jail::{self, JailedPath};
 use crate::rank::Mark;
 
 /// Of several that a file has, the first counts.
@@ -34,9 +35,13 @@ impl Filter<'_> {
         Some(MARKS[index].1)
     }
 
+    /// Whether the checkout's rules or the user's private ones say so.
     pub fn is_converted_by_git(&self, file: &JailedPath) -> bool {
-        let rules = self.attribute_rules(file.path()).unwrap_or_default();
-        rules.conversions.iter().any(|stack| stack.matches(file.path(), false))
+        let top = file.path().parent().and_then(jail::repository_top);
+        let private =
+            top.map(|top| self.known_private_attributes.get(top, top, |_, top| private_rules(top)));
+        let all = self.attribute_rules(file.path()).into_iter().chain(private);
+        all.flat_map(|rules| rules.conversions).any(|stack| stack.matches(file.path(), false))
     }
 
     /// Only files inside the jail count. Each is read once, when a `path` below it is asked about.
@@ -51,6 +56,18 @@ impl Filter<'_> {
             }
         }))
     }
+}
+
+/// The rules of `.git/info/attributes` and the user's own file, for the repository at `top`.
+fn private_rules(top: &Path) -> AttributeRules {
+    let mut rules = AttributeRules::default();
+    let Ok(settings) = Repository::at(top).and_then(|it| it.settings()) else { return rules };
+    for path in settings.attribute_files {
+        if let Ok(Some(bytes)) = jail::read_git_file(&path) {
+            rules = with_file(&rules, top, &syntax::decoded(&bytes));
+        }
+    }
+    rules
 }
 
 fn with_file(above: &AttributeRules, directory: &Path, bytes: &[u8]) -> AttributeRules {

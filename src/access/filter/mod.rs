@@ -89,6 +89,7 @@ pub struct Filter<'a> {
     known_exclusions: Inherited<Result<Stack, RuleError>>,
     known_git: Inherited<Result<GitRules, Arc<UnreadableRules>>>,
     known_attributes: Inherited<AttributeRules>,
+    known_private_attributes: Inherited<AttributeRules>,
     known_directories: Mutex<HashMap<Arc<OsStr>, Listed>>,
     known_quoted: KnownQuoted,
     /// The secret files that the user names, which other texts may then quote.
@@ -111,6 +112,7 @@ impl<'a> Filter<'a> {
             known_exclusions: Inherited::new(),
             known_git: Inherited::new(),
             known_attributes: Inherited::new(),
+            known_private_attributes: Inherited::new(),
             known_directories: Mutex::default(),
             known_quoted: KnownQuoted::default(),
             named_secrets: Vec::new(),

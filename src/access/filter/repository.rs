@@ -1,4 +1,4 @@
-//! Where a repository keeps its own files, and what git's configuration says about ignoring there.
+//! Where a repository keeps its own files, and which rules git's configuration adds there.
 
 use std::env;
 use std::error::Error;
@@ -23,9 +23,10 @@ pub struct Repository<'a> {
     common: PathBuf,
 }
 
-pub struct IgnoreSettings {
-    /// The rule files that count at the top, the weakest first.
-    pub files: Vec<PathBuf>,
+/// The rule files that are in no checkout and count at the top, the weakest first.
+pub struct Settings {
+    pub ignore_files: Vec<PathBuf>,
+    pub attribute_files: Vec<PathBuf>,
     pub ignores_case: bool,
 }
 
@@ -45,22 +46,27 @@ impl<'a> Repository<'a> {
         self.own != self.common || was_one
     }
 
-    pub fn ignore_settings(&self) -> Result<IgnoreSettings, Arc<UnreadableRules>> {
+    pub fn settings(&self) -> Result<Settings, Arc<UnreadableRules>> {
         // Git goes by HOME on Windows too, if that is set.
         let home = env::var_os("HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
         let home = home.or_else(env::home_dir);
         let paths = interpolate::Context { home_dir: home.as_deref(), ..Default::default() };
         let mut config = self.config()?;
         self.follow_includes(&mut config, paths)?;
-        let users_file = match config.path("core.excludesFile") {
-            Some(path) => path.interpolate(paths).ok().map(|path| self.top.join(path)),
-            None => match env::var_os("XDG_CONFIG_HOME").filter(|path| !path.is_empty()) {
-                Some(directory) => Some(Path::new(&directory).join("git/ignore")),
-                None => home.as_ref().map(|home| home.join(".config/git/ignore")),
-            },
+        let user_directory = match env::var_os("XDG_CONFIG_HOME").filter(|path| !path.is_empty()) {
+            Some(directory) => Some(PathBuf::from(directory)),
+            None => home.as_ref().map(|home| home.join(".config")),
         };
-        Ok(IgnoreSettings {
-            files: users_file.into_iter().chain([self.common.join("info/exclude")]).collect(),
+        let files = |key: &str, default: &str, own: &str| {
+            let users_file = match config.path(key) {
+                Some(path) => path.interpolate(paths).ok().map(|path| self.top.join(path)),
+                None => user_directory.as_ref().map(|directory| directory.join(default)),
+            };
+            users_file.into_iter().chain([self.common.join(own)]).collect()
+        };
+        Ok(Settings {
+            ignore_files: files("core.excludesFile", "git/ignore", "info/exclude"),
+            attribute_files: files("core.attributesFile", "git/attributes", "info/attributes"),
             ignores_case: is_set(&config, "core.ignoreCase"),
         })
     }
