@@ -84,7 +84,7 @@ impl<'a> PageReader<'a> {
         let mut canvas = self.canvas(page, Vec::new());
         self.run(&mut canvas, &program, page.resources(), to_page, 0)?;
 
-        let mut strikes = std::mem::take(&mut canvas.collector.rules);
+        let mut strikes = rules::joined(&canvas.collector.rules);
         self.spend_on_comparing(strikes.len(), &canvas.reading.lines)?;
         strikes.retain(|&rule| canvas.reading.lines.iter().any(|line| rules::strikes(rule, line)));
         for strike_out in annotations.iter().filter(|it| annotations::is_strike_out(it)) {

@@ -9,6 +9,10 @@ use super::line::{self, COLUMN_GAP, MIDDLE, TextLine};
 pub const MAX_RULES: usize = 4096;
 /// How far from the middle of small letters a rule strikes them, and how thick it is at most, in ems.
 pub const STRIKE_REACH: f64 = 0.15;
+/// The widest gap between the dashes of a line, in points.
+const MAX_DASH_GAP: f64 = 4.0;
+/// Lengths that differ by fewer points were meant to be equal.
+const ROUNDING: f64 = 0.1;
 
 /// Finds the rules among the paths of a program.
 #[derive(Default)]
@@ -23,8 +27,8 @@ pub struct RuleFinder {
 impl RuleFinder {
     /// Takes in an instruction, and gives those that stroke the rules which it paints.
     pub fn read(&mut self, operator: &[u8], operands: &[u8]) -> String {
-        let numbers = str::from_utf8(operands).unwrap_or_default().split(' ');
-        let mut numbers = numbers.map_while(|number| number.parse::<f64>().ok());
+        let numbers = operands.split(|&byte| byte == b' ');
+        let mut numbers = numbers.map_while(|it| str::from_utf8(it).ok()?.parse::<f64>().ok());
         let mut point = || numbers.next().zip(numbers.next());
         match operator {
             b"m" => self.start(point().map(|at| Rect::from_points(at, at))),
@@ -54,6 +58,15 @@ impl RuleFinder {
             self.count += 1;
         }
     }
+}
+
+/// `rules`, with each series of equal pieces as one: the dashes of a line, the strips of a gradient.
+pub fn joined(rules: &[Rect]) -> Vec<Rect> {
+    let series = rules.chunk_by(|a, b| {
+        (a.size() - b.size()).to_vec2().length() < ROUNDING
+            && a.inflate(MAX_DASH_GAP, ROUNDING).overlaps(*b)
+    });
+    series.filter_map(|pieces| pieces.iter().copied().reduce(|a, b| a.union(b))).collect()
 }
 
 /// Whether `rule` runs through words of `line` and ends with them, unlike the lines of a grid

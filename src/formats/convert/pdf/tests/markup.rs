@@ -21,6 +21,7 @@ fn a_rule_strikes_only_the_words_that_it_runs_through() {
     for rule in [
         "86 702.5 18 .6 re f* ",
         "q 1 0 0 1 86 703 cm 0 0 m 18 0 l S Q ",
+        "86 702 18 .5 re 86 703.5 18 .5 re f ",
         "86 702 m 104 702 l 104 703 l 86 703 l h f ",
     ] {
         for program in [format!("{rule}{line}"), format!("{line}{rule}")] {
@@ -29,7 +30,9 @@ fn a_rule_strikes_only_the_words_that_it_runs_through() {
     }
     let [underline, grid] = ["86 699 m 104 699 l S ", "0 703 m 600 703 l S "];
     let [background, clip] = ["50 697 84 12 re f ", "86 703 18 .5 re W n 0 0 1 1 re f "];
-    for path in [underline, grid, background, clip] {
+    let dashes = String::from_iter((0..100).map(|it| format!("{} 703 3 .5 re f ", 6 * it)));
+    let gradient = String::from_iter((697..710).map(|y| format!("48 {y} 88 1 re f ")));
+    for path in [underline, grid, background, clip, &dashes, &gradient] {
         assert_eq!(shown(format!("{path}{line}")), "Fee: $100, net\n", "{path}");
     }
     assert_eq!(shown(at(50, 700, "*") + "49 703 m 57 703 l S"), "*\n");
