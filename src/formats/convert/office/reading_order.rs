@@ -10,8 +10,6 @@ use crate::formats::convert::prose::table_row;
 const MAX_ORDERED_SHAPES: usize = 100;
 /// Boxes are larger than their text and often overlap, so this share of each side does not count.
 const MARGIN: f64 = 0.1;
-/// A longer text does not fit on a line of half a slide, so it is no label.
-const MAX_LABEL_CHARS: usize = 50;
 /// Columns of text are about as wide as each other, unlike an icon and its caption.
 const MAX_WIDTH_RATIO: f64 = 1.5;
 const ACROSS: usize = 0;
@@ -54,8 +52,7 @@ impl Placed {
 
     /// Whether the shape may name its row, as a label or a numbered step does.
     fn may_lead_row(&self) -> bool {
-        self.text.starts_with(|c: char| c.is_ascii_digit())
-            || (!self.is_list() && self.text.chars().nth(MAX_LABEL_CHARS).is_none())
+        self.text.starts_with(|c: char| c.is_ascii_digit()) || !self.is_list()
     }
 }
 
@@ -125,7 +122,7 @@ fn with_columns_joined(rows: Vec<Vec<Placed>>) -> Vec<Vec<Placed>> {
 }
 
 /// A grid can be read either way. It goes by column if it has lists under a row of headings, if it
-/// was made so, since an author finishes one thought first, or if its columns are running text.
+/// was made so, since an author finishes one thought first, or if its columns are of several lines.
 fn is_read_by_column(rows: &[Vec<Placed>], columns: &[Vec<Placed>]) -> bool {
     let is_headed = !rows[0].iter().any(Placed::is_list) && rows[1].iter().all(Placed::is_list);
     let [first, second] = [&columns[0], &columns[1]].map(|column| {
@@ -136,7 +133,7 @@ fn is_read_by_column(rows: &[Vec<Placed>], columns: &[Vec<Placed>]) -> bool {
     is_headed || is_running_text || interruptions(columns) <= interruptions(rows)
 }
 
-/// A grid of single lines as a table, which reads right both across and down.
+/// A grid of single paragraphs as a table, which reads right both across and down.
 fn table(rows: &[Vec<Placed>], columns: &[Vec<Placed>]) -> Option<String> {
     let mut lines = Vec::new();
     for row in rows {
@@ -191,9 +188,16 @@ mod tests {
 
     #[test]
     fn running_text_goes_by_column_however_it_was_made() {
-        let [a, b, c, d] = ["a ", "b ", "c ", "d "].map(|word| word.repeat(30));
-        assert_eq!(made_by_row([&a, &b, &c, &d]), [&*a, &c, &b, &d]);
-        assert_eq!(made_by_row(["Keep", "Sell", &c, &d]), ["Keep", &c, "Sell", &d]);
+        let [a, b, c, d] = ["a\na", "b\nb", "c\nc", "d\nd"];
+        assert_eq!(made_by_row([a, b, c, d]), [a, c, b, d]);
+        assert_eq!(made_by_row(["Keep", "Sell", c, d]), ["Keep", c, "Sell", d]);
+    }
+
+    #[test]
+    fn a_long_question_stays_beside_its_answer() {
+        let long = "Why does the nightly import fail on the first of each month?";
+        let expected = format!("{long} | No partition\nIs data lost? | No");
+        assert_eq!(made_by_row([long, "No partition", "Is data lost?", "No"]), [expected]);
     }
 
     #[test]
