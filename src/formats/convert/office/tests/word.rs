@@ -194,6 +194,29 @@ fn each_distinct_header_and_footer_comes_once_before_the_text() {
 }
 
 #[test]
+fn a_header_that_is_switched_off_is_said_to_be_hidden() {
+    let [terms, draft, left] =
+        ["Terms", "Draft", "Left"].map(|it| format!("<hdr>{}</hdr>", paragraph("", it)));
+    let with = |first_page: &str, even_pages: &str| {
+        let section = format!(
+            r#"<sectPr><headerReference type="even" r:id="a"/><headerReference r:id="a"/>
+            <headerReference type="first" r:id="b"/><footerReference type="even" r:id="c"/>{first_page}</sectPr>"#
+        );
+        let settings = format!("<settings>{even_pages}</settings>");
+        let others = [
+            ("header", "a", &*terms),
+            ("header", "b", &draft),
+            ("footer", "c", &left),
+            ("settings", "s", &settings),
+        ];
+        text(&document(&section, &others))
+    };
+    assert_eq!(with("", ""), "[header: Terms]\n[hidden header: Draft]\n[hidden footer: Left]\n");
+    let expected = "[header: Terms]\n[header: Draft]\n[footer: Left]\n";
+    assert_eq!(with("<titlePg/>", "<evenAndOddHeaders/>"), expected);
+}
+
+#[test]
 fn a_comment_follows_its_paragraph_and_leaves_a_headings_name_alone() {
     let comments = format!(
         r#"<comments><comment w:id="1" author="Ada">{}</comment><comment w:id="2">{}</comment></comments>"#,

@@ -11,6 +11,7 @@ use self::body::BodyReader;
 use self::lists::Lists;
 use self::styles::Styles;
 use super::package::Package;
+use super::xml::Element;
 use crate::formats::convert::ConvertError;
 use crate::formats::convert::prose::list_item;
 use crate::formats::convert::writer::{Writer, has_words};
@@ -41,12 +42,11 @@ pub fn write(writer: &mut Writer, package: &mut Package, main: &str) -> Result<(
     let footnotes = package.optional_xml(relationships.of_kind("footnotes"))?;
     let endnotes = package.optional_xml(relationships.of_kind("endnotes"))?;
     let comments = package.optional_xml(relationships.of_kind("comments"))?;
+    let settings = package.optional_xml(relationships.of_kind("settings"))?;
     let mut margins = Vec::new();
-    for (kind, reference) in [("header", "headerReference"), ("footer", "footerReference")] {
-        for found in document.root().descendants_named(reference) {
-            let name = found.attribute(":id").and_then(|id| relationships.with_id(id));
-            margins.push((kind, package.optional_xml(name)?));
-        }
+    for margin in find_margins(document.root(), settings.root()) {
+        let content = package.optional_xml(margin.id.and_then(|id| relationships.with_id(id)))?;
+        margins.push((margin, content));
     }
     let (styles, lists) = (Styles::new(styles.root()), Lists::new(numbering.root()));
     let notes = [footnotes.root(), endnotes.root()];
@@ -55,13 +55,43 @@ pub fn write(writer: &mut Writer, package: &mut Package, main: &str) -> Result<(
 
     // Footers come first too: what they say holds for the whole file, and not for its last section.
     let mut written = BTreeSet::new();
-    for (kind, margin) in &margins {
-        let text = reader.text_of(margin.root())?;
+    for (Margin { kind, is_hidden, .. }, content) in &margins {
+        let text = reader.text_of(content.root())?;
         if has_words(&text) && written.insert((kind, text.clone())) {
-            writer.lines(&format!("[{kind}: {text}]"))?;
+            let hidden = if *is_hidden { "hidden " } else { "" };
+            writer.lines(&format!("[{hidden}{kind}: {text}]"))?;
         }
     }
     write_blocks(writer, reader.read(document.root())?)
+}
+
+/// A header or a footer.
+struct Margin<'a> {
+    kind: &'static str,
+    id: Option<&'a str>,
+    /// Word keeps those for first and even pages when they are switched off.
+    is_hidden: bool,
+}
+
+/// The hidden ones come last.
+fn find_margins<'a>(document: Element<'a>, settings: Element) -> Vec<Margin<'a>> {
+    // A section may inherit its first page's, so the switch of any section counts.
+    let has_first =
+        document.descendants_named("sectPr").any(|it| it.switch("titlePg") == Some(true));
+    let has_even = settings.switch("evenAndOddHeaders") == Some(true);
+    let mut margins = Vec::new();
+    for (kind, reference) in [("header", "headerReference"), ("footer", "footerReference")] {
+        for found in document.descendants_named(reference) {
+            let is_hidden = match found.attribute("type") {
+                Some("first") => !has_first,
+                Some("even") => !has_even,
+                _ => false,
+            };
+            margins.push(Margin { kind, id: found.attribute(":id"), is_hidden });
+        }
+    }
+    margins.sort_by_key(|margin| margin.is_hidden);
+    margins
 }
 
 fn write_blocks(writer: &mut Writer, blocks: Vec<Block>) -> Result<(), ConvertError> {
