@@ -9,7 +9,7 @@ pub mod diff {
 }
 
 pub mod fitting {
-    pub use crate::rank::fitting::{Choices, Rival, choices, weights};
+    pub use crate::rank::fitting::*;
 }
 
 pub mod glob {
@@ -35,8 +35,9 @@ pub mod places {
 }
 
 pub mod rank {
+    pub use crate::code::names::Texts;
     pub use crate::rank::shorten::{ContentKind, Room, shorten};
-    pub use crate::rank::{File, Query, excerpts, rank};
+    pub use crate::rank::{File, Goal, Query, Request, select};
 }
 
 pub mod redact {

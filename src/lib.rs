@@ -13,13 +13,13 @@
 //! | `redact` | Credentials |
 //! | `formats` | HTML, PDF, Office, notebooks, and the sections of markup |
 //! | `prompt` | Scanning for references; globs; parts |
-//! | `rank` | The query, the ranks of files and passages, links by name, what `--auto` needs, shortening, the tour |
+//! | `rank` | The query, seeds, links, features and their fitted weights; the reranker's request; shortening; the tour |
 //! | `access` | The jail, the filter, sweeps, the web, child processes and git |
 //! | `model` | The values that pass between the stages, and the ledger's sentences about them |
 //! | `select` | Prompt → references → candidates; the uncommitted work; followed places; completion |
 //! | `load` | Candidate → document |
 //! | `render` | Document and detail → block; blocks → stdout |
-//! | `budget` | Candidates → plan, by one of five policies, which load and render as they need |
+//! | `budget` | Candidates → plan, by one of three policies, which load and render as they need |
 //! | `report` | Plan → the ledger |
 //! | `cli` | Flags, settings, the standard streams, the manual, the exit status |
 //!
@@ -186,6 +186,7 @@ fn work_out<'i>(
         loader,
         renderer,
         budget,
+        reranker: None,
     };
     let plan = planner.plan(settings.policy);
 

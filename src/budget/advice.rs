@@ -9,6 +9,7 @@ use crate::model::candidate::Tier;
 use crate::model::outcome::Outcome;
 use crate::model::problem::Problem;
 use crate::model::reason::Reason;
+use crate::rank::Goal;
 use crate::render::tagged::{self, Detail};
 
 /// How much is read again only to say what budget would do.
@@ -27,6 +28,8 @@ pub enum Advice {
     NoProject,
     /// `--auto` searched and found nothing.
     NoMatch,
+    /// The prompt speaks of changes, and has none with it.
+    NoDiff,
     /// `--auto` chose many callers of this name, but not all.
     MoreCallers(Label),
 }
@@ -39,17 +42,23 @@ impl Advice {
         is_project_searched: bool,
     ) -> Option<Self> {
         match policy {
-            Policy::Fit if planner.references.is_empty() && plan.is_empty() => {
+            Policy::Choose(Goal::Fit) if planner.references.is_empty() && plan.is_empty() => {
                 Some(Self::NothingToChoose)
             }
-            Policy::Auto { .. } if !is_project_searched && !planner.has_sweep() => {
+            Policy::Choose(Goal::Auto | Goal::AutoFit)
+                if !is_project_searched && !planner.has_sweep() =>
+            {
                 Some(Self::NoProject)
             }
-            Policy::Auto { .. } if plan.is_empty() && plan.strict_failures() == 0 => {
+            _ if plan.findings.as_ref().is_some_and(|it| it.lacks_diff) => Some(Self::NoDiff),
+            Policy::Choose(Goal::Auto | Goal::AutoFit)
+                if plan.is_empty() && plan.strict_failures() == 0 =>
+            {
                 Some(Self::NoMatch)
             }
-            _ => Self::left_out(planner, policy, plan)
-                .or_else(|| plan.name_with_more_callers.clone().map(Self::MoreCallers)),
+            _ => Self::left_out(planner, policy, plan).or_else(|| {
+                plan.findings.as_ref()?.name_with_more_uses.clone().map(Self::MoreCallers)
+            }),
         }
     }
 
@@ -103,7 +112,7 @@ fn budget_for_named(planner: Planner<'_>, policy: Policy, plan: &Plan) -> Option
             least = least.max(shares::least_budget_for(size));
         }
     }
-    if matches!(policy, Policy::Fit | Policy::Auto { .. })
+    if matches!(policy, Policy::Choose(_))
         && planner.candidates.iter().any(|it| it.info.tier() == Tier::Derived)
     {
         total = shares::with_derived_quarter(total);
@@ -119,6 +128,7 @@ impl fmt::Display for Advice {
             Self::NothingToChoose => return f.write_str("The prompt names nothing for --fit to choose from. Add @. to it, or pass --auto."),
             Self::NoProject => return f.write_str("This is no repository, so --auto looked only at what the prompt names. Add @. to it, or pass --root."),
             Self::NoMatch => return f.write_str("Nothing matches the prompt. Use words that the code would use, or name a file."),
+            Self::NoDiff => return f.write_str("No diff came with the prompt. --diff adds the uncommitted work, and --diff=main all that the branch changes."),
             Self::MoreCallers(name) => return write!(f, "Only the likeliest uses of {name} went in. Ask for all its callers to get more."),
         };
         let mut sentences = Vec::new();

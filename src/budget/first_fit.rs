@@ -1,8 +1,7 @@
-//! A relay's policy. Files go in order. One that does not fit is left out, and later, smaller ones
-//! are still tried.
+//! The budget of `markers`: files go in order, and one that does not fit is passed over for later,
+//! smaller ones.
 
-use super::ranks::{self, Ranked};
-use super::{Plan, Planner, read_ahead};
+use super::{Plan, Planner, choose, read_ahead};
 use crate::model::candidate::{Kind, Tier};
 use crate::model::outcome::Outcome;
 use crate::model::reason::Reason;
@@ -17,10 +16,14 @@ struct Loaded {
 
 /// Offers the named sources first, and then the swept ones from the best down.
 pub fn plan_by_rank(planner: Planner<'_>) -> Plan {
-    let (mut ranked, query) = (planner.empty_plan(), ranks::query(planner, true));
-    let mut order = planner.loadable_if(|info| info.tier() == Tier::Named);
-    let swept = planner.loadable_if(|info| info.tier() == Tier::Derived);
-    order.extend(Ranked::new(planner, &query, swept).record(&mut ranked));
+    let (mut ranked, mut order) =
+        (planner.empty_plan(), planner.loadable_if(|info| info.tier() == Tier::Named));
+    order.extend(choose::order_by_rank(planner, &mut ranked));
+    // A swept part has no rank of its own where its file is swept too.
+    let derived = planner.loadable_if(|info| info.tier() == Tier::Derived).into_iter();
+    order.extend(derived.filter(|&it| {
+        ranked.ranks[it].is_none() && matches!(ranked.outcomes[it], Outcome::Dropped)
+    }));
     plan(planner, ranked, order)
 }
 

@@ -2,12 +2,11 @@
 //! [`Load`], and asks for a document only once there may be room for it.
 
 mod advice;
-mod auto;
+mod choose;
 mod companions;
+mod findings;
 mod first_fit;
-mod fit;
 mod in_order;
-mod ranks;
 mod read_ahead;
 mod repeats;
 mod shares;
@@ -18,14 +17,15 @@ use std::collections::HashSet;
 use std::path::Path;
 
 pub use advice::Advice;
-pub use ranks::Rank;
+pub use findings::{Findings, NameCount, Rank};
 
 use crate::access::jail::JailedPath;
-use crate::base::label::Label;
 use crate::load::{Document, Load};
 use crate::model::candidate::{Candidate, SourceInfo, Why};
 use crate::model::outcome::Outcome;
 use crate::model::reference::ResolvedReference;
+use crate::rank::Goal;
+use crate::rank::rerank::Reranker;
 use crate::render::{Block, Renderer};
 
 #[derive(Clone, Copy, Debug)]
@@ -36,10 +36,8 @@ pub enum Policy {
     FirstFit,
     /// The same, with swept files coming in the order of their ranks.
     RankedFirstFit,
-    /// Fill the budget with what bears most on the prompt, and shorten what is too large.
-    Fit,
-    /// Add only what the prompt needs, and then with `fills` go on as [`Self::Fit`] does.
-    Auto { fills: bool },
+    /// Choose by the prompt, and shorten what is too large: `--fit`, `--auto` or both.
+    Choose(Goal),
 }
 
 #[derive(Clone, Copy)]
@@ -51,6 +49,7 @@ pub struct Planner<'a> {
     pub loader: &'a dyn Load,
     pub renderer: Renderer,
     pub budget: u64,
+    pub reranker: Option<&'a dyn Reranker>,
 }
 
 /// What becomes of every candidate, and all that stdout gains.
@@ -64,15 +63,13 @@ pub struct Plan {
     pub used: u64,
     /// One for each candidate, if any was ranked.
     pub ranks: Vec<Option<Rank>>,
-    /// The listing that [`Policy::Fit`] adds, which no candidate stands for.
+    /// The listing that `--fit` adds, which no candidate stands for.
     pub overview: Option<(SourceInfo, Outcome)>,
-    /// How many files [`Policy::Auto`] had to choose from.
-    pub searched: Option<usize>,
-    /// A name of which [`Policy::Auto`] chose many callers, but not all.
-    pub name_with_more_callers: Option<Label>,
+    /// Only `--auto` has any.
+    pub findings: Option<Findings>,
     /// The indices of the derived candidates that `--strict` does not ask to be whole.
     pub optional: HashSet<usize>,
-    /// Whether [`Policy::Fit`] left files out though it had room, so that a larger budget would not help.
+    /// Whether `--fit` left files out though it had room, so that a larger budget would not help.
     pub has_spare_room: bool,
 }
 
@@ -85,9 +82,9 @@ impl Plan {
             .count()
     }
 
-    /// Under [`Policy::Auto`], a prompt for which nothing was found fails too.
+    /// Under `--auto`, a prompt for which nothing was found fails too.
     pub fn fails_strict(&self) -> bool {
-        self.strict_failures() > 0 || self.searched.is_some() && self.is_empty()
+        self.strict_failures() > 0 || self.findings.is_some() && self.is_empty()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -101,8 +98,7 @@ impl<'a> Planner<'a> {
             Policy::InOrder => in_order::plan(self),
             Policy::FirstFit => first_fit::plan(self, self.empty_plan(), self.loadable().collect()),
             Policy::RankedFirstFit => first_fit::plan_by_rank(self),
-            Policy::Fit => fit::plan(self),
-            Policy::Auto { fills } => return auto::plan(self, fills),
+            Policy::Choose(goal) => return choose::plan(self, goal),
         };
         repeats::remove(self, &mut plan);
         plan

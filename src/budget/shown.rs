@@ -13,14 +13,11 @@ use crate::render::Block;
 pub struct ShownLines<'a>(HashMap<&'a Path, Runs>);
 
 impl<'a> ShownLines<'a> {
-    /// The lines of those blocks of `plan` whose candidates `count`.
-    pub fn of(planner: Planner<'a>, plan: &Plan, counts: impl Fn(&Candidate) -> bool) -> Self {
+    pub fn of(planner: Planner<'a>, plan: &Plan) -> Self {
         let mut shown = Self::default();
         for block in &plan.blocks {
-            if let Some(candidate) = block.candidate.map(|index| &planner.candidates[index])
-                && counts(candidate)
-            {
-                shown.add(candidate, block);
+            if let Some(index) = block.candidate {
+                shown.add(&planner.candidates[index], block);
             }
         }
         shown
@@ -40,6 +37,13 @@ impl<'a> ShownLines<'a> {
     /// The lines that are shown of the file of `candidate`.
     pub fn of_file(&self, candidate: &Candidate) -> Runs {
         candidate.path().and_then(|path| self.0.get(path.path())).cloned().unwrap_or_default()
+    }
+
+    pub fn has(&self, candidate: &Candidate, line: u64) -> bool {
+        candidate
+            .path()
+            .and_then(|path| self.0.get(path.path()))
+            .is_some_and(|it| it.contains(line))
     }
 
     /// Those of `lines` of the file of `candidate` that are not shown.

@@ -52,6 +52,7 @@ fn planned(policy: Policy, why: Why, lines: &[usize]) -> (Vec<Status>, String) {
         loader: &loader,
         renderer: Renderer::PLAIN,
         budget: 1000,
+        reranker: None,
     };
     let plan = planner.plan(policy);
     assert!(plan.used <= 1000);
@@ -84,6 +85,6 @@ fn a_relay_tries_later_files_until_the_budget_is_exactly_spent() {
 
 #[test]
 fn fit_cuts_nothing_that_fits_and_shortens_only_the_largest() {
-    assert_eq!(planned(Policy::Fit, Why::Named, &[60, 1]).0, [Injected, Injected]);
-    assert_eq!(planned(Policy::Fit, Why::Named, &[900, 20]).0, [Truncated, Injected]);
+    assert_eq!(planned(Policy::Choose(Goal::Fit), Why::Named, &[60, 1]).0, [Injected, Injected]);
+    assert_eq!(planned(Policy::Choose(Goal::Fit), Why::Named, &[900, 20]).0, [Truncated, Injected]);
 }

@@ -14,6 +14,7 @@ use crate::cli::exit::Fatal;
 use crate::cli::flags::{Flags, Format, Switch};
 use crate::load::{LineEnds, LoadOptions, Oversize, Redaction};
 use crate::prompt::part::Context;
+use crate::rank::Goal;
 use crate::render::{Layout, Renderer};
 use crate::report::{LedgerFormat, LedgerOptions};
 use crate::select::{DiffOptions, Dirs, FollowOptions, Outside, SelectOptions};
@@ -63,9 +64,10 @@ impl Settings {
                 is_untrusted: flags.untrusted,
             },
             policy: match (is_relay, flags.fit) {
-                _ if flags.auto => Policy::Auto { fills: flags.fit },
+                (_, true) if flags.auto => Policy::Choose(Goal::AutoFit),
+                _ if flags.auto => Policy::Choose(Goal::Auto),
                 (false, false) => Policy::InOrder,
-                (false, true) => Policy::Fit,
+                (false, true) => Policy::Choose(Goal::Fit),
                 (true, false) => Policy::FirstFit,
                 (true, true) => Policy::RankedFirstFit,
             },

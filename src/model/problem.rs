@@ -45,6 +45,8 @@ pub enum Problem {
     AlreadyShown,
     TooManyPlaces,
     TooLargeToCompare,
+    /// `--auto` knows it only by its path.
+    TooLargeToSearch,
     NoMatch,
     EmptyDirectory,
     GlobTooComplex,
@@ -127,7 +129,7 @@ impl Problem {
             Self::NewLink | Self::NestedRepository => Reason::NotRegular,
             Self::GlobTooComplex => Reason::GlobTooComplex,
             Self::Binary { .. } => Reason::Binary,
-            Self::TooLarge(_) | Self::ImageTooLarge(_) => Reason::TooLarge,
+            Self::TooLarge(_) | Self::ImageTooLarge(_) | Self::TooLargeToSearch => Reason::TooLarge,
             Self::TooManyImages => Reason::Limit,
             Self::NoSuchPart(_) => Reason::NoSuchPart,
             Self::Open(OpenError::Unreadable(..)) | Self::Rules(_) => Reason::Unreadable,
@@ -242,6 +244,7 @@ impl fmt::Display for Problem {
                 limits::GLOB_STARS
             ),
             Self::Binary { size, kind } => write_binary(f, *size, *kind),
+            Self::TooLargeToSearch => f.write_str("is too large to search. Name it, or a part of it"),
             Self::TooLarge(too_large) => too_large.fmt(f),
             Self::NoSuchPart(no_part) => match &no_part.example {
                 Some(example) => write!(f, "{}. Try {example}", no_part.missing),

@@ -1,37 +1,43 @@
-//! The ranker says which files bear on a prompt, and which of their lines are worth the room. It is
-//! a pure function of the prompt, the paths and the texts.
+//! The ranker says which lines of which files bear on a prompt. It is a pure function of the prompt,
+//! the paths and the texts, and `--fit`, `--auto` and `--rerank` all take one road through it:
 //!
-//! 1. `query` draws weighted terms from the prompt and the piped material.
-//! 2. `files` counts the terms in every file, scores each file by BM25 and other signals, and
-//!    reranks the best few with signals that cost more. That ends [`rank`].
-//! 3. `passages` divides the likeliest files into definitions and sections, scores those the same
-//!    way, and lists [`excerpts`] by the chance that they are needed for each character.
-//! 4. `links` follows names from those passages, and from the code at hand, to definitions, callers
-//!    and tests. `auto` joins both kinds of evidence, and stops where they run out. Its rank
-//!    for a file is the sum of the chances of the file's passages and links.
+//! ```text
+//! seeds → links → features → chance → offers
+//! ```
 //!
-//! A prompt without telling words gets the `tour` instead, and `shorten` orders the lines of one
-//! source that is too large. `weights` holds the weights of the signals and the priors of the
-//! roles, and `chances` the chance of each kind of link. A limit, a share of the room, or a factor
-//! that one function uses stands beside that code.
+//! 1. `evidence` makes a `query` of the prompt and what comes with it, and `seeds` finds the code at hand.
+//! 2. `files` counts the query's terms in every file, and chooses which to read closely.
+//! 3. `passages` divides those into definitions and sections, each with its features. `search` adds
+//!    the features that come from following names, from the seeds and from the likeliest passages.
+//! 4. `links` has the few lines that the code at hand leads to: definitions, uses and tests.
+//! 5. `model` gives each file, passage and link its chance, and `offer`s go by chance for each
+//!    character. `--auto` wants those above a fitted threshold, and `--fit` all of them.
+//!
+//! The packer, in `budget`, takes as many offers as fit. `rerank` asks a model between two runs of
+//! steps 2 and 3. A prompt without telling words gets the `tour` instead, and `shorten` orders the
+//! lines of one source that is too large.
 
-pub mod auto;
-mod chances;
+mod evidence;
 mod files;
+#[cfg(feature = "internals")]
+pub mod fitting;
 mod links;
+mod model;
+mod offer;
 mod passages;
 mod query;
+mod removed;
+pub mod rerank;
+mod search;
+mod seeds;
+mod select;
 pub mod shorten;
 #[cfg(test)]
 mod tests;
 mod tour;
-mod weights;
 
-pub use crate::code::role::{File, Mark, is_generated};
-#[cfg(feature = "internals")]
-pub use files::fitting;
-pub use files::{Ranking, rank};
-pub use passages::excerpt::{Excerpt, Purpose, Reason};
-pub use passages::excerpts;
-pub use passages::single::excerpts_of_one;
+pub use crate::code::role::{File, Mark};
+pub use offer::{Purpose, Reason};
 pub use query::Query;
+pub use seeds::AtHand;
+pub use select::{Goal, Missing, Request, Selection, select};

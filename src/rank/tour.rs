@@ -1,20 +1,20 @@
-//! A tour is what to show when the question points nowhere: the README, what is written of the architecture, the manifests, the entry
-//! points, and then outlines of the source that the rest leans on most.
+//! A tour is what to show when the prompt points nowhere: the README, what is written of the
+//! architecture, the manifests, the entry points, and then outlines of the source that the rest leans
+//! on most.
 
 use crate::base::file_name::{file_name, folder, split_extension, stem};
 use crate::base::parallel;
 use crate::base::words::{is_among, split};
 use crate::code::file_type::FileType;
 use crate::code::languages::Language;
-use crate::code::names::Modules;
-use crate::code::role::File;
-use crate::code::role::{Role, is_translated};
-use crate::rank::passages::excerpt::{ExcerptList, Purpose, Reason, longest_passage};
+use crate::code::names::{Modules, Texts};
+use crate::code::role::{File, Role, is_translated};
+use crate::rank::offer::{Offer, Purpose, Reason};
 use crate::rank::passages::outline::Outliner;
-use crate::rank::passages::segmentation::Segmentation;
-use crate::rank::passages::segmentation::Structure;
-use crate::rank::weights;
+use crate::rank::passages::segmentation::{Segmentation, Structure, longest_passage};
 
+/// The size, in bytes, that is assumed of a file that has not been read.
+const USUAL_SIZE: usize = 8000;
 /// Of a larger project, the imports of an even sample of this many files are read.
 const MAX_FILES_READ: usize = 3000;
 const MAX_NAME_BYTES: usize = 32;
@@ -48,6 +48,19 @@ impl Stop {
             _ => Self::Other,
         }
     }
+
+    /// What a file gets of the room, for its first lines and for its outline.
+    fn shares(self, room: u64) -> (u64, u64) {
+        let (for_text, for_outline) = match self {
+            Self::Readme => (room / 6, room / 40),
+            Self::Architecture => (room / 8, room / 40),
+            Self::Manifest => (room / 30, 0),
+            Self::Entry => (room / 20, room / 30),
+            Self::Source => (0, (room / 40).max((room / 12).min(1500))),
+            Self::Other | Self::Bulk => (0, room / 50),
+        };
+        (for_text, for_outline.max(300))
+    }
 }
 
 fn is_about_architecture(path: &str) -> bool {
@@ -78,32 +91,28 @@ fn depth(path: &str) -> usize {
 
 /// The title of the README at the top, if it is short enough to be the project's name. A question
 /// about nothing else, such as `what is flask?`, asks for the tour.
-pub fn project_name<T: AsRef<str>>(
-    files: &[File],
-    read: &impl Fn(usize) -> Option<T>,
-) -> Option<String> {
+pub fn project_name(files: &[File], texts: &dyn Texts) -> Option<String> {
     let is_readme = |file: &File| split_extension(file.path).0.eq_ignore_ascii_case("readme");
-    let text = read(files.iter().position(is_readme)?)?;
-    let title = Segmentation::new(Structure::Markup("README.md"), text.as_ref(), usize::MAX)
+    let text = texts.read(files.iter().position(is_readme)?)?;
+    let title = Segmentation::new(Structure::Markup("README.md"), &text, usize::MAX)
         .parts
         .into_iter()
         .next()?;
-    let title = &text.as_ref()[title.name];
+    let title = &text[title.name];
     let words = title.split_whitespace().filter(|word| word.contains(char::is_alphanumeric));
     if words.count() <= 2 && title.len() <= MAX_NAME_BYTES { Some(title.to_owned()) } else { None }
 }
 
 /// Every file's index, in the order of the tour.
-pub fn order<T: AsRef<str>>(
-    files: &[File],
-    read: &(impl Fn(usize) -> Option<T> + Sync),
-) -> Vec<usize> {
+pub fn order(files: &[File], texts: &dyn Texts) -> Vec<usize> {
     let mut roles = parallel::map(files, Role::of_path);
-    let scores = scores(files, &mut roles, read);
+    let scores = centralities(files, &mut roles, texts);
     let mut stops =
         Vec::from_iter(files.iter().zip(&roles).map(|(file, &role)| Stop::of(file.path, role)));
     let mut order = Vec::from_iter(0..files.len());
-    order.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
+    order.sort_by(|&a, &b| {
+        (roles[a] as u8).cmp(&(roles[b] as u8)).then(scores[b].total_cmp(&scores[a]))
+    });
 
     // Every folder may have a README, a manifest and an index. Those of the project are at the top.
     let top = files.iter().map(|file| depth(file.path)).min().unwrap_or(0);
@@ -141,24 +150,21 @@ pub fn order<T: AsRef<str>>(
     order
 }
 
-/// How central each file is. Corrects the roles of those that it reads.
-fn scores<T: AsRef<str>>(
-    files: &[File],
-    roles: &mut [Role],
-    read: &(impl Fn(usize) -> Option<T> + Sync),
-) -> Vec<f32> {
+/// How central each file is: much imported, substantial, and near the top. Corrects the roles of
+/// those that it reads.
+fn centralities(files: &[File], roles: &mut [Role], texts: &dyn Texts) -> Vec<f32> {
     let sources = Vec::from_iter((0..files.len()).filter(|&file| roles[file] == Role::Source));
     let modules = Modules::new(files, &sources);
     let step = sources.len().div_ceil(MAX_FILES_READ).max(1);
     let sample = Vec::from_iter(sources.iter().copied().step_by(step));
     let looks = parallel::map(&sample, |&file| {
-        let text = read(file)?;
-        let role = Role::Source.given_text(files[file].path, text.as_ref().as_bytes());
-        Some((role, text.as_ref().len(), modules.imported_by(files[file].path, text.as_ref())))
+        let text = texts.read(file)?;
+        let role = Role::Source.given_text(files[file].path, text.as_bytes());
+        Some((role, text.len(), modules.imported_by(files[file].path, &text)))
     });
 
-    let mut sizes = vec![weights::USUAL_SIZE; files.len()];
-    let mut importers = vec![0.0; files.len()];
+    let mut sizes = vec![USUAL_SIZE; files.len()];
+    let mut importers = vec![0.0_f32; files.len()];
     for (file, look) in sample.into_iter().zip(looks) {
         let Some((role, size, imported)) = look else { continue };
         roles[file] = role;
@@ -172,88 +178,76 @@ fn scores<T: AsRef<str>>(
         }
     }
     let score = |file: usize| {
-        weights::prior(roles[file])
-            + weights::centrality(importers[file], sizes[file], depth(files[file].path))
+        let size = sizes[file].clamp(100, 50_000) as f32;
+        importers[file].ln_1p() + 0.4 * size.ln() - 0.3 * depth(files[file].path) as f32
     };
     (0..files.len()).map(score).collect()
 }
 
-/// A file of the tour that has been read.
-struct Visit {
-    file: usize,
-    segments: Segmentation,
+/// The offers of a tour, and about what they add up to.
+struct Tour {
+    offers: Vec<Offer>,
+    spent: u64,
+    /// There are more offers than room, so that small ones can fill what large ones leave.
+    limit: u64,
+    /// The offers of the files so far that have not been made, in order.
+    rest: Vec<Offer>,
 }
 
-/// Adds the tour of the files in `order` to what `list` holds, until it is full.
-pub fn add_excerpts<T: AsRef<str>>(
-    list: &mut ExcerptList,
-    order: &[usize],
-    files: &[File],
-    read: &impl Fn(usize) -> Option<T>,
-) {
-    list.reason = Reason::Tour;
-    let room = list.room.saturating_sub(list.spent);
+/// The tour of the files in `order`, for about `room` characters.
+pub fn offers(order: &[usize], files: &[File], texts: &dyn Texts, room: u64) -> Vec<Offer> {
+    let limit = room.saturating_add(room / 2);
+    let mut tour = Tour { offers: Vec::new(), spent: 0, limit, rest: Vec::new() };
     let has_only_bulk = files.iter().all(|file| Role::of_path(file).is_bulk());
-    let mut outliner = Outliner::new();
-    let mut visits = Vec::new();
-    let mut latest = Stop::Readme;
+    let (mut outliner, mut latest) = (Outliner::new(), Stop::Readme);
     for &file in order {
-        let path = files[file].path;
-        let role = Role::of_path(&files[file]);
-        if list.is_full() || role.is_bulk() && !has_only_bulk {
+        let (path, role) = (files[file].path, Role::of_path(&files[file]));
+        if tour.spent >= limit || role.is_bulk() && !has_only_bulk {
             continue;
         }
-        let Some(text) = read(file) else { continue };
-        let text = text.as_ref();
+        let Some(text) = texts.read(file) else { continue };
         let stop = Stop::of(path, role.given_text(path, text.as_bytes()));
         if stop == Stop::Bulk && !has_only_bulk && role != Role::Data {
             continue;
         }
         if stop > Stop::Source && latest <= Stop::Source {
             // All the source is outlined. Its text is worth more than tests and settings.
-            add_rest(list, &visits);
+            tour.add_rest();
         }
         // An index or a README that comes late is an ordinary file.
         latest = latest.max(stop);
         let segments =
-            Segmentation::new(Structure::of(path), text, longest_passage(room).min(1600));
-        let (for_text, for_outline) = match latest {
-            Stop::Readme => (room / 6, room / 40),
-            Stop::Architecture => (room / 8, room / 40),
-            Stop::Manifest => (room / 30, 0),
-            Stop::Entry => (room / 20, room / 30),
-            Stop::Source => (0, room / 40),
-            Stop::Other | Stop::Bulk => (0, room / 50),
-        };
-        let least = if latest == Stop::Source { (room / 12).clamp(300, 1500) } else { 300 };
-        let outline = outliner.top(path, text, &segments, for_outline.max(least));
-        let for_text = if outline.is_none() { for_text.max(room / 100) } else { for_text };
-        if for_text > 0 {
-            add_top(list, file, &segments, for_text);
+            Segmentation::new(Structure::of(path), &text, longest_passage(room).min(1600));
+        let (for_text, for_outline) = latest.shares(room);
+        let outline = outliner.top(path, &text, &segments, for_outline);
+        let until =
+            tour.spent + if outline.is_none() { for_text.max(room / 100) } else { for_text };
+        let offer = |lines| Offer::new(file, &segments.index, lines, Reason::Tour);
+        for passage in (0..segments.passages.len()).map(|at| offer(segments.excerpt(&(at..at + 1))))
+        {
+            if tour.spent < until {
+                tour.add(passage);
+            } else if stop != Stop::Bulk || has_only_bulk {
+                tour.rest.push(passage);
+            }
         }
         if let Some(outline) = outline {
-            list.add(file, &segments, outline, Purpose::Outline);
-        }
-        if stop != Stop::Bulk || has_only_bulk {
-            visits.push(Visit { file, segments });
+            tour.add(Offer { purpose: Purpose::Outline, ..offer(outline) });
         }
     }
-    add_rest(list, &visits);
+    tour.add_rest();
+    tour.offers
 }
 
-/// Adds passages from the top, until they have cost `share`.
-fn add_top(list: &mut ExcerptList, file: usize, segments: &Segmentation, share: u64) {
-    let limit = list.spent.saturating_add(share);
-    for passage in 0..segments.passages.len() {
-        if list.spent >= limit || list.is_full() {
-            break;
+impl Tour {
+    fn add(&mut self, offer: Offer) {
+        if self.spent < self.limit {
+            self.spent += offer.cost;
+            self.offers.push(offer);
         }
-        list.add_excerpt(file, segments, &(passage..passage + 1));
     }
-}
 
-fn add_rest(list: &mut ExcerptList, visits: &[Visit]) {
-    for visit in visits {
-        add_top(list, visit.file, &visit.segments, u64::MAX);
+    fn add_rest(&mut self) {
+        std::mem::take(&mut self.rest).into_iter().for_each(|offer| self.add(offer));
     }
 }

@@ -8,6 +8,7 @@ use super::{Ledger, Source};
 use crate::access::jail::{Jail, OpenError};
 use crate::base::label::Label;
 use crate::base::size::{Budget, Unit};
+use crate::budget::NameCount;
 use crate::model::candidate::{Kind, Tier};
 use crate::model::outcome::{Shows, Status};
 use crate::model::problem::Problem;
@@ -31,6 +32,8 @@ struct Account<'a, R> {
     warnings: Vec<WarningRow<'a>>,
     advice: Option<String>,
     searched: Option<usize>,
+    names: Option<&'a [NameCount]>,
+    unmatched: Option<&'a [Label]>,
 }
 
 #[derive(Serialize)]
@@ -72,6 +75,7 @@ impl Because {
             rank::Reason::Caller(name) => ("caller", Some(name)),
             rank::Reason::Test(name) => ("test", Some(name)),
             rank::Reason::Words => ("words", None),
+            rank::Reason::Picked => ("picked", None),
             rank::Reason::Tour => ("tour", None),
         };
         Self { link, name: name.map(|name| Label::new(name)) }
@@ -101,7 +105,7 @@ pub fn write(ledger: &Ledger<'_>, stderr: &mut dyn Write) -> io::Result<()> {
         rank: source.place(),
         matched: rank.map(|rank| rank.matched.clone()),
         because: rank
-            .filter(|_| ledger.plan.searched.is_some())
+            .filter(|_| ledger.plan.findings.is_some())
             .map(|rank| rank.because.iter().map(Because::new).collect()),
     });
     let mut account =
@@ -109,7 +113,11 @@ pub fn write(ledger: &Ledger<'_>, stderr: &mut dyn Write) -> io::Result<()> {
     (account.chars, account.tokens) = ledger.totals();
     account.budget.used = ledger.plan.used;
     account.advice = ledger.advice.as_ref().map(ToString::to_string);
-    account.searched = ledger.plan.searched;
+    if let Some(findings) = &ledger.plan.findings {
+        account.searched = Some(findings.searched);
+        (account.names, account.unmatched) =
+            (Some(&findings.names[..]), Some(&findings.unmatched[..]));
+    }
     account.write(stderr)
 }
 
@@ -165,6 +173,8 @@ impl<'a, R: Iterator<Item = Row> + Clone> Account<'a, R> {
             warnings: warnings.collect(),
             advice: None,
             searched: None,
+            names: None,
+            unmatched: None,
         }
     }
 

@@ -13,7 +13,7 @@ use crate::model::outcome::{DropWording, Outcome};
 use crate::model::problem::Problem;
 use crate::model::reason::Reason;
 
-const MAX_SECRET_NAMES: usize = 10;
+const MAX_SKIPPED_NAMES: usize = 10;
 /// How many sources are named on a line that stands for many.
 const MAX_NAMES: usize = 3;
 
@@ -98,7 +98,7 @@ impl<'a> Group<'a> {
 pub fn origin(ledger: &Ledger<'_>, source: Source<'_>) -> Label {
     let flag = match source.info.why {
         Why::Untracked => "--diff",
-        _ if ledger.plan.searched.is_some() => "--auto",
+        _ if ledger.plan.findings.is_some() => "--auto",
         _ => "--follow",
     };
     ledger.reference(source.info).unwrap_or_else(|| Label::new(flag))
@@ -135,9 +135,9 @@ pub fn summary(skips: &[Source<'_>]) -> String {
     let mut counts = Vec::new();
     for (reason, labels) in by_reason {
         let mut count = format!("{} {reason}", labels.len());
-        if reason == Reason::Secret.word() {
+        if [Reason::Secret.word(), Reason::TooLarge.word()].contains(&reason) {
             count +=
-                &format!(" ({})", name_list(labels.iter().take(MAX_SECRET_NAMES), labels.len()));
+                &format!(" ({})", name_list(labels.iter().take(MAX_SKIPPED_NAMES), labels.len()));
         }
         counts.push(count);
     }

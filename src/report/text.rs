@@ -6,7 +6,7 @@ use std::io::{self, IsTerminal, Write};
 use super::{Ledger, Source, left_out};
 use crate::base::label::Label;
 use crate::base::wording::{Count, name_list};
-use crate::budget::Rank;
+use crate::budget::{Findings, NameCount, Rank};
 use crate::model::candidate::{Tier, Why};
 use crate::model::outcome::{Outcome, Shown};
 use crate::rank::Reason;
@@ -51,6 +51,9 @@ pub fn write(ledger: &Ledger<'_>, stderr: &mut dyn Write, is_shortfall: bool) ->
     for sources in skips.chunk_by(have_one_origin) {
         page.skipped(sources)?;
     }
+    if let Some(findings) = &ledger.plan.findings {
+        page.findings(findings)?;
+    }
     page.capped(Mark::Warning, ledger.all_warnings().into_iter(), |(label, kind)| {
         format!("{label}  {kind}")
     })?;
@@ -92,7 +95,7 @@ impl Page<'_> {
             self.stderr,
             "Injected {sources}, {chars} characters total (about {tokens} tokens, {percent}% of the reference budget)"
         )?;
-        if let Some(searched) = self.ledger.plan.searched {
+        if let Some(Findings { searched, .. }) = self.ledger.plan.findings {
             write!(self.stderr, ", from {} searched", Count(searched as u64, "file"))?;
         }
         match self.count(|outcome| matches!(outcome, Outcome::Dropped)) {
@@ -150,6 +153,20 @@ impl Page<'_> {
         Ok(())
     }
 
+    fn findings(&mut self, Findings { names, unmatched, .. }: &Findings) -> io::Result<()> {
+        let (complete, short): (Vec<_>, Vec<_>) = names.iter().partition(|it| it.shown == it.uses);
+        for (mark, names) in [(Mark::Skipped, complete), (Mark::Warning, short)] {
+            self.capped(mark, names.into_iter(), |NameCount { name, uses, shown }| match uses {
+                0 => format!("{name}  no line uses it"),
+                _ => format!("{name}  used on {}, {shown} shown", Count(*uses as u64, "line")),
+            })?;
+        }
+        if !unmatched.is_empty() {
+            self.line(Mark::Warning, format!("No file holds {}", name_list(unmatched.iter(), 0)))?;
+        }
+        Ok(())
+    }
+
     fn capped<T>(
         &mut self,
         mark: Mark,
@@ -188,6 +205,7 @@ fn reasons(rank: &Rank) -> Vec<String> {
             Reason::Test(name) => ("tests", Some(name)),
             Reason::Words if words.is_empty() => continue,
             Reason::Words => ("matches", Some(&words)),
+            Reason::Picked => ("picked", None),
             Reason::Tour => ("in the tour", None),
         };
         let names = name.map(|name| Label::new(name));

@@ -110,11 +110,20 @@ fn shortening(question: &str, text: &str) {
         }
         shortening.excerpts.iter().for_each(|(runs, _)| assert_well_formed(runs));
     }
-    let (files, read) = ([rank::File { path: question, marked: None }], |_| Some(text));
-    for excerpt in
-        rank::excerpts(&query, &rank::rank(&query, &files, read, read), &files, read, 300)
-    {
-        assert_well_formed(&excerpt.lines);
+    let (files, texts) = ([rank::File { path: question, marked: None }], OneText(text));
+    let request = rank::Request::new(question, &files, &texts, rank::Goal::AutoFit, 300);
+    rank::select(&request).offers.iter().for_each(|offer| assert_well_formed(&offer.lines));
+}
+
+struct OneText<'a>(&'a str);
+
+impl rank::Texts for OneText<'_> {
+    fn read(&self, _: usize) -> Option<String> {
+        Some(self.0.into())
+    }
+
+    fn skim(&self, _: usize) -> Option<Vec<u8>> {
+        Some(self.0.into())
     }
 }
 

@@ -1,214 +1,221 @@
-//! How a file gets its rank.
-//!
-//! `term_counts` reads every file once and gives each its cheap signals, BM25 first among them.
-//! `rerank` reads the best again for the costly ones. A file's score is the weighted sum of its
-//! signals plus the prior of its role, and the softmax of the scores is the chance that each file
-//! is the one that is needed.
+//! The first choice: which files to read closely. `counts` reads every file once, and the features
+//! here come from its counts and from the paths alone.
 
-#[cfg(feature = "internals")]
-pub mod fitting;
-pub mod rerank;
-pub mod term_counts;
+mod counts;
 
-use crate::code::role::File;
-use crate::code::role::Role;
-use crate::rank::files::term_counts::{FileCounts, TermCounts};
-use crate::rank::query::Query;
-use crate::rank::query::weighted::WeightedQuery;
-use crate::rank::tour;
-use crate::rank::weights::{Signals, bm25_tf, softmax, spread_softmax};
+use std::collections::HashMap;
 
-/// How many files are read after all have been skimmed.
+use self::counts::{Count, FileCounts, TermCounts};
+use super::model::{Context, Feature, Features};
+use super::query::Query;
+use super::query::search::Form;
+use super::query::weighted::bm25_tf;
+use crate::base::file_name::extension;
+use crate::base::parallel;
+use crate::code::names::Texts;
+use crate::code::role::{File, Role};
+
+/// Of a large project, this many files are read after all have been skimmed.
 const MAX_FILES_READ: usize = 300;
-const MAX_REASONS: usize = 5;
+const MAX_MATCHED_WORDS: usize = 5;
 
-#[derive(Debug)]
 pub struct Ranking {
-    order: Vec<usize>,
-    /// The files that match, best first. With none, the order is the tour's.
+    /// The files that match, best first.
     pub matches: Vec<Match>,
-    /// The IDF-scaled weight of each query term, by index.
-    pub weights: Vec<f32>,
-    /// Whether any file has each term, by index.
-    pub is_in_project: Vec<bool>,
-    /// For each file, the indices of the terms that added most to its score.
-    reasons: Vec<Box<[u16]>>,
-    /// Each term as it was typed.
-    typed: Vec<String>,
+    counts: TermCounts,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Match {
     pub file: usize,
     pub role: Role,
+    /// In bytes, or 0 if the file was not read.
     pub size: usize,
-    /// The chance that this file holds the answer.
+    /// The chance that this file holds what is needed.
     pub chance: f32,
 }
 
 impl Ranking {
-    /// The index of every file, best first.
-    pub fn order(&self) -> &[usize] {
-        &self.order
+    /// Skimmed bytes only decide which of very many files are read, since they are not redacted. The
+    /// others are ranked by their paths.
+    pub fn new(query: &Query, context: Context, files: &[File], texts: &dyn Texts) -> Self {
+        let read = &|file| texts.read(file).map(String::into_bytes);
+        let counts = if files.len() <= 2 * MAX_FILES_READ {
+            TermCounts::new(query, files, read)
+        } else {
+            let mut counts = TermCounts::new(query, files, &|file| texts.skim(file));
+            let best = matches(query, context, files, &counts).into_iter().take(MAX_FILES_READ);
+            counts.recount(query, files, &Vec::from_iter(best.map(|it| it.file)), read);
+            counts
+        };
+        Self { matches: matches(query, context, files, &counts), counts }
     }
 
-    /// Up to five words of the question, as typed, that did most for the file of this index.
-    pub fn matched(&self, file: usize) -> Vec<&str> {
-        let terms = self.reasons.get(file).into_iter().flatten();
-        terms.map(|&term| self.typed[usize::from(term)].as_str()).collect()
+    /// The IDF-scaled weight of each query term, by index.
+    pub fn weights(&self) -> &[f32] {
+        &self.counts.weights
     }
 
-    fn of_tour(order: Vec<usize>) -> Self {
-        Self {
-            order,
-            matches: Vec::new(),
-            weights: Vec::new(),
-            is_in_project: Vec::new(),
-            reasons: Vec::new(),
-            typed: Vec::new(),
+    /// The files that match nothing, in the order of their roles.
+    pub fn rest(&self, query: &Query) -> Vec<usize> {
+        let files = &self.counts.by_file;
+        let mut rest = Vec::from_iter((0..files.len()).filter(|&it| !is_match(query, &files[it])));
+        rest.sort_by_key(|&file| files[file].role as u8);
+        rest
+    }
+
+    /// Up to five words of the prompt, as typed, that did most for the file of this index.
+    pub fn matched<'q>(&self, query: &'q Query, file: usize) -> Vec<&'q str> {
+        let value = |count: &Count| {
+            let in_path = f32::from(count.in_name) + f32::from(count.in_folders) / 2.0;
+            self.weights()[count.term()] * (bm25_tf(count.in_text.into(), 1.0) + in_path)
+        };
+        let mut counts =
+            Vec::from_iter(self.counts.by_file.get(file).into_iter().flat_map(|it| &it.counts));
+        counts.sort_by(|a, b| value(b).total_cmp(&value(a)));
+        let mut words = Vec::new();
+        for term in counts.into_iter().map(|count| &query.terms[count.term()]) {
+            if term.is_telling && !term.typed.is_empty() && !words.contains(&&*term.typed) {
+                words.push(term.typed.as_str());
+            }
         }
+        words.truncate(MAX_MATCHED_WORDS);
+        words
+    }
+
+    /// The prompt's telling words that no file holds, even inside another word.
+    pub fn unmatched(&self, query: &Query, files: &[File], texts: &dyn Texts) -> Vec<String> {
+        let counts = self.counts.by_file.iter().flat_map(|file| &file.counts);
+        let mut is_found = vec![false; query.terms.len()];
+        counts.for_each(|count| is_found[count.term()] = true);
+        let mut missing = Vec::from_iter(query.subjects().filter(|term| term.is_opening));
+        missing.retain(|term| {
+            let mut variants = query.terms.iter().zip(&is_found);
+            // Pairs of characters are no words, and most match nothing.
+            let is_word = term.form == Form::Start || term.typed.is_ascii();
+            is_word && !variants.any(|(other, &is)| is && other.typed == term.typed)
+        });
+        let all = Vec::from_iter(0..files.len());
+        missing.retain(|term| {
+            let mut finder = aho_corasick::AhoCorasick::builder();
+            let Ok(finder) = finder.ascii_case_insensitive(true).build(&term.spellings) else {
+                return false;
+            };
+            let holds = |&file: &usize| {
+                finder.is_match(files[file].path)
+                    || texts.skim(file).is_some_and(|bytes| finder.is_match(&bytes))
+                        && texts.read(file).is_some_and(|text| finder.is_match(&text))
+            };
+            !parallel::map_until(&all, holds, |&holds| holds).contains(&true)
+        });
+        missing.into_iter().map(|term| term.typed.clone()).collect()
     }
 }
 
-/// Ranks `files` by their bearing on `query`.
-///
-/// `read` gives the text of the file of an index as it would be shown, with LF line ends, or `None`
-/// to have it ranked by its path. `skim` may give its raw bytes instead, if those are cheaper. They
-/// only decide which of very many files are read: the others are ranked by their paths. Both may be
-/// asked for a file again.
-pub fn rank<B: AsRef<[u8]>, T: AsRef<str>>(
-    query: &Query,
-    files: &[File],
-    skim: impl Fn(usize) -> Option<B> + Sync,
-    read: impl Fn(usize) -> Option<T> + Sync,
-) -> Ranking {
-    let ranking = if wants_tour(query, files, &read) {
-        None
-    } else {
-        rank_by_words(query, files, &skim, &read)
-    };
-    ranking.unwrap_or_else(|| Ranking::of_tour(tour::order(files, &read)))
+fn is_match(query: &Query, file: &FileCounts) -> bool {
+    let has_term = file.counts.iter().any(|count| query.terms[count.term()].is_telling);
+    file.is_wanted && (has_term || query.asks_about(file.role))
 }
 
-/// Whether the prompt points nowhere, or only at the project as a whole.
-pub fn wants_tour<T: AsRef<str>>(
-    query: &Query,
-    files: &[File],
-    read: &impl Fn(usize) -> Option<T>,
-) -> bool {
-    !query.is_telling()
-        || tour::project_name(files, read).is_some_and(|name| query.is_only_about([name.as_str()]))
+fn matches(query: &Query, context: Context, files: &[File], counts: &TermCounts) -> Vec<Match> {
+    let found = Vec::from_iter((0..files.len()).filter(|&it| is_match(query, &counts.by_file[it])));
+    let mut features = word_features(query, counts, &found);
+    add_layout(files, counts, &found, &mut features);
+    add_citations(query, files, &found, &mut features);
+    let chances = context.chances(&mut features);
+    #[cfg(feature = "internals")]
+    super::fitting::record(super::fitting::Among::Files, context, &features, &chances, |at| {
+        super::fitting::Rival { path: files[found[at]].path.into(), ..Default::default() }
+    });
+    let mut matches = Vec::from_iter(found.iter().zip(chances).map(|(&file, chance)| {
+        let FileCounts { role, size, .. } = counts.by_file[file];
+        Match { file, role, size, chance }
+    }));
+    matches.sort_by(|a, b| b.chance.total_cmp(&a.chance));
+    matches
 }
 
-/// `None` if no file matches.
-pub fn rank_by_words<B: AsRef<[u8]>, T: AsRef<str>>(
-    query: &Query,
-    files: &[File],
-    skim: &(impl Fn(usize) -> Option<B> + Sync),
-    read: &(impl Fn(usize) -> Option<T> + Sync),
-) -> Option<Ranking> {
-    let counts = count_terms(query, files, &skim, &|file| read(file).map(Bytes));
-    let (mut found, mut rest): (Vec<_>, Vec<_>) =
-        (0..files.len()).partition(|&file| is_match(query, &counts.by_file[file]));
-    if found.is_empty() {
-        return None;
-    }
-    let mut signals = counts.signals(query, files);
-    sort(query, &mut found, &counts, &signals);
-    let weighted = WeightedQuery { query, weights: &counts.weights };
-    rerank::add_signals(weighted, &found, files, &counts, &read, &mut signals);
-    let scores = sort(query, &mut found, &counts, &signals);
-    let roles = Vec::from_iter(found.iter().map(|&file| counts.by_file[file].role));
-    let chances = if query.is_short { spread_softmax(&scores, &roles) } else { softmax(&scores) };
-    rest.sort_by(|&a, &b| counts.by_file[b].prior.total_cmp(&counts.by_file[a].prior));
+fn word_features(query: &Query, counts: &TermCounts, found: &[usize]) -> Vec<Features> {
+    let in_paths = counts.idf_weights(query, |count| count.in_name || count.in_folders);
+    let as_defined = counts.idf_weights(query, |count| count.is_defined);
+    let sizes = counts.by_file.iter().map(|file| file.size).filter(|&size| size > 0);
+    let usual_size = sizes.clone().sum::<usize>() as f32 / sizes.count().max(1) as f32;
 
-    let mut matches = Vec::new();
-    let mut reasons = vec![Box::default(); files.len()];
-    for (&file, chance) in found.iter().zip(chances) {
-        let file_counts = &counts.by_file[file];
-        matches.push(Match { file, role: file_counts.role, size: file_counts.size, chance });
-        reasons[file] = reasons_for(query, file_counts, &counts.weights);
+    let mut all = vec![Features::default(); found.len()];
+    for (features, file) in all.iter_mut().zip(found.iter().map(|&it| &counts.by_file[it])) {
+        for count in &file.counts {
+            let (term, weight) = (count.term(), counts.weights[count.term()]);
+            let length = file.size as f32 / usual_size.max(1.0);
+            features[Feature::Text] += weight * bm25_tf(count.in_text.into(), length);
+            if count.in_text > 0 && query.terms[term].is_opening {
+                features[Feature::Subject] += weight;
+            }
+            if count.in_name {
+                features[Feature::FileName] += in_paths[term] * (0.5 + file.name_covered);
+            } else if count.is_inside_name {
+                features[Feature::InsideName] += weight;
+            } else if count.in_folders {
+                features[Feature::Folders] += in_paths[term];
+            }
+            if count.is_inside_name && query.terms[term].form == Form::Name {
+                features[Feature::WholeName] = 1.0;
+            }
+            if count.is_defined {
+                features[Feature::Definer] += as_defined[term];
+            }
+        }
+        features[Feature::Size] = (file.size.clamp(100, 300_000) as f32).ln();
+        features[Feature::Translated] = file.is_translated.into();
+        features[Feature::Asked] = query.asks.contains(&file.role).into();
+        let role = match file.role {
+            Role::Source => continue,
+            Role::Test => Feature::Test,
+            Role::Example => Feature::Example,
+            Role::Manifest | Role::Pipeline | Role::Other => Feature::Settings,
+            Role::Data => Feature::Data,
+            _ => Feature::Document,
+        };
+        features[role] = 1.0;
+        features[Feature::Named] = file.is_named.into();
     }
-    found.append(&mut rest);
-    let typed = query.terms.iter().map(|term| term.typed.clone()).collect();
-    let mut is_in_project = vec![false; query.terms.len()];
-    for count in counts.by_file.iter().flat_map(|file| &file.counts) {
-        is_in_project[usize::from(count.term)] = true;
-    }
-    Some(Ranking { order: found, is_in_project, matches, weights: counts.weights, reasons, typed })
+    all
 }
 
-/// A text, seen as bytes.
-struct Bytes<T>(T);
-
-impl<T: AsRef<str>> AsRef<[u8]> for Bytes<T> {
-    fn as_ref(&self) -> &[u8] {
-        self.0.as_ref().as_bytes()
-    }
-}
-
-fn count_terms<B: AsRef<[u8]>, T: AsRef<[u8]>>(
-    query: &Query,
-    files: &[File],
-    skim: &(impl Fn(usize) -> Option<B> + Sync),
-    read: &(impl Fn(usize) -> Option<T> + Sync),
-) -> TermCounts {
-    if files.len() <= 2 * MAX_FILES_READ {
-        return TermCounts::new(query, files, read);
-    }
-    let mut counts = TermCounts::new(query, files, skim);
-    let mut best =
-        Vec::from_iter((0..files.len()).filter(|&file| is_match(query, &counts.by_file[file])));
-    sort(query, &mut best, &counts, &counts.signals(query, files));
-    best.truncate(MAX_FILES_READ);
-    counts.recount(query, files, &best, read);
-    counts
-}
-
-fn is_match(query: &Query, file_counts: &FileCounts) -> bool {
-    let has_term =
-        file_counts.counts.iter().any(|count| query.terms[usize::from(count.term)].is_telling);
-    file_counts.is_wanted && (has_term || query.asks_about(file_counts.role))
-}
-
-/// Puts the best of `found` first, and returns their scores in that order.
-fn sort(query: &Query, found: &mut [usize], counts: &TermCounts, signals: &[Signals]) -> Vec<f32> {
-    // A dump holds every word, and would make all other files look poor.
-    let rivals = found.iter().filter(|&&file| counts.by_file[file].role != Role::Data);
-    let best = Signals::best_of(rivals.map(|&file| &signals[file]));
-    let mut scored = Vec::new();
-    for &file in found.iter() {
-        scored.push((
-            signals[file].score(&best, query.is_question) + counts.by_file[file].prior,
-            file,
-        ));
-    }
-    scored.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-    for (place, (_, file)) in found.iter_mut().zip(&scored) {
-        *place = *file;
-    }
-    scored.into_iter().map(|(score, _)| score).collect()
-}
-
-fn reasons_for(query: &Query, file_counts: &FileCounts, worth: &[f32]) -> Box<[u16]> {
-    let mut terms = Vec::new();
-    for count in
-        file_counts.counts.iter().filter(|count| query.terms[usize::from(count.term)].is_telling)
+/// How much of the project's source is like each file, in its language and in its top folder.
+fn add_layout(files: &[File], counts: &TermCounts, found: &[usize], all: &mut [Features]) {
+    let top_folder: fn(&str) -> &str = |path| path.split_once('/').map_or("", |(top, _)| top);
+    for (feature, key) in
+        [(Feature::MainLanguage, extension as _), (Feature::MainFolder, top_folder)]
     {
-        let in_path = f32::from(count.in_name) + f32::from(count.in_folders) / 2.0;
-        let share = bm25_tf(count.in_text.into(), 1.0) + in_path;
-        terms.push((worth[usize::from(count.term)] * share, count.term));
-    }
-    terms.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let mut reasons: Vec<u16> = Vec::new();
-    for (_, term) in terms {
-        let typed = &query.terms[usize::from(term)].typed;
-        if reasons.iter().all(|&other| query.terms[usize::from(other)].typed != *typed) {
-            reasons.push(term);
+        let (mut sizes, mut total) = (HashMap::<&str, usize>::new(), 1);
+        for (file, counted) in
+            files.iter().zip(&counts.by_file).filter(|it| it.1.role == Role::Source)
+        {
+            *sizes.entry(key(file.path)).or_default() += counted.size;
+            total += counted.size;
         }
-        if reasons.len() == MAX_REASONS {
-            break;
+        for (features, &file) in all.iter_mut().zip(found) {
+            let size = sizes.get(key(files[file].path)).copied().unwrap_or(0);
+            features[feature] = size as f32 / total as f32;
         }
     }
-    reasons.into()
+}
+
+/// A citation that fits several files, such as `utils.py`, is shared among them.
+fn add_citations(query: &Query, files: &[File], found: &[usize], all: &mut [Features]) {
+    let mut fitting = HashMap::<String, Vec<usize>>::new();
+    for (at, &file) in found.iter().enumerate() {
+        if let Some(ending) = query.cited.path(&files[file].path.to_ascii_lowercase()) {
+            fitting.entry(ending.to_owned()).or_default().push(at);
+        }
+    }
+    for (ending, sharing) in &fitting {
+        let share = 1.0 / sharing.len() as f32;
+        for &at in sharing {
+            all[at][Feature::CitedPath] = share;
+            if !query.cited.lines_in(ending).is_empty() {
+                all[at][Feature::CitedWithLine] = share;
+            }
+        }
+    }
 }

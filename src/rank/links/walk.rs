@@ -3,16 +3,18 @@
 
 use std::collections::BTreeMap;
 
-use super::MIN_PROBABILITY;
 use crate::base::lines::Lines;
 use crate::base::parallel;
 use crate::code::definitions::Kind;
-use crate::code::names::{DefinitionId, Project};
+use crate::code::names::{DefinitionId, FLOOR, Project};
 use crate::rank::query::weighted::WeightedQuery;
+use crate::rank::seeds::Seed;
 
 const MIN_SPECULATIVE_PROBABILITY: f32 = 0.02;
 /// Each of `n` targets gets `1 / n.powf(SPREAD)` of the mass. It is below 1, since several may run.
 const SPREAD: f32 = 0.85;
+/// The share of its mass that a definition passes on.
+const DAMPING: f32 = 0.8;
 /// How many definitions are walked on from in each hop.
 const BEAM: usize = 32;
 /// No further hop is begun once this much source has been parsed.
@@ -21,21 +23,6 @@ const MAX_OPENED_BYTES: usize = 3 << 20;
 const MAX_FOLLOWED_LINES: u64 = 400;
 /// The share of a call of a type that reaches its constructor.
 const FOR_CONSTRUCTOR: f32 = 0.8;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Start {
-    pub file: usize,
-    pub lines: Lines,
-    /// The line that an error points at. Names on it count most, and those after it have not run.
-    pub focus: Option<u64>,
-    pub mass: f32,
-}
-
-impl Start {
-    pub fn is_in_test(&self, project: &Project) -> bool {
-        project.source(self.file).is_some_and(|source| source.is_in_test(self.lines.last))
-    }
-}
 
 /// A definition that some line may use.
 #[derive(Clone, Copy)]
@@ -50,8 +37,6 @@ pub struct Walk<'a> {
     pub project: &'a Project<'a>,
     pub weighted: WeightedQuery<'a>,
     pub hops: usize,
-    /// The share of its mass that a definition passes on.
-    pub damping: f32,
     /// Whether to follow doubtful names and overriding methods too, for other evidence to weigh.
     pub is_speculative: bool,
 }
@@ -59,7 +44,7 @@ pub struct Walk<'a> {
 /// What `lines` use. A call of a type runs its constructor, and one of an abstract method runs an
 /// implementation.
 pub fn targets(project: &Project, file: usize, lines: Lines, is_speculative: bool) -> Vec<Target> {
-    let least = if is_speculative { MIN_SPECULATIVE_PROBABILITY } else { MIN_PROBABILITY };
+    let least = if is_speculative { MIN_SPECULATIVE_PROBABILITY } else { FLOOR };
     let mut targets = Vec::new();
     for used in project.uses(file, lines) {
         for meaning in used.meanings.into_iter().filter(|it| it.probability >= least) {
@@ -68,8 +53,7 @@ pub fn targets(project: &Project, file: usize, lines: Lines, is_speculative: boo
                 continue;
             }
             let mut reached = vec![(meaning.id, 1.0)];
-            let may_be_overridden =
-                definition.is_function() && meaning.probability > MIN_PROBABILITY;
+            let may_be_overridden = definition.is_function() && meaning.probability > FLOOR;
             if definition.kind == Kind::Type && used.is_call {
                 for index in source.constructors(meaning.id.index) {
                     if source.definitions.as_slice()[index].name != definition.name {
@@ -95,12 +79,12 @@ pub fn targets(project: &Project, file: usize, lines: Lines, is_speculative: boo
 
 impl Walk<'_> {
     /// The mass that reaches each definition.
-    pub fn from(self, starts: &[Start]) -> BTreeMap<DefinitionId, f32> {
-        let (mut reached, mut frontier) = (BTreeMap::new(), starts.to_vec());
+    pub fn from(self, seeds: &[Seed]) -> BTreeMap<DefinitionId, f32> {
+        let (mut reached, mut frontier) = (BTreeMap::new(), seeds.to_vec());
         // The mass that has not been passed on yet.
         let mut pending = BTreeMap::<DefinitionId, f32>::new();
         for _ in 0..self.hops {
-            for (id, mass) in parallel::map_each(&frontier, |start| self.shares(start)).concat() {
+            for (id, mass) in parallel::map_each(&frontier, |seed| self.shares(seed)).concat() {
                 *reached.entry(id).or_default() += mass;
                 *pending.entry(id).or_default() += mass;
             }
@@ -112,18 +96,18 @@ impl Walk<'_> {
             heaviest.truncate(BEAM);
             frontier = heaviest
                 .into_iter()
-                .filter_map(|id| self.start_at(id, pending.remove(&id)?))
+                .filter_map(|id| self.seed_at(id, pending.remove(&id)?))
                 .collect();
         }
         reached
     }
 
     /// A type's members are reached by their own names, so only its header is walked through.
-    fn start_at(self, id: DefinitionId, mass: f32) -> Option<Start> {
+    fn seed_at(self, id: DefinitionId, mass: f32) -> Option<Seed> {
         let (_, definition) = self.project.definition(id)?;
         let Lines { first, last } =
             if definition.kind == Kind::Type { definition.signature() } else { definition.lines };
-        Some(Start {
+        Some(Seed {
             file: id.file,
             lines: Lines { first, last: last.min(first + MAX_FOLLOWED_LINES) },
             focus: None,
@@ -131,30 +115,25 @@ impl Walk<'_> {
         })
     }
 
-    fn shares(self, start: &Start) -> Vec<(DefinitionId, f32)> {
+    fn shares(self, seed: &Seed) -> Vec<(DefinitionId, f32)> {
         let mut weights = BTreeMap::<DefinitionId, f32>::new();
-        for target in targets(self.project, start.file, start.lines, self.is_speculative) {
+        let is_field = |id| self.project.definition(id).is_some_and(|it| it.1.kind == Kind::Field);
+        let targets = targets(self.project, seed.file, seed.lines, self.is_speculative);
+        // A field does not run.
+        for target in targets.into_iter().filter(|it| !is_field(it.id)) {
             let known = weights.entry(target.id).or_default();
-            *known = known.max(self.weight(start, target));
+            *known = known.max(self.weight(seed, target));
         }
-        weights.retain(|_, weight| *weight > 0.0);
         let total = weights.values().sum::<f32>().max(1.0).powf(SPREAD);
-        weights
-            .into_iter()
-            .map(|(id, weight)| (id, start.mass * self.damping * weight / total))
-            .collect()
+        weights.into_iter().map(|(id, weight)| (id, seed.mass * DAMPING * weight / total)).collect()
     }
 
-    /// How much of the mass of `start` a target draws: more for a function, on the line of an error,
+    /// How much of the mass of `seed` a target draws: more for a function, on the line of an error,
     /// and with words of the query in its name or its code.
-    fn weight(self, start: &Start, target: Target) -> f32 {
+    fn weight(self, seed: &Seed, target: Target) -> f32 {
         let Some((source, definition)) = self.project.definition(target.id) else { return 0.0 };
-        let for_kind = match definition.kind {
-            Kind::Field => 0.0,
-            _ if definition.is_function() => 1.0,
-            _ => 0.3,
-        };
-        let for_place = match start.focus {
+        let for_kind = if definition.is_function() { 1.0 } else { 0.3 };
+        let for_place = match seed.focus {
             Some(focus) if target.line == focus => 3.0,
             Some(focus) if target.line > focus => 0.5,
             _ => 1.0,
@@ -162,8 +141,7 @@ impl Walk<'_> {
         let top = self.weighted.top_weight();
         let in_name = (self.weighted.name(&definition.name).words / top).min(1.0);
         let code = if definition.is_function() { source.text_of(definition.lines) } else { "" };
-        let terms = self.weighted.text(code).counts;
-        let in_code: f32 = terms.iter().map(|&(term, _)| self.weighted.weights[term] / top).sum();
+        let in_code = self.weighted.sum(self.weighted.name(code).terms) / top;
         // A function of one line mostly hands back a field.
         let for_size =
             if definition.lines.last <= definition.signature().last + 2 { 0.6 } else { 1.0 };

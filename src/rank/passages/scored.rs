@@ -1,146 +1,268 @@
-//! A scored passage is a passage, or a whole function of several, with the chance that it is needed:
-//! the chance of its file, times its share of that file's chance.
+//! A scored file is one that is read closely: its passages, and the features that each has from its
+//! own text. The features that come from links are added later.
 
-use std::collections::HashMap;
-use std::ops::Range;
+use std::collections::{BTreeSet, HashMap};
 
-use crate::base::lines::{Lines, Runs};
-use crate::base::parallel;
-use crate::code::role::{File, Role};
-use crate::rank::files::{Match, Ranking};
-use crate::rank::passages::excerpt::{Reason, longest_passage};
-use crate::rank::passages::scores::PassageScores;
-use crate::rank::passages::segmentation::{Segmentation, Structure};
-use crate::rank::query::Query;
-use crate::rank::query::weighted::WeightedQuery;
-use crate::rank::weights::{self, Signal};
+use super::segmentation::{Passage, Segmentation, is_preface};
+use crate::base::lines::Lines;
+use crate::code::role::Role;
+use crate::rank::files::Match;
+use crate::rank::model::{Feature, Features};
+use crate::rank::offer::Reason;
+use crate::rank::query::search::{Form, Hit};
+use crate::rank::query::weighted::{WeightedQuery, bm25_tf, idf};
 
-/// Files are scored until they hold this many times the room, and at least this many of them.
-const SCORED_PER_ROOM: u64 = 12;
-const MIN_SCORED_FILES: usize = 30;
-const MAX_BYTES_FOR_VARIETY: u64 = 32 << 20;
-/// A function is listed whole, or not at all, if it takes at most one part in this many of the room.
-pub const WHOLE_WITHIN: u64 = 4;
+/// The bytes of a usual passage, and the definitions of a usual file, for BM25.
+const USUAL_PASSAGE: f32 = 1000.0;
+const USUAL_DEFINITIONS: f32 = 20.0;
+/// Words that are further apart than ` of the ` are not neighbours.
+const MAX_PAIR_GAP_BYTES: usize = 8;
+/// A file's chance counts as no less than this, which keeps its logarithm finite.
+const MIN_FILE_CHANCE: f32 = 1e-5;
 
-/// A likely file.
-pub struct ScoredFile<T> {
+pub struct ScoredFile<T = String> {
     pub found: Match,
     pub text: T,
-    pub scores: PassageScores,
-    /// The chance that each passage is needed.
+    pub segments: Segmentation,
+    /// By the index of the passage, as are the chances.
+    pub features: Vec<Features>,
     pub chances: Vec<f32>,
-    /// Why a passage is likely, by its index, where that is more than its words.
+    /// Why a passage is likely, where that is more than its words.
     pub reasons: HashMap<usize, Reason>,
 }
 
-impl<T> ScoredFile<T> {
-    /// The chance of the passages of which `lines` have at least half.
-    pub fn chance_within(&self, lines: &Runs) -> f32 {
-        let (segments, mut chance) = (&self.scores.segments, 0.0);
-        for run in lines.iter() {
-            for at in segments.passages_on(run) {
-                let own = segments.passages[at].lines;
-                let shared =
-                    Lines { first: own.first.max(run.first), last: own.last.min(run.last) };
-                chance += if 2 * shared.count() > own.count() { self.chances[at] } else { 0.0 };
+/// What a line is, by its looks.
+#[derive(Clone, Copy, PartialEq)]
+enum Look {
+    Comment,
+    Condition,
+    Statement,
+    Prose,
+}
+
+/// What one passage holds of the query.
+#[derive(Default)]
+struct Hits {
+    /// By term: how often it stands in all, on lines of code, and in conditions.
+    counts: Vec<(usize, [u32; 3])>,
+    /// Terms that are neighbours both here and in the prompt.
+    pairs: BTreeSet<[usize; 2]>,
+    best_line: f32,
+    assigned: f32,
+}
+
+impl<T: AsRef<str>> ScoredFile<T> {
+    pub fn new(
+        weighted: WeightedQuery,
+        found: Match,
+        path: &str,
+        text: T,
+        segments: Segmentation,
+    ) -> Self {
+        let features = vec![Features::default(); segments.passages.len()];
+        let mut file =
+            Self { found, text, segments, features, chances: Vec::new(), reasons: HashMap::new() };
+        file.add_shapes(weighted.query.asks.contains(&Role::Test));
+        file.add_words(weighted);
+        file.add_names(weighted);
+        // The innermost frame of a stack trace counts most.
+        for (depth, &line) in weighted.query.cited.lines_in(path).iter().enumerate() {
+            file.raise(Lines::one(line), Feature::CitedLine, 1.0 / (1 + 2 * depth) as f32, None);
+        }
+        file
+    }
+
+    /// Raises a feature of the passages on `lines`, and gives them `reason` if they have none.
+    pub fn raise(&mut self, lines: Lines, feature: Feature, value: f32, reason: Option<&Reason>) {
+        for at in self.segments.passages_on(lines) {
+            self.features[at][feature] = self.features[at][feature].max(value);
+            if let Some(reason) = reason {
+                self.reasons.entry(at).or_insert_with(|| reason.clone());
             }
         }
-        chance
+    }
+
+    /// Sets a feature that all the passages have from their file.
+    pub fn set(&mut self, feature: Feature, value: f32) {
+        self.features.iter_mut().for_each(|features| features[feature] = value);
+    }
+
+    pub fn add_chance(&mut self, chance: f32) {
+        self.found.chance += chance;
+        self.set(Feature::FileChance, self.found.chance.ln());
+    }
+
+    /// The name of the definition or the section that holds a passage.
+    pub fn name_of(&self, passage: &Passage) -> Option<&str> {
+        Some(&self.text.as_ref()[self.segments.parts[passage.part?].name.clone()])
+    }
+
+    fn add_shapes(&mut self, asks_for_tests: bool) {
+        let (text, segments, role) = (self.text.as_ref(), &self.segments, self.found.role);
+        for (passage, features) in segments.passages.iter().zip(&mut self.features) {
+            let is_inline_test =
+                segments.around(passage.part).any(|it| &text[it.name.clone()] == "tests");
+            features[Feature::InlineTest] = (is_inline_test && !asks_for_tests).into();
+            features[Feature::InTest] = (is_inline_test || role == Role::Test).into();
+            features[Feature::Start] = (passage.lines.first == 1).into();
+            features[Feature::Function] =
+                passage.part.is_some_and(|it| !segments.parts[it].has_members).into();
+            features[Feature::Length] = (passage.bytes.len().max(20) as f32 / USUAL_PASSAGE).ln();
+            let lines = text[passage.bytes.clone()].lines().map(str::trim_ascii);
+            let mut counts = [0.0_f32; 4];
+            for line in lines.filter(|line| !line.is_empty() && !segments.is_prose) {
+                counts[Look::of(line) as usize] += 1.0;
+            }
+            let ([comments, conditions, statements, _], total) =
+                (counts, counts.iter().sum::<f32>().max(1.0));
+            features[Feature::Comments] = comments / total;
+            features[Feature::Statements] = (statements + conditions) / total;
+            features[Feature::Branches] = conditions.ln_1p();
+        }
+        self.set(Feature::NotSource, (role != Role::Source).into());
+        self.add_chance(MIN_FILE_CHANCE);
+        self.set(Feature::FilePassages, (self.features.len() as f32).ln());
+    }
+
+    fn add_words(&mut self, weighted: WeightedQuery) {
+        let (hits, top) = (self.hits(weighted), weighted.top_weight());
+        let mut passages_with = vec![0; weighted.weights.len()];
+        hits.iter().flat_map(|it| &it.counts).for_each(|&(term, _)| passages_with[term] += 1);
+        let rarity = Vec::from_iter(passages_with.iter().map(|&having| idf(having, hits.len())));
+        let mut own = vec![0.0_f32; hits.len()];
+        for (at, (hits, features)) in hits.iter().zip(&mut self.features).enumerate() {
+            let length = self.segments.passages[at].bytes.len() as f32 / USUAL_PASSAGE;
+            for &(term, [count, in_code, in_conditions]) in &hits.counts {
+                let weight = weighted.weights[term];
+                features[Feature::Words] += weight * bm25_tf(count, length);
+                features[Feature::CodeWords] += weight * bm25_tf(in_code, length);
+                features[Feature::ConditionWords] += weight * bm25_tf(in_conditions, 1.0);
+                own[at] += weight * bm25_tf(count, length) * rarity[term];
+            }
+            let (coverage, count) = weighted.coverage(hits.counts.iter().map(|it| it.0));
+            (features[Feature::Coverage], features[Feature::Terms]) = (coverage, count.ln_1p());
+            (features[Feature::BestLine], features[Feature::Assigned]) =
+                (hits.best_line, hits.assigned);
+            features[Feature::Phrases] = weighted.sum(hits.pairs.iter().flatten().copied());
+            features[Feature::LogOwnWords] = (own[at] / top).ln_1p();
+        }
+        // Where even the best passage matches poorly, it says little about which is the one.
+        let best = own.iter().copied().fold(0.0, f32::max) + top;
+        for (at, features) in self.features.iter_mut().enumerate() {
+            let adjacent = [at.wrapping_sub(1), at + 1].into_iter().filter_map(|it| own.get(it));
+            features[Feature::OwnWords] = own[at] / best;
+            features[Feature::Adjacent] = adjacent.sum::<f32>() / best;
+        }
+        let pairs = BTreeSet::from_iter(hits.iter().flat_map(|it| &it.pairs));
+        self.set(Feature::FilePhrases, weighted.sum(pairs.into_iter().flatten().copied()));
+        self.set(
+            Feature::FileBest,
+            self.features.iter().map(|it| it[Feature::Words]).fold(0.0, f32::max),
+        );
+    }
+
+    /// The hits of each passage, from one search of the text.
+    fn hits(&self, weighted: WeightedQuery) -> Vec<Hits> {
+        let (text, segments) = (self.text.as_ref(), &self.segments);
+        let mut all = Vec::from_iter(segments.passages.iter().map(|_| Hits::default()));
+        let (mut passage, mut line) = (0, Vec::<Hit>::new());
+        let mut bytes = 0..0;
+        weighted.query.searcher.each_hit(text.as_bytes(), |hit| {
+            if hit.start >= bytes.end {
+                all[passage].add_line(weighted, &text[bytes.clone()], bytes.start, &line);
+                line.clear();
+                bytes = segments.index.bytes(Lines::one(segments.index.line_at(hit.start)));
+                passage +=
+                    segments.passages[passage..].partition_point(|it| it.bytes.end <= hit.start);
+            }
+            line.push(hit);
+        });
+        if let Some(hits) = all.get_mut(passage) {
+            hits.add_line(weighted, &text[bytes.clone()], bytes.start, &line);
+        }
+        all
+    }
+
+    fn add_names(&mut self, weighted: WeightedQuery) {
+        let (text, parts) = (self.text.as_ref(), &self.segments.parts);
+        let names =
+            Vec::from_iter(parts.iter().map(|part| weighted.name(&text[part.name.clone()])));
+        for (passage, features) in self.segments.passages.iter().zip(&mut self.features) {
+            let Some(index) = passage.part else { continue };
+            let (part, name) = (&parts[index], &names[index]);
+            features[Feature::Defined] = name.whole;
+            features[Feature::NameCoverage] =
+                weighted.coverage(name.terms.iter().copied()).0 * name.share;
+            if part.has_members {
+                features[Feature::Within] = name.words;
+                continue;
+            }
+            features[Feature::NameWords] = name.words;
+            if let Some(outer) = part.parent {
+                features[Feature::Within] = names[outer].words;
+                features[Feature::Member] = (name.words * names[outer].words).sqrt();
+            }
+        }
+        let (mut counts, length) =
+            (vec![0; weighted.weights.len()], parts.len() as f32 / USUAL_DEFINITIONS);
+        names.iter().flat_map(|name| &name.terms).for_each(|&term| counts[term] += 1);
+        let terms = weighted.weights.iter().zip(counts);
+        self.set(
+            Feature::FileNames,
+            terms.map(|(weight, count)| weight * bm25_tf(count, length)).sum(),
+        );
     }
 }
 
-pub struct ScoredPassage {
-    pub candidate: usize,
-    pub passages: Range<usize>,
-    pub chance: f32,
-    pub cost: u64,
-    /// The chance for each character that it costs, by which passages are ordered.
-    pub worth: f32,
-}
-
-/// The likeliest files of a ranking.
-pub fn shortlist(ranking: &Ranking, room: u64) -> Vec<Match> {
-    let mut likeliest = Vec::from_iter(ranking.matches.iter().filter(|found| found.size > 0));
-    likeliest.sort_by(|a, b| b.chance.total_cmp(&a.chance));
-    let mut shortlist = Vec::new();
-    let mut bytes = 0;
-    for found in likeliest {
-        let has_variety = shortlist.len() >= MIN_SCORED_FILES || bytes > MAX_BYTES_FOR_VARIETY;
-        if has_variety && bytes > room.saturating_mul(SCORED_PER_ROOM) {
-            break;
+impl Hits {
+    /// Adds the `hits` of one line, which starts at the offset `start`.
+    fn add_line(&mut self, weighted: WeightedQuery, line: &str, start: usize, hits: &[Hit]) {
+        let (query, look) = (weighted.query, Look::of(line.trim_ascii()));
+        let is_code = matches!(look, Look::Condition | Look::Statement);
+        for hit in hits {
+            let at = self.counts.binary_search_by_key(&hit.term, |it| it.0).unwrap_or_else(|at| {
+                self.counts.insert(at, (hit.term, [0; 3]));
+                at
+            });
+            for (count, is) in
+                self.counts[at].1.iter_mut().zip([true, is_code, look == Look::Condition])
+            {
+                *count = count.saturating_add(is.into());
+            }
         }
-        bytes += found.size as u64;
-        shortlist.push(*found);
+        let mut words =
+            Vec::from_iter(hits.iter().filter(|it| query.terms[it.term].form != Form::Name));
+        words.dedup_by_key(|hit| hit.start);
+        for pair in words.windows(2).filter(|it| it[1].start <= it[0].end + MAX_PAIR_GAP_BYTES) {
+            self.pairs.extend(query.pairs.get(&[pair[0].term, pair[1].term]));
+        }
+        let weight_before = |end: usize| {
+            weighted
+                .sum(BTreeSet::from_iter(hits.iter().filter(|it| it.start < end).map(|it| it.term)))
+        };
+        self.best_line = self.best_line.max(weight_before(usize::MAX));
+        if let Some(sign) = line.find(['=', ':', '(']).filter(|&at| !line[at..].starts_with('('))
+            && look == Look::Statement
+        {
+            self.assigned = self.assigned.max(weight_before(start + sign));
+        }
     }
-    shortlist
 }
 
-pub fn score_files<T: AsRef<str> + Send>(
-    weighted: WeightedQuery,
-    matches: &[Match],
-    files: &[File],
-    read: &(impl Fn(usize) -> Option<T> + Sync),
-    room: u64,
-) -> Vec<ScoredFile<T>> {
-    let scored = parallel::map(matches, |&found| {
-        let (path, text) = (files[found.file].path, read(found.file)?);
-        let segments = Segmentation::new(Structure::of(path), text.as_ref(), longest_passage(room));
-        let scores = PassageScores::new(weighted, path, text.as_ref(), segments);
-        let breadth =
-            if weighted.query.is_question { weights::breadth(scores.chances.len()) } else { 1.0 };
-        let chances = scores.chances.iter().map(|share| found.chance * breadth * share).collect();
-        Some(ScoredFile { found, text, scores, chances, reasons: HashMap::new() })
-    });
-    scored.into_iter().flatten().collect()
-}
-
-/// Everything that the candidates have to show, the most valuable first.
-pub fn scored_passages<T>(
-    query: &Query,
-    candidates: &[ScoredFile<T>],
-    room: u64,
-) -> Vec<ScoredPassage> {
-    let mut all = Vec::new();
-    for (index, candidate) in candidates.iter().enumerate() {
-        let mut own = passages_of(index, candidate, room);
-        if query.is_question {
-            leave_room_for_others(&mut own, room);
+impl Look {
+    /// `line` is trimmed.
+    fn of(line: &str) -> Self {
+        let first = line.trim_start_matches(['}', ' ']).split([' ', '(', ':']).next();
+        if is_preface(line) {
+            Self::Comment
+        } else if let Some("if" | "elif" | "else" | "for" | "while" | "match" | "switch" | "case") =
+            first
+        {
+            Self::Condition
+        } else if line.ends_with([';', ',', ':', '(', ')', '{', '}', ']']) || line.contains(" = ") {
+            Self::Statement
+        } else {
+            Self::Prose
         }
-        all.append(&mut own);
-    }
-    all.sort_by(|a, b| b.worth.total_cmp(&a.worth));
-    all
-}
-
-fn passages_of<T>(
-    index: usize,
-    ScoredFile { found, scores, chances, .. }: &ScoredFile<T>,
-    room: u64,
-) -> Vec<ScoredPassage> {
-    let mut all = Vec::new();
-    for passages in scores.segments.units(room / WHOLE_WITHIN) {
-        let first = passages.start;
-        if found.role == Role::Data && first > 0 && scores.signals[first][Signal::Words] == 0.0 {
-            continue;
-        }
-        let cost = scores.segments.cost_of_lines(scores.segments.lines_of(&passages));
-        let chance = chances[passages.clone()].iter().sum();
-        let mut worth = weights::worth(chance, cost);
-        if found.role == Role::Changelog {
-            // The latest entries are at the top.
-            worth /= (1 + first) as f32;
-        }
-        all.push(ScoredPassage { candidate: index, passages, chance, cost, worth });
-    }
-    all
-}
-
-/// Each of a file's passages is worth less for the room that its better ones take.
-fn leave_room_for_others(all: &mut [ScoredPassage], room: u64) {
-    all.sort_by(|a, b| b.worth.total_cmp(&a.worth));
-    let mut taken = 0;
-    for scored in all {
-        scored.worth *= weights::diminishing_returns(taken as f32 / room.max(1) as f32);
-        taken += scored.cost;
     }
 }

@@ -6,9 +6,9 @@ use std::ops::Range;
 
 use crate::base::lines::{LineIndex, Lines, Runs};
 use crate::code::definitions::by_line::{Style, defined_by};
-use crate::code::definitions::{Definition, Definitions, Kind};
 use crate::code::file_type::FileType;
 use crate::formats::sections::{self, Heading};
+use crate::rank::offer;
 
 /// Text that is no definition can be cut anywhere, so its passages are no longer than this.
 const MAX_LOOSE_BYTES: usize = 1600;
@@ -20,8 +20,10 @@ const MAX_SIGNATURE_LINES: u64 = 6;
 /// How many of the parts around a passage count.
 const MAX_DEPTH: usize = 8;
 
-/// What it costs to mark a gap.
-pub const GAP: u64 = "...\n".len() as u64;
+/// The longest passage for a room: a definition is shown whole if it is no longer.
+pub fn longest_passage(room: u64) -> usize {
+    (room / 8).clamp(250, 6000) as usize
+}
 
 /// How a text marks its parts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -134,7 +136,7 @@ impl Segmentation {
         for pieces in self.passages.chunk_by(is_one_function) {
             let all = start..start + pieces.len();
             start = all.end;
-            if self.cost_of_lines(self.lines_of(&all)) <= most {
+            if self.cost(&self.lines_of(&all).into()) <= most {
                 units.push(all);
             } else {
                 units.extend(all.map(|piece| piece..piece + 1));
@@ -147,26 +149,6 @@ impl Segmentation {
     pub fn passages_on(&self, lines: Lines) -> Range<usize> {
         let start = self.passages.partition_point(|passage| passage.lines.last < lines.first);
         start..self.passages.partition_point(|passage| passage.lines.first <= lines.last)
-    }
-
-    /// The parts of a text of code, as definitions.
-    pub fn definitions(&self, text: &str) -> Definitions {
-        let mut spans = Vec::from_iter(self.parts.iter().map(|part| Lines::one(part.line)));
-        for passage in &self.passages {
-            for index in std::iter::successors(passage.part, |&index| self.parts[index].parent)
-                .take(MAX_DEPTH)
-            {
-                spans[index] = Lines {
-                    first: spans[index].first.min(passage.lines.first),
-                    last: passage.lines.last,
-                };
-            }
-        }
-        let definitions = self.parts.iter().zip(spans).map(|(part, lines)| {
-            let kind = if part.has_members { Kind::Type } else { Kind::Function };
-            Definition::by_line(&text[part.name.clone()], kind, lines, part.line, part.parent)
-        });
-        Definitions::new(definitions.collect())
     }
 
     pub fn lines_of(&self, unit: &Range<usize>) -> Lines {
@@ -197,25 +179,9 @@ impl Segmentation {
         outline.into_iter().collect()
     }
 
-    /// About how many characters it takes to show `runs`, with their numbers and gaps.
-    pub fn cost(&self, runs: &Runs) -> u64 {
-        runs.iter().map(|lines| self.cost_of_lines(lines) + GAP).sum()
+    pub fn cost(&self, lines: &Runs) -> u64 {
+        offer::cost(&self.index, lines)
     }
-
-    pub fn cost_of_lines(&self, lines: Lines) -> u64 {
-        cost_of_lines(&self.index, lines)
-    }
-
-    pub fn whole(&self) -> Runs {
-        let last = self.index.line_count();
-        if last == 0 { Runs::default() } else { Lines { first: 1, last }.into() }
-    }
-}
-
-/// About how many characters it takes to show `lines`, with their numbers.
-pub fn cost_of_lines(index: &LineIndex, lines: Lines) -> u64 {
-    let number_and_tab = u64::from(lines.last.max(1).ilog10()) + 2;
-    index.bytes(lines).len() as u64 + lines.count() * number_and_tab
 }
 
 fn has_open_bracket(signature: &str) -> bool {
@@ -249,7 +215,7 @@ fn is_closing(code: &str) -> bool {
 }
 
 /// Whether a line is a comment, an attribute or a decorator, which go with what follows.
-fn is_preface(code: &str) -> bool {
+pub fn is_preface(code: &str) -> bool {
     match code.as_bytes() {
         [b'#', rest @ ..] => !rest.starts_with(b"define"),
         [b'/', b'/' | b'*', ..] | [b'*'] | [b'*', b' ' | b'/' | b'\t', ..] => true,

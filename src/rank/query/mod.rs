@@ -3,7 +3,7 @@
 
 pub mod cited;
 pub mod glossary;
-pub mod intent;
+pub mod roles;
 pub mod search;
 pub mod synonyms;
 pub mod task;
@@ -15,10 +15,11 @@ pub mod words;
 use std::collections::BTreeSet;
 
 use crate::code::role::Role;
+use crate::rank::model::Context;
 use crate::rank::query::cited::Cited;
 use crate::rank::query::search::Searcher;
-use crate::rank::query::terms::{CodeName, Term, TermCollector};
-use crate::rank::weights::{Place, idf};
+use crate::rank::query::terms::{CodeName, Place, Term, TermCollector};
+use crate::rank::query::weighted::idf;
 
 /// Of a longer text, this much is read from the start, from the end, and from lines about errors.
 const SAMPLE_BYTES: usize = 32 * 1024;
@@ -40,24 +41,28 @@ pub struct Query {
     pub asks: Vec<Role>,
     /// The prompt is short enough that a mention of tests or documents is no aside.
     pub is_short: bool,
-    /// The prompt is short, and asks how things are rather than for a change.
-    pub is_question: bool,
+    /// From 1 for a few words to 0 for a long report.
+    pub brevity: f32,
 }
 
 impl Query {
     pub fn new(prompt: &str, piped: &str) -> Self {
+        Self::with_suggested(prompt, piped, "")
+    }
+
+    /// `suggested` are the words that a reranker expects of the right code.
+    pub fn with_suggested(prompt: &str, piped: &str, suggested: &str) -> Self {
         let prompt = without_comments(&sample(prompt));
         let piped = sample(piped);
         let lines = Vec::from_iter(prompt.lines().filter(|line| !line.trim().is_empty()));
         let is_short = prompt.len() <= MAX_GIST_BYTES;
-        let is_question = is_short && piped.is_empty() && intent::is_question(&prompt);
-        let mut reader = TermCollector::new(is_question);
+        let mut reader = TermCollector::new(is_short);
         let mut gist = String::new();
         for (index, line) in lines.iter().enumerate() {
             let is_closing_question = index + 1 == lines.len() && line.ends_with(['?', '？']);
             if (index == 0 || is_closing_question) && line.len() <= MAX_GIST_BYTES {
                 gist.extend([line, " "]);
-                reader.line(line, if index == 0 { Place::Opening } else { Place::Closing });
+                reader.line(line, Place::Gist);
             } else {
                 reader.line(line, Place::Body);
             }
@@ -65,6 +70,7 @@ impl Query {
         for line in piped.lines() {
             reader.line(line, Place::Piped);
         }
+        reader.line(suggested, Place::Suggested);
         let code_names = std::mem::take(&mut reader.code_names);
         let (terms, pairs) = reader.finish();
         Self {
@@ -73,9 +79,9 @@ impl Query {
             cited: Cited::new(&[&prompt, &piped]),
             named: Cited::new(&[&prompt]),
             searcher: Searcher::new(terms.iter().map(|term| (term.form, &term.spellings[..]))),
-            asks: intent::roles(&gist),
+            asks: roles::spoken_of(&gist),
             is_short,
-            is_question,
+            brevity: 1.0 / (1.0 + (prompt.len() as f32 / MAX_GIST_BYTES as f32).powi(2)),
             terms,
         }
     }
@@ -110,7 +116,7 @@ impl Query {
             line += count_line_ends(&text.as_bytes()[counted..hit.start]);
             counted = hit.start;
             let term = &self.terms[hit.term];
-            if term.is_telling && !term.is_synonym && last_seen[hit.term] != line {
+            if term.is_subject() && last_seen[hit.term] != line {
                 last_seen[hit.term] = line;
                 found(line, hit.term);
             }
@@ -123,19 +129,27 @@ impl Query {
         self.terms.iter().any(|term| term.is_code && term.typed.eq_ignore_ascii_case(name))
     }
 
-    /// How many telling words the prompt has. Each may be a subject of its own.
-    pub fn subject_count(&self) -> usize {
-        self.terms.iter().filter(|term| term.is_telling && !term.is_synonym).count()
+    pub fn subjects(&self) -> impl Iterator<Item = &Term> {
+        self.terms.iter().filter(|term| term.is_subject())
     }
 
-    /// Whether all the telling words are among those of `texts`.
-    pub fn is_only_about<'t>(&self, texts: impl IntoIterator<Item = &'t str>) -> bool {
-        let mut is_left =
-            Vec::from_iter(self.terms.iter().map(|term| term.is_telling && !term.is_synonym));
+    /// The telling words that are not among those of `texts`.
+    pub fn subjects_beyond<'t>(&self, texts: impl IntoIterator<Item = &'t str>) -> Vec<&Term> {
+        let mut is_left = Vec::from_iter(self.terms.iter().map(Term::is_subject));
         for text in texts {
             self.searcher.each_hit(text.as_bytes(), |hit| is_left[hit.term] = false);
         }
-        !is_left.contains(&true)
+        self.terms.iter().zip(is_left).filter(|it| it.1).map(|it| it.0).collect()
+    }
+
+    /// Each term's weight, where there are no files to say how rare it is.
+    pub fn unscaled_weights(&self) -> Vec<f32> {
+        self.terms.iter().map(|term| term.weight).collect()
+    }
+
+    /// The context of a prompt that has nothing at hand.
+    pub fn context(&self) -> Context {
+        Context { brevity: self.brevity, ..Context::default() }
     }
 
     /// Whether files of this role are what the prompt is about.
@@ -177,4 +191,8 @@ fn without_comments(text: &str) -> String {
         kept.push_str(piece.split_once("-->").map_or(piece, |(_, after)| after));
     }
     kept
+}
+
+pub fn toggle(name: &str) -> bool {
+    std::env::var("TOGGLE").is_ok_and(|it| it.split(',').any(|it| it == name))
 }

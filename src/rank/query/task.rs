@@ -1,8 +1,12 @@
-//! What a prompt asks to have done, where that decides how far `--auto` looks: a summary needs no
-//! more than its text, and a rename needs every use.
+//! What a prompt asks to have done, in the two cases where that decides how far `--auto` looks: a
+//! prompt that is only about its input needs nothing else, and a rename needs every use.
 
 use crate::base::words::is_among;
-use crate::rank::query::intent;
+
+/// The words by which a prompt says what to do with the code at hand, rather than where else to look.
+pub const TASK_WORDS: &str = "change rename update modify edit document debug optimize optimise \
+    simplify list test tests call calls caller callers usage usages references \
+    fail fails failure error diff patch commit function method class";
 
 /// Something to be done with a text as it stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,18 +60,40 @@ pub fn text_task(prompt: &str) -> Option<TextTask> {
     task
 }
 
-/// Whether `prompt` needs every use of a name, and not a few that show how it is used.
-pub fn wants_every_use(prompt: &str) -> bool {
-    let prompt = prompt.to_lowercase();
-    let has = |list: &str| words_of(&prompt).any(|word| is_among(word, list));
-    has("rename")
-        || has("all every") && has("call calls caller callers use uses usage usages references")
+/// Whether `prompt` needs every use of a name, and not a few that show how it is used. One that
+/// `says_more` than the name must insist, since "how does it use the cache?" asks for no list.
+pub fn wants_every_use(prompt: &str, says_more: bool) -> bool {
+    let speaks_of_uses =
+        has(prompt, "call calls called caller callers use uses used usage usages references");
+    has(prompt, "rename") || speaks_of_uses && (!says_more || has(prompt, "all every"))
 }
 
 /// Whether `prompt` is an order about what comes with it, as `review this` is.
 pub fn is_about_input(prompt: &str) -> bool {
     let last = words_of(prompt).last().unwrap_or_default();
-    !intent::is_question(prompt) && is_among(last, "this these")
+    !has(prompt, "what") && !prompt.contains('?') && is_among(last, "this these")
+}
+
+/// Whether `prompt` speaks of the project, as "implement this plan" does and "is this plan clear?" does not.
+pub fn is_about_project(prompt: &str) -> bool {
+    has(
+        prompt,
+        "code codebase implement implemented implementation project repo repository source fix",
+    )
+}
+
+/// Whether `prompt` speaks of work that a diff would show.
+pub fn is_about_changes(prompt: &str) -> bool {
+    let words = Vec::from_iter(words_of(prompt).map(str::to_lowercase));
+    let is_pointed_at = |pair: &[String]| {
+        is_among(&pair[0], "my our these this")
+            && is_among(&pair[1], "change changes edits diff pr")
+    };
+    has(prompt, "uncommitted unstaged") || words.windows(2).any(is_pointed_at)
+}
+
+fn has(prompt: &str, list: &str) -> bool {
+    words_of(prompt).any(|word| is_among(&word.to_lowercase(), list))
 }
 
 fn words_of(text: &str) -> impl Iterator<Item = &str> {

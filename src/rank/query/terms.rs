@@ -7,17 +7,47 @@ use crate::rank::query::glossary;
 use crate::rank::query::search::Form;
 use crate::rank::query::synonyms;
 use crate::rank::query::words::{self, WordClass};
-use crate::rank::weights::{self, Place};
 
 /// More terms would slow the search and add only noise.
 const MAX_TERMS: usize = 256;
 const MAX_CODE_NAMES: usize = 24;
 /// Anything longer is a hash or encoded data.
 const MAX_NAME_BYTES: usize = 64;
+const ABBREVIATION_LETTERS: std::ops::RangeInclusive<usize> = 3..=6;
+
+/// The weight of a mention of a vague word, and of an abbreviation, beside that of a telling word.
+const VAGUE: f32 = 0.3;
+const ABBREVIATED: f32 = 0.5;
+/// A term's weight levels off as its mentions pass this many.
+const MANY_MENTIONS: f32 = 4.0;
+
+/// Where a word stands.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Place {
+    /// In the prompt's first line, or in its last if that asks something.
+    Gist,
+    Body,
+    Piped,
+    /// In a reranker's reply. Such a word counts as the gist does, and is never repeated to the user.
+    Suggested,
+}
+
+impl Place {
+    /// For how many mentions a word counts, and how prominent it is, after `offset` bytes. A report
+    /// states its subject first, and ends with logs and version numbers.
+    fn mention(self, offset: usize) -> (f32, f32) {
+        match self {
+            Self::Gist | Self::Suggested => (3.0, 1.7),
+            Self::Body => (1.0, 1.0 / (1.0 + offset as f32 / 300.0).sqrt()),
+            Self::Piped => (1.0, 1.0),
+        }
+    }
+}
 
 /// A word's stem, a name of several words, or two characters of a script without spaces.
 #[derive(Debug)]
 pub struct Term {
+    /// Empty for a word that only a reranker wrote.
     pub typed: String,
     pub form: Form,
     pub weight: f32,
@@ -28,8 +58,8 @@ pub struct Term {
     /// Whether the term stands in the prompt's first line.
     pub is_opening: bool,
     pub is_telling: bool,
-    /// Whether the term is only a synonym of the word that was typed.
-    pub is_synonym: bool,
+    /// Whether the term is only an abbreviation of the word that was typed.
+    pub is_abbreviation: bool,
     pub spellings: Vec<String>,
 }
 
@@ -53,7 +83,7 @@ pub struct TermCollector {
     place: Place,
     /// How many bytes stand before the current word.
     offset: usize,
-    is_question: bool,
+    is_short: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -79,23 +109,23 @@ impl Script {
 }
 
 impl TermCollector {
-    pub fn new(is_question: bool) -> Self {
+    pub fn new(is_short: bool) -> Self {
         Self {
             common: words::common_words().collect(),
             terms: Vec::new(),
             code_names: Vec::new(),
             places: BTreeMap::new(),
             sequences: Vec::new(),
-            place: Place::Opening,
+            place: Place::Gist,
             offset: 0,
-            is_question,
+            is_short,
         }
     }
 
     pub fn line(&mut self, line: &str, place: Place) {
         self.place = place;
         self.sequences.push(Vec::new());
-        if matches!(place, Place::Opening | Place::Closing) {
+        if place == Place::Gist {
             for number in compound_numbers(line) {
                 self.add(Form::Stem, number, vec![number.to_owned()], WordClass::Telling);
             }
@@ -110,13 +140,13 @@ impl TermCollector {
             match script {
                 Script::Unspaced => self.unspaced(token),
                 Script::Spaced if token.len() > MAX_NAME_BYTES => {}
-                Script::Spaced if self.is_question && is_short_flag(&line[..start], token) => {
+                Script::Spaced if place == Place::Gist && is_short_flag(&line[..start], token) => {
                     let flag = &line[start - 1..end];
                     self.add(Form::Name, flag, vec![flag.to_ascii_lowercase()], WordClass::Telling);
                 }
                 Script::Spaced if token.is_ascii() => {
                     let is_code = is_written_as_code(&line[..start], token, &line[end..]);
-                    if place != Place::Piped && (is_code || words::split(token).len() > 1) {
+                    if place == Place::Gist && (is_code || words::split(token).len() > 1) {
                         self.add_code_name(&line[..start], token);
                     }
                     self.name(token, is_code);
@@ -167,7 +197,7 @@ impl TermCollector {
                 _ => WordClass::Telling,
             };
             let mut spellings = vec![words::stem_of(&lower)];
-            if self.place == Place::Opening {
+            if self.place == Place::Gist {
                 spellings.extend(as_two_words(&spellings[0]));
             }
             self.add(Form::Stem, part, spellings, class).is_code |= is_code;
@@ -216,7 +246,9 @@ impl TermCollector {
     fn class_of(&self, word: &str) -> WordClass {
         match self.common.get(word) {
             Some(&class) => class,
-            None if self.is_question && words::is_everyday(word) => WordClass::Vague,
+            None if self.is_short && !super::toggle("NOEVERY") && words::is_everyday(word) => {
+                WordClass::Vague
+            }
             None => WordClass::Telling,
         }
     }
@@ -233,7 +265,7 @@ impl TermCollector {
         if place == self.terms.len() {
             spellings.sort_unstable();
             spellings.dedup();
-            let typed = typed.to_owned();
+            let typed = if self.place == Place::Suggested { "" } else { typed }.to_owned();
             let (is_code, is_opening, is_telling) = (false, false, false);
             self.terms.push(Term {
                 typed,
@@ -243,7 +275,7 @@ impl TermCollector {
                 is_code,
                 is_opening,
                 is_telling,
-                is_synonym: false,
+                is_abbreviation: false,
                 spellings,
             });
         }
@@ -251,10 +283,10 @@ impl TermCollector {
             sequence.push(place);
         }
         let term = &mut self.terms[place];
-        term.is_opening |= self.place == Place::Opening;
+        term.is_opening |= matches!(self.place, Place::Gist | Place::Suggested);
         term.is_telling |= class == WordClass::Telling;
-        let (mentions, prominence) = weights::mention(self.place, self.offset);
-        term.weight += mentions * if class == WordClass::Telling { 1.0 } else { weights::VAGUE };
+        let (mentions, prominence) = self.place.mention(self.offset);
+        term.weight += mentions * if class == WordClass::Telling { 1.0 } else { VAGUE };
         term.prominence = term.prominence.max(prominence);
         term
     }
@@ -267,8 +299,8 @@ impl TermCollector {
                     let word = &self.terms[place];
                     self.terms.push(Term {
                         typed: word.typed.clone(),
-                        weight: word.weight * weights::SYNONYM,
-                        is_synonym: true,
+                        weight: word.weight * ABBREVIATED,
+                        is_abbreviation: true,
                         is_code: false,
                         spellings: vec![synonym],
                         ..*word
@@ -278,13 +310,44 @@ impl TermCollector {
         }
     }
 
+    /// Code cuts long words short, as it does `maximum`, `environment` and `configuration`.
+    fn add_abbreviations(&mut self) {
+        for place in 0..self.terms.len() {
+            let word = &self.terms[place];
+            let is_word = word.form == Form::Stem
+                && word.is_telling
+                && !word.is_code
+                && !word.is_abbreviation;
+            let (lower, mut spellings) = (word.typed.to_ascii_lowercase(), Vec::new());
+            for len in ABBREVIATION_LETTERS.filter(|len| is_word && len + 3 <= lower.len()) {
+                let Some(start) =
+                    lower.get(..len).filter(|it| it.bytes().all(|byte| byte.is_ascii_alphabetic()))
+                else {
+                    continue;
+                };
+                if !self.common.contains_key(start)
+                    && !self.places.contains_key(&(Form::Stem, start.to_owned()))
+                {
+                    spellings.push(start.to_owned());
+                }
+            }
+            if !spellings.is_empty() {
+                let (typed, weight) = (word.typed.clone(), word.weight * ABBREVIATED);
+                self.terms.push(Term { typed, weight, is_abbreviation: true, spellings, ..*word });
+            }
+        }
+    }
+
     /// The most telling terms, and the places among those of each two that are neighbours.
     pub fn finish(mut self) -> (Vec<Term>, BTreeSet<[usize; 2]>) {
         for term in &mut self.terms {
-            term.weight = weights::repeated(term.weight) * term.prominence;
+            term.weight *= term.prominence * (MANY_MENTIONS + 1.0) / (term.weight + MANY_MENTIONS);
         }
-        if self.is_question {
+        if self.is_short && super::toggle("SYN") {
             self.add_synonyms();
+        }
+        if self.is_short && !super::toggle("NOABBR") {
+            self.add_abbreviations();
         }
         let mut places = vec![None; self.terms.len()];
         let mut terms = Vec::from_iter(self.terms.into_iter().enumerate());
@@ -303,10 +366,16 @@ impl TermCollector {
 }
 
 impl Term {
+    /// Whether the term is a telling word as it was written, which may be a subject of its own.
+    pub fn is_subject(&self) -> bool {
+        self.is_telling && !self.is_abbreviation
+    }
+
     /// A guess at the term's weight before any file is read: longer words are rarer, and numbers are noise.
     fn promise(&self) -> f32 {
-        let letters = self.typed.bytes().filter(|byte| !byte.is_ascii_digit()).count();
-        let digits = self.typed.len() - letters;
+        let spelling = self.spellings.first().map_or("", String::as_str);
+        let digits = spelling.bytes().filter(u8::is_ascii_digit).count();
+        let letters = spelling.len() - digits;
         self.weight * letters.clamp(1, 10) as f32 / (1 + digits) as f32
     }
 }

@@ -1,10 +1,10 @@
 //! Of a diff, the commits' messages are worth most, then the hunks that match and the names of the
-//! files, then the other hunks. Those of lock files and generated files are given up first.
+//! files, then the other hunks, source first. Those of bulk, such as lock files, are given up.
 
 use super::matches::{best_weight, standouts};
 use super::{Indexed, MAX_BARE_MATCHES, commits, one_line};
 use crate::base::lines::{Lines, Runs};
-use crate::rank;
+use crate::code::role::{File, Role};
 use crate::tool_output::diff::{self, FileDiff};
 
 /// A longer hunk is listed in pieces, so that its start can stay without the rest.
@@ -17,6 +17,7 @@ struct Piece {
     lines: Runs,
     /// How well it matches the question.
     weight: f32,
+    is_source: bool,
     /// How many pieces of its file come before it. Among equals, every file gets a turn.
     turn: usize,
 }
@@ -44,7 +45,8 @@ struct Section {
     name: Option<u64>,
     /// Each hunk from its `@@` line. Changes in a format that has no hunks count as one.
     hunks: Vec<Lines>,
-    is_generated: bool,
+    role: Role,
+    is_given_up: bool,
     is_deleted: bool,
 }
 
@@ -52,8 +54,8 @@ impl<'a> Diff<'a> {
     pub fn new(indexed: &'a Indexed<'a>) -> Self {
         let mut files =
             Vec::from_iter(diff::read(indexed.text).filter_map(|it| Section::new(&it, indexed)));
-        if files.iter().all(|file| file.is_generated) {
-            files.iter_mut().for_each(|file| file.is_generated = false);
+        if files.iter().all(|file| file.is_given_up) {
+            files.iter_mut().for_each(|file| file.is_given_up = false);
         }
         let between = indexed.all().without(&files.iter().map(|file| file.lines).collect());
         let messages = between.iter().filter(|&it| commits::are_messages(indexed, it)).collect();
@@ -107,25 +109,38 @@ impl<'a> Diff<'a> {
     /// The pieces of the hunks and of the other text, the best first.
     fn pieces(&self, matches: &[(u64, f32)]) -> Vec<Piece> {
         let mut pieces = Vec::new();
-        for file in self.files.iter().filter(|file| !file.is_generated) {
+        for file in self.files.iter().filter(|file| !file.is_given_up) {
             let path_weight = file.header.map_or(0.0, |header| weight(matches, header));
             // What a deleted file held says less than any change.
+            let is_source = file.role == Role::Source && !file.is_deleted;
             let mut turn = if file.is_deleted { usize::from(u16::MAX) } else { 0 };
             for &hunk in &file.hunks {
                 for piece in split(self.indexed, hunk) {
                     let above = file.name.into_iter().chain([hunk.first]).map(Lines::one);
                     let weight = path_weight + weight(matches, piece);
-                    pieces.push(Piece { lines: above.chain([piece]).collect(), weight, turn });
+                    pieces.push(Piece {
+                        lines: above.chain([piece]).collect(),
+                        weight,
+                        is_source,
+                        turn,
+                    });
                     turn += 1;
                 }
             }
         }
         for text in self.other_text.iter() {
             for (turn, lines) in split(self.indexed, text).into_iter().enumerate() {
-                pieces.push(Piece { lines: lines.into(), weight: weight(matches, lines), turn });
+                pieces.push(Piece {
+                    lines: lines.into(),
+                    weight: weight(matches, lines),
+                    is_source: true,
+                    turn,
+                });
             }
         }
-        pieces.sort_by(|a, b| b.weight.total_cmp(&a.weight).then(a.turn.cmp(&b.turn)));
+        pieces.sort_by(|a, b| {
+            b.weight.total_cmp(&a.weight).then((!a.is_source, a.turn).cmp(&(!b.is_source, b.turn)))
+        });
         pieces
     }
 }
@@ -145,12 +160,22 @@ impl Section {
             let is_nameless = indexed.text_of(Lines::one(header.first)).contains("/dev/null");
             if is_nameless { header.last } else { header.first }
         });
-        let (is_generated, is_deleted) = (is_generated(file, indexed), file.new_paths.is_empty());
-        Some(Self { lines, header, name, hunks, is_generated, is_deleted })
+        let (role, is_deleted) = (role_of(file, indexed), file.new_paths.is_empty());
+        Some(Self { lines, header, name, hunks, role, is_given_up: is_bulk(role), is_deleted })
     }
 }
 
-fn is_generated(section: &FileDiff<'_>, indexed: &Indexed<'_>) -> bool {
+/// Whether a diff that is too large gives up the hunks of the file at `path`, which starts with `text`.
+pub fn is_given_up_first(path: &str, text: &str) -> bool {
+    is_bulk(Role::of_path(&File { path, marked: None }).given_text(path, text.as_bytes()))
+}
+
+/// A changelog's or a licence's hunk is short, and says what the change is.
+fn is_bulk(role: Role) -> bool {
+    role == Role::Data || role.is_bulk() && !matches!(role, Role::Changelog | Role::Licence)
+}
+
+fn role_of(section: &FileDiff<'_>, indexed: &Indexed<'_>) -> Role {
     let mut start = String::new();
     if let Some(hunk) = section.hunks.first() {
         // Without their signs, the lines read as the file's own do.
@@ -158,8 +183,8 @@ fn is_generated(section: &FileDiff<'_>, indexed: &Indexed<'_>) -> bool {
             start.extend([line.get(1..).unwrap_or_default(), "\n"]);
         }
     }
-    let path = section.new_paths.first().or(section.old_paths.first());
-    path.is_some_and(|path| rank::is_generated(path, &start))
+    let path = section.new_paths.first().or(section.old_paths.first()).map_or("", |path| path);
+    Role::of_path(&File { path, marked: None }).given_text(path, start.as_bytes())
 }
 
 fn split(indexed: &Indexed<'_>, mut rest: Lines) -> Vec<Lines> {

@@ -34,7 +34,7 @@ fn rare_words(query: &Query, text: &str) -> Vec<Vec<usize>> {
         }
     });
     let mut rare = Vec::from_iter(query.terms.iter().zip(offsets).filter(|(term, offsets)| {
-        term.is_telling && !term.is_synonym && (1..=MAX_RARE_HITS).contains(&offsets.len())
+        term.is_subject() && (1..=MAX_RARE_HITS).contains(&offsets.len())
     }));
     rare.sort_by(|a, b| a.1.len().cmp(&b.1.len()).then(b.0.weight.total_cmp(&a.0.weight)));
     rare.into_iter().map(|(_, offsets)| offsets).collect()

@@ -11,6 +11,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
+pub use self::diff::is_given_up_first;
 use self::long_lines::Clipped;
 use self::matches::standouts;
 use crate::base::file_name::file_name;
@@ -19,7 +20,8 @@ use crate::code::definitions::Language;
 use crate::code::file_type::FileType;
 use crate::formats::convert::{Divisions, Format};
 use crate::rank::passages::segmentation::Structure;
-use crate::rank::{self, Purpose, Query};
+use crate::rank::passages::single::excerpts_of_one;
+use crate::rank::{Purpose, Query};
 
 /// How many of the lines that match are considered. It is more than a large budget has room for.
 const MAX_MATCHES: usize = 20_000;
@@ -109,7 +111,7 @@ pub fn shorten(kind: ContentKind<'_>, query: &Query, text: &str, room: &Room<'_>
     let (mut file_names, mut passages) = (Vec::new(), Vec::new());
     let first = match kind {
         ContentKind::Passages(path, structure) => {
-            passages = rank::excerpts_of_one(query, path, structure, indexed.text, room.bytes);
+            passages = excerpts_of_one(query, path, structure, indexed.text, room.bytes);
             standouts(&matches, MAX_BARE_MATCHES, |_| 1).into_iter().map(one_line).collect()
         }
         ContentKind::Table(sheets) => table::excerpts(&matches, &indexed, sheets, text),

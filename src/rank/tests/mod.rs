@@ -1,18 +1,34 @@
+mod choosing;
 mod filling;
 mod order;
 mod questions;
 
 use std::collections::BTreeMap;
 
+use super::offer::Offer;
 use super::passages::segmentation::Structure;
+use super::passages::single::excerpts_of_one;
 use super::*;
 use crate::base::lines::{LineIndex, Runs};
+use crate::code::names::Texts;
 
 #[derive(Default)]
 struct Project {
     paths: Vec<String>,
     texts: Vec<String>,
     marks: Vec<Option<Mark>>,
+    /// What a skim sees of each file, where that is not its text.
+    stored: BTreeMap<usize, String>,
+}
+
+impl Texts for Project {
+    fn read(&self, file: usize) -> Option<String> {
+        self.texts.get(file).cloned()
+    }
+
+    fn skim(&self, file: usize) -> Option<Vec<u8>> {
+        self.stored.get(&file).or(self.texts.get(file)).map(|text| text.clone().into())
+    }
 }
 
 impl Project {
@@ -50,23 +66,27 @@ impl Project {
         self.paths.iter().zip(&self.marks).map(|(path, &marked)| File { path, marked }).collect()
     }
 
-    fn rank(&self, query: &Query) -> Ranking {
-        let read = |file: usize| self.texts.get(file);
-        rank(query, &self.files(), read, read)
+    fn select(&self, goal: Goal, prompt: &str, piped: &str, room: u64) -> Selection {
+        let files = self.files();
+        let material = Vec::from_iter(Some(piped).filter(|it| !it.is_empty()));
+        select(&Request {
+            piped,
+            material: &material,
+            ..Request::new(prompt, &files, self, goal, room)
+        })
     }
 
     fn order(&self, prompt: &str, piped: &str) -> Vec<&str> {
-        let ranking = self.rank(&Query::new(prompt, piped));
-        ranking.order().iter().map(|&file| self.paths[file].as_str()).collect()
+        let order = self.select(Goal::Fit, prompt, piped, 8000).order;
+        order.iter().map(|&file| self.paths[file].as_str()).collect()
     }
 
     fn first(&self, prompt: &str) -> &str {
         self.order(prompt, "")[0]
     }
 
-    fn excerpts(&self, prompt: &str, room: u64) -> Vec<Excerpt> {
-        let query = Query::new(prompt, "");
-        excerpts(&query, &self.rank(&query), &self.files(), |file| self.texts.get(file), room)
+    fn excerpts(&self, prompt: &str, room: u64) -> Vec<Offer> {
+        self.select(Goal::Fit, prompt, "", room).offers
     }
 
     /// The lines of each excerpt that still fits in `room`.

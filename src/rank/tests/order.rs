@@ -12,9 +12,10 @@ fn any_form_of_the_words_finds_the_file() {
 
 #[test]
 fn the_reasons_are_the_words_as_typed() {
-    let ranking = Project::shop().rank(&Query::new("explain why Vouchers never expire", ""));
-    assert_eq!(ranking.matched(ranking.order()[0]), ["Vouchers", "expire"]);
-    assert!(ranking.matched(ranking.order()[1]).is_empty());
+    let selection =
+        Project::shop().select(Goal::Fit, "explain why Vouchers never expire", "", 8000);
+    assert_eq!(selection.matched[&selection.order[0]], ["Vouchers", "expire"]);
+    assert!(!selection.matched.contains_key(&selection.order[1]));
 }
 
 #[test]
@@ -70,10 +71,8 @@ fn bulk_is_ranked_when_it_is_named_or_is_all_there_is() {
 #[test]
 fn a_piped_trace_points_to_its_file_and_line() {
     let shop = Project::shop();
-    let query =
-        Query::new("fix this", "  File \"/app/src/stock.py\", line 102\nZeroDivisionError\n");
-    let read = |file: usize| shop.texts.get(file);
-    let first = &excerpts(&query, &shop.rank(&query), &shop.files(), read, 4000)[0];
+    let trace = "  File \"/app/src/stock.py\", line 102\nZeroDivisionError\n";
+    let first = &shop.select(Goal::Fit, "fix this", trace, 4000).offers[0];
     assert_eq!(shop.paths[first.file], "src/stock.py");
     assert!(first.lines.iter().any(|lines| lines.contains(102)), "{first:?}");
 }
@@ -102,13 +101,12 @@ fn what_only_a_skim_sees_earns_no_rank() {
     for n in 0..1000 {
         project = project.with(&format!("src/m{n}.py"), "key = '[REDACTED]'\n");
     }
-    let project = project.with("src/last.py", "voucher = 1\n");
-    let read = |file: usize| project.texts.get(file);
-    let skim =
-        |file: usize| if file < 1000 { Some("key = 'hunter'\n") } else { Some("voucher = 1\n") };
-    let ranking = rank(&Query::new("voucher hunter", ""), &project.files(), skim, read);
-    assert_eq!(ranking.order(), Vec::from_iter([1000].into_iter().chain(0..1000)));
-    assert!((0..1000).all(|file| ranking.matched(file).is_empty()));
+    let mut project = project.with("src/last.py", "voucher = 1\n");
+    project.stored.extend((0..1000).map(|file| (file, "key = 'hunter'\n".into())));
+    let selection = project.select(Goal::Fit, "voucher hunter", "", 8000);
+    assert_eq!(selection.order, Vec::from_iter([1000].into_iter().chain(0..1000)));
+    assert_eq!(Vec::from_iter(selection.matched.into_keys()), [1000]);
+    assert_eq!(project.select(Goal::Auto, "voucher hunter", "", 8000).unmatched, ["hunter"]);
 }
 
 #[test]

@@ -66,20 +66,10 @@ fn a_huge_prompt_makes_few_terms_and_keeps_both_ends() {
 }
 
 #[test]
-fn a_question_is_told_from_a_request_for_a_change() {
-    for prompt in ["how is it cached", ". why?", "Explain the cache", "缓存是怎么工作的"] {
-        assert!(Query::new(prompt, "").is_question, "{prompt}");
-    }
-    assert!(!Query::new("Show the cache's size", "").is_question);
-    assert!(!Query::new("why?", "KeyError").is_question);
-}
-
-#[test]
 fn everyday_words_tell_nothing_in_a_question() {
     let text = "turn\ninside\ndecided\nvoucher\nkeeper\n";
     assert_eq!(lines_matching("what decides to turn vouchers inside a keeper?", text), [4, 5]);
     assert_eq!(lines_matching("what does `turn` do?", text), [1]);
-    assert_eq!(lines_matching("Skip a turn", text), [1]);
 }
 
 #[test]

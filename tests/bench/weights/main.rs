@@ -1,110 +1,211 @@
-//! Refits the weights of the ranker's signals on every other task, and compares them with the
-//! current ones on both halves. It changes no file.
+//! Fits every weight of the ranker and its threshold for stopping, and measures the result on
+//! repositories that the fit has not seen. The format of a task is in `tasks.rs`.
 //!
-//! `cargo bench --features internals --bench weights -- TASKS CLONES`
-//!
-//! TASKS is JSON Lines, each with a `repo` (`owner/name`), a `commit`, a `prompt`, and the right
-//! `places` in that commit as `{path: [[first, last]]}`. CLONES is a folder that holds a clone of
-//! each repository, with `name` in its path.
+//! `cargo bench --features internals --bench weights -- --help`
 
 #![allow(clippy::print_stdout, clippy::print_stderr)]
 
 mod clones;
+mod measure;
+mod records;
 mod regression;
+mod tasks;
 
-use std::collections::HashMap;
-use std::path::Path;
-use std::process::ExitCode;
-use std::{env, fs};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::process::Command;
+use std::{fs, io};
 
-use refinject::internals::fitting::{self, Choices, Rival};
-use refinject::internals::lines::Lines;
-use serde::Deserialize;
+use clap::Parser;
+use refinject::internals::fitting::{self, COLUMNS, NAMES};
 
-/// The default budget, which decides how long a passage may be.
-const ROOM: u64 = 200_000;
+use self::measure::Table;
+use self::records::Record;
+use self::regression::Weights;
+use self::tasks::Task;
 
-#[derive(Deserialize)]
-struct Task {
-    repo: String,
-    commit: String,
-    prompt: String,
-    places: HashMap<String, Vec<(u64, u64)>>,
+const BINARY: &str = env!("CARGO_BIN_EXE_refinject");
+const TABLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/rank/weights.txt");
+/// The default budget, and a tight one.
+const BUDGETS: [u64; 2] = [200_000, 50_000];
+const FOLDS: usize = 5;
+/// `--auto` stops at the highest threshold at which it still shows this share of what a full default
+/// budget would. This is the one judgement in the fit: it trades size for recall.
+const KEPT: f64 = 0.95;
+
+#[derive(Parser)]
+struct Options {
+    /// A folder with a clone of each repository, which has the repository's name in its path
+    clones: Option<PathBuf>,
+    /// Files of tasks
+    tasks: Vec<PathBuf>,
+    /// Keep the records of the runs here, and use those that are there already
+    #[arg(long)]
+    records: Option<PathBuf>,
+    /// Give these features no weight, to see what they are worth, and write nothing
+    #[arg(long, value_delimiter = ',')]
+    without: Vec<String>,
+    /// Give the held-out figures from the records, rather than by running every task again
+    #[arg(long)]
+    simulate: bool,
+    /// Fit nothing, and measure this command, such as 'refinject --fit'
+    #[arg(long)]
+    measure: Option<String>,
+    /// Cargo passes this
+    #[arg(long, hide = true)]
+    bench: bool,
 }
 
-fn main() -> ExitCode {
-    let arguments = Vec::from_iter(env::args_os().skip(1).filter(|it| it != "--bench"));
-    let result = match &arguments[..] {
-        [tasks, clones] => run(tasks.as_ref(), clones.as_ref()),
-        // A bare `cargo bench` runs every benchmark, and must not fail at this one.
-        [] => {
-            eprintln!("weights: skipped, since it needs TASKS and CLONES");
-            Ok(())
-        }
-        _ => Err("usage: cargo bench --features internals --bench weights -- TASKS CLONES".into()),
+fn main() -> io::Result<()> {
+    let options = Options::parse();
+    // A bare `cargo bench` runs every benchmark, and must not fail at this one.
+    let Some(clones) = &options.clones else {
+        eprintln!("weights: skipped, since it needs CLONES and TASKS");
+        return Ok(());
     };
-    if let Err(problem) = &result {
-        eprintln!("weights: {problem}");
+    let mut tasks = Vec::new();
+    for path in &options.tasks {
+        tasks.append(&mut tasks::read(path)?);
     }
-    ExitCode::from(u8::from(result.is_err()))
-}
-
-fn run(tasks: &Path, clones: &Path) -> Result<(), String> {
-    let mut all = Vec::new();
-    for task in read_tasks(tasks).map_err(|error| format!("{}: {error}", tasks.display()))? {
-        let tree = clones::read_tree(clones, &task.repo, &task.commit)?;
-        let places_in = |path: &str| {
-            let places = task.places.get(path).into_iter().flatten();
-            places.map(|&(first, last)| Lines { first, last }).collect()
-        };
-        all.push(fitting::choices(&task.prompt, &tree, places_in, ROOM));
+    let measure = |command: &dyn Fn(&Task) -> Command| {
+        let mut table = Table::default();
+        tasks::each_checked_out(tasks.iter(), clones, |task, folder| {
+            let runs = BUDGETS.map(|budget| {
+                let mut command = command(task);
+                command.arg(format!("--budget={budget}"));
+                measure::run(command, task, folder)
+            });
+            runs.into_iter().collect::<io::Result<_>>().map(|figures| table.add(task, figures))
+        })?;
+        table.print(&BUDGETS);
+        Ok(())
+    };
+    if let Some([program, flags @ ..]) =
+        options.measure.as_deref().and_then(shlex::split).as_deref()
+    {
+        return measure(&|_| command(program, flags));
     }
-    // A question has weights of its own.
-    for (is_question, kind) in [(false, "changes"), (true, "questions")] {
-        let tasks = Vec::from_iter(all.iter().filter(|it| it.is_question == is_question));
-        println!("# Tasks that are {kind}: {}\n", tasks.len());
-        let current = fitting::weights(is_question);
-        compare("Files", &current, &halves(&tasks, |it| std::slice::from_ref(&it.files)));
-        compare("Passages", &current, &halves(&tasks, |it| &it.passages));
+
+    let scratch = tempfile::tempdir()?;
+    let folder = options.records.clone().unwrap_or(scratch.path().into());
+    let records = record(&tasks, clones, &std::path::absolute(folder)?)?;
+    let all = Fit::new(&Vec::from_iter(&records), &options.without, None);
+    if options.without.is_empty() {
+        fs::write(TABLE, all.table())?;
     }
-    Ok(())
-}
-
-fn read_tasks(path: &Path) -> std::io::Result<Vec<Task>> {
-    let text = fs::read_to_string(path)?;
-    Ok(serde_json::Deserializer::from_str(&text).into_iter().collect::<Result<_, _>>()?)
-}
-
-/// The choices of the even tasks and of the odd ones, less those in which no rival is right.
-fn halves<'a>(
-    tasks: &[&'a Choices],
-    choices_of: fn(&Choices) -> &[Vec<Rival>],
-) -> [Vec<&'a [Rival]>; 2] {
-    [0, 1].map(|half| {
-        let choices = tasks.iter().skip(half).step_by(2).flat_map(|task| choices_of(task));
-        choices.filter(|rivals| rivals.iter().any(|it| it.is_right)).map(Vec::as_slice).collect()
+    let folds = folds(&tasks);
+    let fits = Vec::from_iter((0..FOLDS).map(|fold| {
+        let fitted = records.iter().filter(|it| folds[it.task.repo.as_str()] != fold);
+        Fit::new(&Vec::from_iter(fitted), &options.without, Some(&all.weights))
+    }));
+    let held_out = |task: &Task| &fits[folds[task.repo.as_str()]];
+    if options.simulate {
+        simulate(&records, &held_out);
+        return Ok(());
+    }
+    measure(&|task| {
+        let mut command = command(BINARY, &["--auto".into()]);
+        command.env(fitting::WEIGHTS, held_out(task).table());
+        command
     })
 }
 
-fn compare(title: &str, current: &[(String, f32)], [fitted, held_out]: &[Vec<&[Rival]>; 2]) {
-    if fitted.is_empty() || held_out.is_empty() {
-        return;
+fn command(program: &str, flags: &[String]) -> Command {
+    let mut command = Command::new(program);
+    command.args(flags);
+    command
+}
+
+/// Runs the tasks that have no record in `folder` yet, with the weights as they are. Some features
+/// come from the likeliest passages, so a fit from poor weights gains from a second round.
+fn record<'a>(
+    tasks: &'a [Task],
+    clones: &std::path::Path,
+    folder: &std::path::Path,
+) -> io::Result<Vec<Record<'a>>> {
+    let path = |task: &Task| folder.join(task.file_name());
+    fs::create_dir_all(folder)?;
+    tasks::each_checked_out(
+        tasks.iter().filter(|task| !path(task).exists()),
+        clones,
+        |task, tree| {
+            let (mut command, partial) =
+                (command(BINARY, &["--auto".into()]), path(task).with_extension("part"));
+            fs::write(&partial, "")?;
+            command.env(fitting::RECORD, &partial);
+            measure::run(command, task, tree)?;
+            fs::rename(partial, path(task))
+        },
+    )?;
+    tasks.iter().map(|task| Record::read(task, &path(task))).collect()
+}
+
+/// The fold of each repository. The largest go first, each to the fold that has the fewest tasks.
+fn folds(tasks: &[Task]) -> BTreeMap<&str, usize> {
+    let mut counts = BTreeMap::<&str, usize>::new();
+    tasks.iter().for_each(|task| *counts.entry(&task.repo).or_default() += 1);
+    let mut repos = Vec::from_iter(counts);
+    repos.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    let (mut sizes, mut folds) = ([0; FOLDS], BTreeMap::new());
+    for (repo, count) in repos {
+        let fold = (0..FOLDS).min_by_key(|&fold| sizes[fold]).unwrap_or(0);
+        sizes[fold] += count;
+        folds.insert(repo, fold);
     }
-    let old = Vec::from_iter(current.iter().map(|(_, weight)| f64::from(*weight)));
-    let new = regression::fit(fitted, old.len());
-    println!("| {title} | Current | Refitted |\n|---|---|---|");
-    for (signal, (name, _)) in current.iter().enumerate() {
-        // A signal that no rival has is of the other kind, or has nothing to be fitted to.
-        if fitted.iter().copied().flatten().any(|rival| rival.signals[signal] != 0.0) {
-            println!("| `{name}` | {:.2} | {:.2} |", old[signal], new[signal]);
+    folds
+}
+
+/// Prints the held-out figures of the passages alone, and the loss.
+fn simulate<'f>(records: &[Record], held_out: &dyn Fn(&Task) -> &'f Fit) {
+    let (mut table, mut loss) = (Table::default(), 0.0);
+    for record in records {
+        let Fit { weights, least } = held_out(record.task);
+        table.add(record.task, record.simulate(weights, *least, &BUDGETS));
+        loss += record.choices.iter().map(|(_, it)| it.loss(&it.chances(weights))).sum::<f64>();
+    }
+    table.print(&BUDGETS);
+    println!("Loss: {:.4} nats a task", loss / records.len() as f64);
+}
+
+struct Fit {
+    weights: Weights,
+    /// The least worth that `--auto` shows.
+    least: f32,
+}
+
+impl Fit {
+    fn new(records: &[&Record], left_out: &[String], start: Option<&Weights>) -> Self {
+        let choices =
+            records.iter().flat_map(|record| &record.choices).map(|(_, labelled)| labelled);
+        let weights = regression::fit(&Vec::from_iter(choices), left_out, start);
+        let shown = |least: f32| {
+            records
+                .iter()
+                .map(|it| it.simulate(&weights, least, &BUDGETS[..1])[0].shown)
+                .sum::<f64>()
+        };
+        let (wanted, mut low, mut high) = (KEPT * shown(0.0), -16.0_f32, -10.0);
+        for _ in 0..7 {
+            let middle = low.midpoint(high);
+            *if shown(middle.exp()) >= wanted { &mut low } else { &mut high } = middle;
         }
+        Self { weights, least: low.exp() }
     }
-    for (half, choices) in [("fitted", fitted), ("held-out", held_out)] {
-        let (count, both) = (choices.len(), [&old, &new]);
-        let [before, after] = both.map(|weights| regression::log_loss(choices, weights));
-        println!("| Log-loss, {count} {half} choices | {before:.3} | {after:.3} |");
-        let [before, after] = both.map(|weights| 100.0 * regression::top_one(choices, weights));
-        println!("| Top-1, {count} {half} choices | {before:.1}% | {after:.1}% |");
+
+    fn table(&self) -> String {
+        let mut table =
+            "# Written by tests/bench/weights. The features and the columns are in model.rs.\n"
+                .to_owned();
+        table += "# Feature       Always   Brief Failure  Beside\n";
+        let stop = [f64::from(self.least.ln()), 0.0, 0.0, 0.0];
+        for (name, row) in
+            NAMES.iter().zip(self.weights.chunks(COLUMNS)).chain([(&"Stop", &stop[..])])
+        {
+            table += &format!(
+                "{name:14}{}\n",
+                String::from_iter(row.iter().map(|it| format!("{it:8.3}")))
+            );
+        }
+        table
     }
-    println!();
 }

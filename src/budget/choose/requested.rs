@@ -1,16 +1,17 @@
-//! Sources that were asked for, by name or through `--follow`. Each goes in whole if it can, and
-//! the largest are shortened to an equal share.
+//! The named sources. Each goes in whole if it can, and the largest are shortened to an equal share.
 
+use std::cell::OnceCell;
 use std::cmp::Reverse;
 
-use super::grants::Grants;
+use super::packer::Packer;
 use super::portion::{Portion, cannot_fit, frame_size};
-use crate::base::lines::Runs;
+use crate::base::lines::{Lines, Runs};
 use crate::budget::shares::{self, Allotment, Demand};
 use crate::budget::shown::ShownLines;
-use crate::budget::{Plan, Planner, ranks, repeats, shrink};
+use crate::budget::{Plan, Planner, repeats, shrink};
 use crate::load::{Body, Document, Run};
-use crate::model::candidate::{Candidate, Kind};
+use crate::model::candidate::{Candidate, Kind, Why};
+use crate::model::note::LedgerNote;
 use crate::model::outcome::{Outcome, Shows};
 use crate::model::problem::Problem;
 use crate::rank::Query;
@@ -35,10 +36,10 @@ struct Source {
 }
 
 impl Requested {
-    /// Measures the candidates at `indices`. One is dropped rather than shortened below `floor`.
-    pub fn load(planner: Planner<'_>, plan: &mut Plan, indices: Vec<usize>, floor: u64) -> Self {
+    /// Measures the named candidates.
+    pub fn load(planner: Planner<'_>, plan: &mut Plan) -> Self {
         let (mut asked, mut held, mut needed) = (Self::default(), 0, 0);
-        for index in indices {
+        for index in planner.loadable_if(|info| info.why == Why::Named) {
             if needed > planner.budget {
                 asked.is_overfull = true;
                 break;
@@ -46,7 +47,7 @@ impl Requested {
             match planner.load(index) {
                 Ok(document) => {
                     let size = whole_size(planner, &document);
-                    let least = shrink::least(planner.renderer, &document).max(floor).min(size);
+                    let least = shrink::least(planner.renderer, &document).min(size);
                     (held, needed) = (held + document.text().len(), needed + least);
                     let document = Some(document).filter(|_| held <= BYTES_HELD);
                     asked.sources.push(Source { index, demand: Demand { size, least }, document });
@@ -63,30 +64,29 @@ impl Requested {
         sizes.sum::<u64>() + if self.is_overfull { u64::from(u32::MAX) } else { 0 }
     }
 
-    /// Admits the sources within `room`. Where room `is_short`, no line of a file goes in twice.
-    pub fn admit(
-        mut self,
-        planner: Planner<'_>,
-        plan: &mut Plan,
-        query: &Query,
-        room: u64,
-        is_short: bool,
-    ) {
+    /// Admits the sources within `room`. If it `shows_once`, no line of a file goes in twice.
+    pub fn admit(mut self, planner: Planner<'_>, plan: &mut Plan, room: u64, shows_once: bool) {
         let demands = Vec::from_iter(self.sources.iter().map(|source| source.demand));
         let Allotment { kept, share } = shares::allot(room, &demands, &[], |_, _| 0);
         self.sources.truncate(kept.named);
         // The largest of those that stay whole go first, since they can hold most of the others.
         self.sources.sort_by_key(|it| (it.demand.size > share, Reverse(it.demand.size)));
         let (mut shown, mut blocks) = (ShownLines::default(), Vec::new());
+        let queries = [OnceCell::new(), OnceCell::new()];
         for Source { index, demand, document } in self.sources {
             let candidate = &planner.candidates[index];
             let block = document.map_or_else(|| planner.load(index), Ok).and_then(|document| {
                 let repeated = repeated_lines(&shown, candidate, &document)?;
+                let kind = document.kind;
+                let query = || {
+                    queries[usize::from(kind.is_tool_output())]
+                        .get_or_init(|| super::query(planner, kind))
+                };
                 Ok(within(planner, index, document, query, demand.size.min(share), &repeated))
             });
             match block {
                 Ok(Some(block)) => {
-                    if is_short && repeats::has_file_lines(candidate, block.shown.shows) {
+                    if shows_once && repeats::has_file_lines(candidate, block.shown.shows) {
                         shown.add(candidate, &block);
                     }
                     blocks.push((index, block));
@@ -134,33 +134,43 @@ fn whole_size(planner: Planner<'_>, document: &Document) -> u64 {
 
 /// The best block of at most `limit` for `document`, which is the candidate at `index`, without the
 /// `repeated` lines.
-fn within(
+fn within<'q>(
     planner: Planner<'_>,
     index: usize,
     document: Document,
-    query: &Query,
+    query: impl Fn() -> &'q Query,
     limit: u64,
     repeated: &Runs,
 ) -> Option<Block> {
-    let renderer = planner.renderer;
-    if !repeated.is_empty() {
-        return shortened(renderer, document, query, limit, repeated);
-    }
-    if !matches!(document.body, Body::Text(_)) || whole_size(planner, &document) <= limit {
-        return shrink::within(renderer, &document, limit);
-    }
-    if let Some(block) = shrink::around_pointed(renderer, &document, limit) {
-        return Some(block);
-    }
-    let block = match document.kind {
-        // The words of piped material would match every line of it.
-        Kind::Stdin | Kind::Diff => {
-            shortened(renderer, document, &ranks::query(planner, false), limit, repeated)
+    let (renderer, fits) = (planner.renderer, whole_size(planner, &document) <= limit);
+    match &document.body {
+        Body::Text(text) if fits && !repeated.is_empty() => {
+            let rest =
+                Runs::from(Lines { first: 1, last: text.index().line_count() }).without(repeated);
+            let block =
+                tagged::block(renderer, &document, Detail::Shortened(&rest, Shows::Excerpts));
+            if renderer.size(&block) <= limit {
+                return Some(as_chosen(block));
+            }
         }
-        _ => shortened(renderer, document, query, limit, repeated),
-    };
+        Body::Text(_) if !fits => {}
+        _ => return shrink::within(renderer, &document, limit),
+    }
+    let block = shortened(renderer, document, query(), limit, repeated);
     // Where not one line has room, the two ends of the text may.
-    block.or_else(|| shrink::within(renderer, &planner.load(index).ok()?, limit))
+    block.or_else(|| {
+        shrink::within(renderer, &planner.load(index).ok().filter(|_| repeated.is_empty())?, limit)
+    })
+}
+
+/// Makes the ledger say that the lines of `block` were all that was wanted, not all that fitted.
+pub fn as_chosen(mut block: Block) -> Block {
+    for note in &mut block.shown.notes {
+        if let LedgerNote::Shortened { shows, kept, total } = *note {
+            *note = LedgerNote::Chosen { shows, kept, total };
+        }
+    }
+    block
 }
 
 fn shortened(
@@ -185,12 +195,12 @@ fn shortened(
         text.clip_to(clipped.text);
         marks.clipped = clipped.lines;
     }
-    let mut grants = Grants::new(renderer, limit);
-    grants.add_portion(0, Portion::with_marks(renderer, document, marks));
+    let mut packer = Packer::new(renderer, limit);
+    packer.add_portion(0, Portion::with_marks(renderer, document, marks));
     for (lines, purpose) in excerpts {
-        grants.grant(0, &lines.without(repeated), purpose);
+        packer.take(0, &lines.without(repeated), purpose);
     }
-    grants.trim_to_fit().remove(&0)
+    packer.finish().remove(&0)
 }
 
 fn content_kind(document: &Document) -> ContentKind<'_> {

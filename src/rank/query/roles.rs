@@ -1,7 +1,5 @@
-//! What a prompt is after: an answer or a change, and perhaps files of some role, such as tests or
-//! the changelog, which then go first.
+//! The roles of file that a prompt speaks of, such as tests or the changelog.
 
-use crate::base::words::is_among;
 use crate::code::role::Role;
 
 /// The words by which a question asks about each role. Those that are not ASCII count anywhere.
@@ -47,21 +45,7 @@ const ASKED_BY_PHRASE: [(Role, &str); 16] = [
     (Role::Generated, "minified"),
 ];
 
-/// The words that open a question, or a request to be told.
-const OPENERS: &str = "how why what where which who does explain \
-    как почему где что зачем объясни wie warum wo comment pourquoi où cómo dónde";
-const UNSPACED_SIGNS: &str = "怎么 怎麼 怎样 如何 什么 什麼 哪 解释 吗 どう なぜ どこ 어떻게 왜";
-
-/// Whether `prompt` asks how things are, and not for a change.
-pub fn is_question(prompt: &str) -> bool {
-    let first = prompt.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty());
-    prompt.trim_end().ends_with(['?', '？'])
-        || prompt.contains("? ")
-        || first.is_some_and(|word| is_among(&word.to_lowercase(), OPENERS))
-        || UNSPACED_SIGNS.split(' ').any(|sign| prompt.contains(sign))
-}
-
-pub fn roles(question: &str) -> Vec<Role> {
+pub fn spoken_of(question: &str) -> Vec<Role> {
     let question = question.to_lowercase();
     let typed = Vec::from_iter(question.split(|c: char| !c.is_ascii_alphanumeric() && c != '_'));
     let mut roles = Vec::new();
@@ -74,23 +58,4 @@ pub fn roles(question: &str) -> Vec<Role> {
     let phrases = ASKED_BY_PHRASE.iter().filter(|(_, phrase)| question.contains(phrase));
     roles.extend(phrases.map(|(role, _)| role));
     roles
-}
-
-/// The words by which a prompt says what to do with the code at hand, rather than where else to look.
-pub const TASK_WORDS: &str = "change rename update modify edit document debug optimize optimise \
-    simplify list test tests call calls caller callers usage usages \
-    fail fails failure error diff patch commit function method class";
-
-/// Whether `prompt` asks where one thing is, which a few lines can answer.
-pub fn is_lookup(prompt: &str) -> bool {
-    let first = prompt.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty());
-    first.is_some_and(|word| is_among(&word.to_lowercase(), "where wo où dónde где"))
-        || ["哪里", "在哪", "どこ"].iter().any(|sign| prompt.contains(sign))
-}
-
-/// Whether `prompt` speaks of the project, as "implement this plan" does and "is this plan clear?" does not.
-pub fn is_about_project(prompt: &str) -> bool {
-    let words =
-        "code codebase implement implemented implementation project repo repository source fix";
-    prompt.to_lowercase().split(|c: char| !c.is_alphabetic()).any(|word| is_among(word, words))
 }

@@ -12,8 +12,11 @@ const MAX_TIMES_USUAL: u64 = 64;
 /// Gap marks become brief before they take one part in this many of the room that a portion has.
 const GAPS_OF_ROOM: u64 = 3;
 
+/// A block of one run says so in its tag.
+const LONGEST_ATTRIBUTE: &str = " lines=\"100000-200000\"";
+
 pub struct Portion {
-    pub document: Document,
+    document: Document,
     renderer: Renderer,
     grants: Vec<Grant>,
     granted: Runs,
@@ -48,8 +51,8 @@ pub fn frame_size(renderer: Renderer, document: &Document, marks: &Marks) -> u64
     let (gap, _) = tagged::sizes_of_gap(renderer, document, text);
     let nothing = Detail::Shortened(&Runs::default(), Shows::Excerpts);
     let empty = tagged::marked_block(renderer, document, nothing, marks);
-    // The attribute is as long as a few gaps, and both ends may need one.
-    renderer.size(&empty) + 5 * gap.min(8) + 2 * gap
+    // Both ends may need a gap.
+    renderer.size(&empty) + tagged::size_of_text(renderer, LONGEST_ATTRIBUTE) + 2 * gap
 }
 
 impl Portion {
@@ -109,6 +112,27 @@ impl Portion {
         self.content += size;
         self.charged += cost;
         Some(cost)
+    }
+
+    /// `lines`, and each gap beside them of under `most` bytes.
+    pub fn bridged(&self, lines: &Runs, most: usize) -> Runs {
+        let Body::Text(text) = &self.document.body else { return lines.clone() };
+        let shown = Runs::from_iter(self.granted.iter().chain(lines.iter()));
+        let gaps =
+            Runs::from(Lines { first: 1, last: text.index().line_count().max(1) }).without(&shown);
+        let small = gaps
+            .iter()
+            .filter(|&gap| !lines.touching(gap).is_empty() && text.index().bytes(gap).len() < most);
+        lines.iter().chain(small).collect()
+    }
+
+    pub fn size_of_new(&self, lines: &Runs) -> u64 {
+        let Body::Text(text) = &self.document.body else { return 0 };
+        tagged::size_of_runs(
+            self.renderer,
+            &self.document,
+            &text.runs_of(&lines.without(&self.granted)),
+        )
     }
 
     /// An excerpt of a converted text comes with the lines that open its page, cell or sheet.

@@ -1,4 +1,4 @@
-//! The files that `--auto` works with, each once, and what is at hand of them.
+//! The files that the ranker works with, each once, and what is at hand of them.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -7,7 +7,7 @@ use crate::base::lines::Lines;
 use crate::base::paths;
 use crate::budget::Planner;
 use crate::model::candidate::{Candidate, Origin, Why};
-use crate::rank::auto::AtHand;
+use crate::rank::AtHand;
 
 pub struct Files<'a> {
     /// The candidate that stands for each file: the one that will show what is chosen of it.
@@ -42,6 +42,11 @@ impl<'a> Files<'a> {
             file_of.extend(all.iter().map(|&index| (index, file)));
         }
         Self { indices, paths, searched_for_words, at_hand, file_of }
+    }
+
+    /// The file of the candidate at `index`, if that is at hand.
+    pub fn of(&self, index: usize) -> Option<usize> {
+        self.file_of.get(&index).copied()
     }
 }
 
