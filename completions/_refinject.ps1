@@ -21,6 +21,7 @@ Register-ArgumentCompleter -Native -CommandName 'refinject' -ScriptBlock {
 
     $completions = @(switch ($command) {
         'refinject' {
+            [CompletionResult]::new('--rerank', '--rerank', [CompletionResultType]::ParameterName, 'As --auto, with one question to a model about which code to read')
             [CompletionResult]::new('-f', '-f', [CompletionResultType]::ParameterName, 'The layout')
             [CompletionResult]::new('--format', '--format', [CompletionResultType]::ParameterName, 'The layout')
             [CompletionResult]::new('--model', '--model', [CompletionResultType]::ParameterName, 'Add a "model" field to the request body (json only)')
@@ -32,7 +33,7 @@ Register-ArgumentCompleter -Native -CommandName 'refinject' -ScriptBlock {
             [CompletionResult]::new('--encoding', '--encoding', [CompletionResultType]::ParameterName, 'The encoding of files and piped material that have no byte-order mark (default: utf-8)')
             [CompletionResult]::new('--urls', '--urls', [CompletionResultType]::ParameterName, 'Whether to fetch URLs (default: on, or off with markers or --untrusted)')
             [CompletionResult]::new('--allow-private-host', '--allow-private-host', [CompletionResultType]::ParameterName, 'Let this private or loopback host be fetched (may be repeated)')
-            [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'The time allowed for each URL, from start to end (default: 10)')
+            [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'The time allowed for each URL (default: 10), and for --rerank (default: 120)')
             [CompletionResult]::new('--root', '--root', [CompletionResultType]::ParameterName, 'The project root (default: the repository''s top, else the current directory)')
             [CompletionResult]::new('--add-dir', '--add-dir', [CompletionResultType]::ParameterName, 'Also allow references into DIR (may be repeated)')
             [CompletionResult]::new('--outside', '--outside', [CompletionResultType]::ParameterName, 'What a reference that leaves the project does')

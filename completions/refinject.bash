@@ -135,12 +135,16 @@ _refinject_options() {
 
     case "${cmd}" in
         refinject)
-            opts="-a -f -b -n -q -v -d -h -V --auto --fit --follow --format --no-prompt --no-line-numbers --model --budget --max-file-size --dirs --context --no-ignore --encoding --urls --allow-private-host --timeout --root --add-dir --outside --exclude --untrusted --no-redact --escape-at --strict --dry-run --ledger --quiet --verbose --tokens --generate --complete --diff --help --version"
+            opts="-a -f -b -n -q -v -d -h -V --auto --fit --follow --rerank --format --no-prompt --no-line-numbers --model --budget --max-file-size --dirs --context --no-ignore --encoding --urls --allow-private-host --timeout --root --add-dir --outside --exclude --untrusted --no-redact --escape-at --strict --dry-run --ledger --quiet --verbose --tokens --generate --complete --diff --help --version"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --rerank)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --format)
                     COMPREPLY=($(compgen -W "text markers json" -- "${cur}"))
                     return 0

@@ -1,3 +1,4 @@
+complete -c refinject -l rerank -d 'As --auto, with one question to a model about which code to read' -r -f -a "(__fish_complete_command)"
 complete -c refinject -s f -l format -d 'The layout' -r -f -a "text\t'Tagged blocks, then the prompt'
 markers\t'Each reference replaced by its files, as Gemini relays do'
 json\t'A chat-completions request body, with the injection as a message of its own'"
@@ -12,7 +13,7 @@ complete -c refinject -l encoding -d 'The encoding of files and piped material t
 complete -c refinject -l urls -d 'Whether to fetch URLs (default: on, or off with markers or --untrusted)' -r -f -a "on\t''
 off\t''"
 complete -c refinject -l allow-private-host -d 'Let this private or loopback host be fetched (may be repeated)' -r -f -a "(__fish_print_hostnames)"
-complete -c refinject -l timeout -d 'The time allowed for each URL, from start to end (default: 10)' -r -f
+complete -c refinject -l timeout -d 'The time allowed for each URL (default: 10), and for --rerank (default: 120)' -r -f
 complete -c refinject -l root -d 'The project root (default: the repository\'s top, else the current directory)' -r -f -a "(__fish_complete_directories)"
 complete -c refinject -l add-dir -d 'Also allow references into DIR (may be repeated)' -r -f -a "(__fish_complete_directories)"
 complete -c refinject -l outside -d 'What a reference that leaves the project does' -r -f -a "fail\t'The run ends with exit status 3'

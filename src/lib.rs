@@ -14,7 +14,7 @@
 //! | `formats` | HTML, PDF, Office, notebooks, and the sections of markup |
 //! | `prompt` | Scanning for references; globs; parts |
 //! | `rank` | The query, seeds, links, features and their fitted weights; the reranker's request; shortening; the tour |
-//! | `access` | The jail, the filter, sweeps, the web, child processes and git |
+//! | `access` | The jail, the filter, sweeps, the web, child processes, git and the reranker's command |
 //! | `model` | The values that pass between the stages, and the ledger's sentences about them |
 //! | `select` | Prompt → references → candidates; the uncommitted work; followed places; completion |
 //! | `load` | Candidate → document |
@@ -61,6 +61,7 @@ use std::process::ExitCode;
 
 use crate::access::filter::{Filter, Quote};
 use crate::access::jail::Jail;
+use crate::access::reranker::{RerankCommand, Reranking};
 use crate::base::progress::Progress;
 use crate::budget::{Advice, Plan, Planner};
 use crate::cli::exit::{Exit, Fatal};
@@ -71,6 +72,7 @@ use crate::cli::settings::Settings;
 use crate::load::{Conversions, Exclusions, Loader};
 use crate::model::warning::{Warning, WarningKind};
 use crate::prompt::scan;
+use crate::rank::rerank::Reranker;
 use crate::report::{Ledger, rejection};
 use crate::select::{Completer, Gathered, NearMisses, Rejections, Uncommitted, screen};
 
@@ -119,6 +121,7 @@ struct Expansion<'i> {
     gathered: Gathered,
     plan: Plan,
     advice: Option<Advice>,
+    reranking: Option<Reranking>,
     /// Whether `--strict` fails the run.
     is_shortfall: bool,
 }
@@ -188,15 +191,20 @@ fn work_out<'i>(
         budget,
         reranker: None,
     };
-    let plan = planner.plan(settings.policy);
+    let command = settings.rerank.as_ref().map(RerankCommand::new);
+    let reranker = command.as_ref().map(|command| command as &dyn Reranker);
+    let plan = Planner { reranker, ..planner }.plan(settings.policy);
+    let reranking = command.map_or(Ok(None), RerankCommand::finish).map_err(Fatal::Rerank)?;
+    let failure = reranking.as_ref().and_then(|it| it.failure.clone());
 
-    let is_shortfall = settings.is_strict && plan.fails_strict();
+    let is_shortfall = settings.is_strict && (plan.fails_strict() || failure.is_some());
     let mut advice = None;
     if is_shortfall || !settings.is_quiet {
         advice = Advice::new(planner, settings.policy, &plan, gathered.is_project_searched);
         let near_misses =
             Vec::from_iter(NearMisses::find(&scan, jail).warnings(planner.shown_paths(&plan)));
-        gathered.warnings.splice(..0, warnings);
+        let failure = failure.map(|why| Warning::new("--rerank", WarningKind::Rerank(why)));
+        gathered.warnings.splice(..0, warnings.into_iter().chain(failure));
         gathered.warnings.extend(near_misses);
         if settings.layout.lacks_message(&plan.blocks) {
             gathered.warnings.push(Warning::new("--no-prompt", WarningKind::NoMessage));
@@ -204,11 +212,12 @@ fn work_out<'i>(
     }
     exclusions.check().map_err(Fatal::Rules)?;
     let prompt = redacted.map_or(kept, Cow::Owned);
-    Ok(Ok(Expansion { prompt, gathered, plan, advice, is_shortfall }))
+    Ok(Ok(Expansion { prompt, gathered, plan, advice, reranking, is_shortfall }))
 }
 
 fn write(expansion: &Expansion<'_>, jail: &Jail, settings: &Settings) -> Result<Exit, Fatal> {
-    let &Expansion { ref prompt, ref gathered, ref plan, ref advice, is_shortfall } = expansion;
+    let &Expansion { ref prompt, ref gathered, ref plan, ref advice, ref reranking, is_shortfall } =
+        expansion;
     let Gathered { candidates, references, warnings, .. } = gathered;
     if !is_shortfall && !settings.is_dry_run {
         let pieces = settings.renderer.lay_out(&settings.layout, prompt, references, &plan.blocks);
@@ -217,8 +226,9 @@ fn write(expansion: &Expansion<'_>, jail: &Jail, settings: &Settings) -> Result<
         }
     }
     if is_shortfall || !settings.is_quiet {
-        let (advice, options) = (advice.as_ref(), settings.ledger);
-        let ledger = Ledger { candidates, plan, references, warnings, advice, jail, options };
+        let (advice, reranking, options) = (advice.as_ref(), reranking.as_ref(), settings.ledger);
+        let ledger =
+            Ledger { candidates, plan, references, warnings, advice, reranking, jail, options };
         output::to_stderr(|stderr| ledger.write(stderr, is_shortfall));
     }
     Ok(if is_shortfall { Exit::Incomplete } else { Exit::Done })

@@ -6,5 +6,7 @@ pub mod filter;
 pub mod fixture;
 pub mod git;
 pub mod jail;
+mod process_group;
+pub mod reranker;
 pub mod sweep;
 pub mod web;

@@ -3,11 +3,13 @@
 //! The stages only bump a counter. Without a terminal nothing reads it, and no thread starts.
 
 use std::io::{self, IsTerminal, Write};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
+use super::label::Label;
 use super::wording::Count;
 
 const DELAY: Duration = Duration::from_millis(500);
@@ -17,6 +19,17 @@ const CLEAR: &str = "\r\x1b[K";
 pub static ENTRIES: Tally = Tally::new("name", "seen");
 pub static FILES: Tally = Tally::new("file", "opened");
 pub static URLS: Tally = Tally::new("URL", "requested");
+
+static AWAITED: Mutex<Option<Label>> = Mutex::new(None);
+
+/// Names `program` in the line, in place of the tallies, while `work` runs.
+pub fn waiting_for<T>(program: Label, work: impl FnOnce() -> T) -> T {
+    let set = |program| AWAITED.lock().map(|mut awaited| *awaited = program).ok();
+    set(Some(program));
+    let result = work();
+    set(None);
+    result
+}
 
 pub struct Tally {
     count: AtomicU64,
@@ -76,6 +89,11 @@ fn show(finished: &Receiver<()>) {
 }
 
 fn line() -> String {
+    if let Ok(Some(program)) = AWAITED.lock().as_deref() {
+        // A line that wraps cannot be cleared, so a path gives only its last name.
+        let name = program.as_str().rsplit(['/', '\\']).next().unwrap_or_default();
+        return format!("Waiting for {name:.40} to pick the code...");
+    }
     let mut tallies = Vec::new();
     for Tally { count, noun, verb } in [&ENTRIES, &FILES, &URLS] {
         let count = count.load(Relaxed);

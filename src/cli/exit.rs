@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use crate::access::filter::RuleError;
 use crate::access::jail::RootError;
+use crate::access::reranker::NotStarted;
 use crate::base::limits;
 use crate::base::size::FileCap;
 use crate::formats::convert::ConvertError;
@@ -43,6 +44,7 @@ pub enum Fatal {
     PipedDocument(ConvertError),
     PipedTooLarge(FileCap),
     Diff(DiffError),
+    Rerank(NotStarted),
     Stdin(io::Error),
     Stdout(io::Error),
 }
@@ -54,6 +56,11 @@ impl fmt::Display for Fatal {
             Self::Root(error) => error.fmt(f),
             Self::Rules(error) => error.fmt(f),
             Self::Diff(error) => error.fmt(f),
+            Self::Rerank(NotStarted(program, cause)) => write!(
+                f,
+                "--rerank could not start {program}: {cause}. Put it on PATH, or give its path. \
+                 No shell runs it, so an alias or a ~ does not work"
+            ),
             Self::PromptTooLong => write!(
                 f,
                 "the prompt is over the limit of {} MiB. Save the long text as a file and name a \

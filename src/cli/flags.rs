@@ -9,6 +9,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, ValueEnum, ValueHint};
 use encoding_rs::Encoding;
 
 use crate::access::git;
+use crate::access::reranker::CommandLine;
 use crate::access::web::AllowedHost;
 use crate::base::size::{self, Budget};
 use crate::base::tokens::Estimator;
@@ -88,6 +89,13 @@ pub struct Flags {
     #[arg(short, long, value_name = "REV", num_args = 0..=1, require_equals = true, default_missing_value = git::HEAD, value_hint = ValueHint::Other, help_heading = CHOOSING)]
     pub diff: Option<String>,
 
+    /// As --auto, with one question to a model about which code to read
+    ///
+    /// COMMAND, such as 'llm -m MODEL', gets the prompt, any piped material or diff, and the names of
+    /// likely files and their definitions on stdin. It runs once, with no shell.
+    #[arg(long, value_name = "COMMAND", value_parser = CommandLine::parse, value_hint = ValueHint::CommandString, help_heading = CHOOSING)]
+    pub rerank: Option<CommandLine>,
+
     /// The layout
     #[arg(short, long, value_enum, default_value_t, help_heading = OUTPUT, hide_default_value = true)]
     pub format: Format,
@@ -145,7 +153,7 @@ pub struct Flags {
     #[arg(long, value_name = "HOST[:PORT]", value_parser = AllowedHost::parse, value_hint = ValueHint::Hostname, help_heading = URLS, hide_short_help = true)]
     pub allow_private_host: Vec<AllowedHost>,
 
-    /// The time allowed for each URL, from start to end (default: 10)
+    /// The time allowed for each URL (default: 10), and for --rerank (default: 120)
     #[arg(long, value_name = "SECONDS", value_parser = parse_timeout, value_hint = ValueHint::Other, help_heading = URLS, hide_short_help = true)]
     pub timeout: Option<Duration>,
 
@@ -252,7 +260,8 @@ impl Flags {
             == Some(clap::parser::ValueSource::CommandLine)
             && matches.index_of("ledger") > matches.index_of("quiet");
         let flags = Self::from_arg_matches_mut(&mut matches)?;
-        Ok(Self { quiet: flags.quiet && !is_ledger_later, ..flags })
+        let auto = flags.auto || flags.rerank.is_some();
+        Ok(Self { auto, quiet: flags.quiet && !is_ledger_later, ..flags })
     }
 }
 

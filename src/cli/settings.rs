@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use crate::access::filter::FilterOptions;
 use crate::access::jail::Roots;
+use crate::access::reranker::RerankOptions;
 use crate::access::web::WebOptions;
 use crate::base::size::{Budget, FileCap, Unit};
 use crate::budget::Policy;
@@ -24,7 +25,8 @@ const FILE_CAP: u64 = 200_000;
 const FIT_FILE_CAP: u64 = 64 << 20;
 /// In lines. A longer definition around a followed line is mostly about something else.
 const LONGEST_FOLLOWED: u64 = 200;
-const TIMEOUT: Duration = Duration::from_secs(10);
+const URL_TIMEOUT: Duration = Duration::from_secs(10);
+const RERANK_TIMEOUT: Duration = Duration::from_secs(120);
 const RELAY_BUDGET_BYTES: u64 = 2 << 20;
 const RELAY_FILE_CAP: u64 = 256 << 10;
 
@@ -37,6 +39,7 @@ pub struct Settings {
     pub select: SelectOptions,
     pub load: LoadOptions,
     pub policy: Policy,
+    pub rerank: Option<RerankOptions>,
     pub renderer: Renderer,
     pub layout: Layout,
     pub ledger: LedgerOptions,
@@ -71,6 +74,10 @@ impl Settings {
                 (true, false) => Policy::FirstFit,
                 (true, true) => Policy::RankedFirstFit,
             },
+            rerank: flags.rerank.map(|command| RerankOptions {
+                command,
+                timeout: flags.timeout.unwrap_or(RERANK_TIMEOUT),
+            }),
             renderer: Renderer {
                 estimator: flags.tokens,
                 unit: budget.unit,
@@ -125,7 +132,7 @@ fn select_options(flags: &Flags, budget: Budget, is_relay: bool) -> SelectOption
         web: WebOptions {
             is_on: flags.urls.map_or(!is_relay && !flags.untrusted, |urls| urls == Switch::On),
             allowed: flags.allow_private_host.clone(),
-            timeout: flags.timeout.unwrap_or(TIMEOUT),
+            timeout: flags.timeout.unwrap_or(URL_TIMEOUT),
         },
     }
 }
@@ -159,6 +166,9 @@ fn conflict(flags: &Flags) -> Option<&'static str> {
         Format::Markers if matches!(flags.dirs, Some(Dirs::Tree | Dirs::Outline)) => {
             Some("--format=markers has no listings. Drop --dirs, or use --format=text")
         }
+        Format::Markers if flags.rerank.is_some() => Some(
+            "--format=markers puts files only where references are. Drop --rerank, or use --format=text",
+        ),
         Format::Markers if flags.auto => Some(
             "--format=markers puts files only where references are. Write @. and pass --fit in place of --auto, or use --format=text",
         ),

@@ -51,6 +51,8 @@ pub enum WarningKind {
     AnimatedGif,
     /// A `json` body with neither a prompt nor an injection.
     NoMessage,
+    /// Why the command of `--rerank` was of no use.
+    Rerank(String),
 }
 
 impl WarningKind {
@@ -80,6 +82,7 @@ impl WarningKind {
             Self::Withheld(..) | Self::QuotesWithheld(..) | Self::PicturesWithheld(_) => "withheld",
             Self::Pattern(_) => "pattern",
             Self::AnimatedGif | Self::NoMessage => "unsupported",
+            Self::Rerank(_) => "rerank",
         }
     }
 
@@ -145,6 +148,7 @@ impl fmt::Display for WarningKind {
                 write!(f, "had the text of {why} files taken out ({names})")?;
                 if *why == Withholding::Secret { f.write_str(". --no-redact keeps them") } else { Ok(()) }
             }
+            Self::Rerank(failure) => f.write_str(failure),
             Self::Spelling(found) => write!(f, "was read as {found}"),
             Self::Pattern(Mistake::CommaList) => f.write_str("is one pattern, comma and all. Give each its own --exclude or line, or write a choice in braces, as in *.{md,txt}"),
             Self::Pattern(Mistake::Comment) => f.write_str("is one pattern, # and all. Put the comment on a line of its own"),

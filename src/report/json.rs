@@ -6,6 +6,7 @@ use serde::{Serialize, Serializer};
 
 use super::{Ledger, Source};
 use crate::access::jail::{Jail, OpenError};
+use crate::access::reranker::Reranking;
 use crate::base::label::Label;
 use crate::base::size::{Budget, Unit};
 use crate::budget::NameCount;
@@ -34,6 +35,7 @@ struct Account<'a, R> {
     searched: Option<usize>,
     names: Option<&'a [NameCount]>,
     unmatched: Option<&'a [Label]>,
+    rerank: Option<&'a Reranking>,
 }
 
 #[derive(Serialize)]
@@ -113,6 +115,7 @@ pub fn write(ledger: &Ledger<'_>, stderr: &mut dyn Write) -> io::Result<()> {
     (account.chars, account.tokens) = ledger.totals();
     account.budget.used = ledger.plan.used;
     account.advice = ledger.advice.as_ref().map(ToString::to_string);
+    account.rerank = ledger.reranking;
     if let Some(findings) = &ledger.plan.findings {
         account.searched = Some(findings.searched);
         (account.names, account.unmatched) =
@@ -175,6 +178,7 @@ impl<'a, R: Iterator<Item = Row> + Clone> Account<'a, R> {
             searched: None,
             names: None,
             unmatched: None,
+            rerank: None,
         }
     }
 

@@ -8,6 +8,7 @@ mod text;
 use std::io::{self, Write};
 
 use crate::access::jail::Jail;
+use crate::access::reranker::Reranking;
 use crate::base::label::Label;
 use crate::base::size::Budget;
 use crate::budget::{Advice, Plan, Rank};
@@ -39,6 +40,7 @@ pub struct Ledger<'a> {
     /// Those about the prompt. A source's own are in its outcome.
     pub warnings: &'a [Warning],
     pub advice: Option<&'a Advice>,
+    pub reranking: Option<&'a Reranking>,
     pub jail: &'a Jail,
     pub options: LedgerOptions,
 }

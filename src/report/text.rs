@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 
 use super::{Ledger, Source, left_out};
+use crate::access::reranker::Reranking;
 use crate::base::label::Label;
 use crate::base::wording::{Count, name_list};
 use crate::budget::{Findings, NameCount, Rank};
@@ -54,22 +55,25 @@ pub fn write(ledger: &Ledger<'_>, stderr: &mut dyn Write, is_shortfall: bool) ->
     if let Some(findings) = &ledger.plan.findings {
         page.findings(findings)?;
     }
+    if let Some(&Reranking { request_chars, picked, .. }) = ledger.reranking {
+        let (sent, picked) = (Count(request_chars, "character"), Count(picked, "place"));
+        page.line(Mark::Skipped, format!("--rerank  was sent {sent}, and picked {picked}"))?;
+    }
     page.capped(Mark::Warning, ledger.all_warnings().into_iter(), |(label, kind)| {
         format!("{label}  {kind}")
     })?;
     if let Some(advice) = &ledger.advice {
         page.line(Mark::Warning, advice)?;
     }
-    if is_shortfall && ledger.plan.strict_failures() == 0 {
+    if is_shortfall {
+        let why = match ledger.plan.strict_failures() as u64 {
+            0 if ledger.plan.is_empty() => "nothing went in".into(),
+            0 => "--rerank got no reply of use".into(),
+            failures => format!("{} did not go in whole", Count(failures, "source")),
+        };
         writeln!(
             stderr,
-            "refinject: nothing went in, so --strict wrote nothing. See above for what to try."
-        )?;
-    } else if is_shortfall {
-        let failures = Count(ledger.plan.strict_failures() as u64, "source");
-        writeln!(
-            stderr,
-            "refinject: {failures} did not go in whole, so --strict wrote nothing. See above for what to try."
+            "refinject: {why}, so --strict wrote nothing. See above for what to try."
         )?;
     }
     Ok(())

@@ -53,7 +53,7 @@ fn the_json_ledger() {
 {"reference":"src/**","label":"src/a.rs","kind":"file","tier":"derived","status":"injected","chars":36,"tokens":9,"base":"ROOT","reason":null,"message":null,"shows":"whole","rank":null,"matched":null,"because":null},
 {"reference":".env","label":".env","kind":"file","tier":"named","status":"injected","chars":32,"tokens":8,"base":"ROOT","reason":null,"message":null,"shows":"whole","rank":null,"matched":null,"because":null},
 {"reference":"*.c","label":"*.c","kind":"glob","tier":"named","status":"refused","chars":0,"tokens":0,"base":null,"reason":"no-match","message":"this wildcard matched no files","shows":null,"rank":null,"matched":null,"because":null}],
-"warnings":[{"label":".env","reason":"secret","message":"may hold secrets, and went in because it was named. Check before you send it"}],"advice":null,"searched":null}"#;
+"warnings":[{"label":".env","reason":"secret","message":"may hold secrets, and went in because it was named. Check before you send it"}],"advice":null,"searched":null,"names":null,"unmatched":null,"rerank":null}"#;
     let expected =
         expected.replace('\n', "").replace("ROOT", project.root.to_str().unwrap()) + "\n";
     assert_eq!(project.audit("@src/** @.env @*.c", &["--tokens=simple"]).err, expected);

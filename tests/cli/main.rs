@@ -34,6 +34,8 @@ mod properties;
 #[cfg(unix)]
 mod recipes;
 mod references;
+#[cfg(unix)]
+mod rerank;
 mod saved_forms;
 mod secrets;
 mod server;

@@ -104,6 +104,21 @@ fn call_a_model_from_a_script() {
     assert_eq!((refused.code, refused.out.as_str()), (3, ""));
 }
 
+/// The echo model's reply is JSON that holds its system prompt, so that can name a place.
+#[test]
+fn rerank_with_the_real_llm() {
+    if !has("llm") {
+        return;
+    }
+    let project = Project::with(&[(".git/HEAD", ""), ("cart.py", CART), ("till.py", "x = 1\n")]);
+    let ask = "how is the total found?";
+    let run = project.audit(ask, &["--rerank=llm -m echo -s 'read till.py:1 first'", "--strict"]);
+    assert_eq!((run.code, run.warnings()), (0, vec![]), "{}", run.err);
+    assert!(run.ledger()["rerank"]["picked"].as_u64() > Some(0), "{}", run.err);
+    let run = project.run(ask, &["--rerank=llm -m no-such-model"]);
+    assert!(run.code == 0 && run.err.contains("llm failed (Error: "), "{}", run.err);
+}
+
 #[test]
 fn the_readme_repeats_that_recipe_exactly() {
     assert!(include_str!("../../README.md").contains(&recipe("Call a model from a script")));

@@ -124,3 +124,12 @@ fn an_empty_pipe_is_reported() {
     let run = Project::new().run("", &["review"]);
     assert!(run.err.contains("stdin"), "{run:?}");
 }
+
+#[test]
+fn a_reranker_may_be_a_cmd_file_at_a_backslashed_path() {
+    let project = Project::with(&[(".git/HEAD", ""), ("a.py", "tax = 1\n"), ("b.py", "x = 1\n")]);
+    project.write("../ask.cmd", "@echo b.py:1\r\n");
+    let flag = format!(r"--rerank='{}\ask'", backslashed(&project.top));
+    let run = project.run("where is the tax?", &[&flag]);
+    assert!(run.err.contains("picked 1 place"), "{run:?}");
+}
