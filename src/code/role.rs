@@ -77,7 +77,7 @@ impl Role {
         } else if file_type == FileType::Picture {
             Self::Picture
         } else if file_type == FileType::Translation
-            || file_type == FileType::Structured && is_locale(stem)
+            || file_type == FileType::Structured && is_locale(self::stem(file.path))
         {
             Self::Translation
         } else if !is_source && is_licence(stem) {

@@ -43,7 +43,7 @@ impl Evidence {
         let has_run = frames.iter().any(|frame| frame.is_in_test(project))
             || !frames.is_empty() && [piped, &prompt].into_iter().any(trouble::is_at_run_time);
         let (names, wants_every_use, says_more) = names_asked(&prompt, &own);
-        let (context, material) = (own.context(), String::new());
+        let (context, material) = (own.context, String::new());
         let mut evidence = Self {
             prompt,
             material,

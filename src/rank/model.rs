@@ -21,44 +21,30 @@ macro_rules! features {
 
 features! {
     relative:
-    /// BM25 of a file's text.
+    /// The square root of BM25 of a file's text.
     Text,
     /// A file has the words of the prompt's first line, however few times.
     Subject,
     /// A file defines a name that is written as code.
     Definer,
-    /// Words of a file's name.
+    /// The square root of the words of a file's name.
     FileName,
     /// Words that are run together in a file's name, as `detect` is in `autodetector`.
     InsideName,
     /// Words of a file's folders.
     Folders,
-    /// BM25 of a passage.
-    Words,
-    /// The same for the words on lines of code, as against comments and prose.
-    CodeWords,
-    /// The same for the words in conditions.
+    /// BM25 of the conditions in a passage.
     ConditionWords,
-    /// The most words that one line of a passage has.
-    BestLine,
-    /// The same for a name that a line gives a value, as a setting or a constant.
-    Assigned,
-    /// A passage has two words in the order of the prompt.
-    Phrases,
-    /// The same for a passage's file.
+    /// A passage's file has two words in the order of the prompt.
     FilePhrases,
     /// BM25 of the names that a passage's file defines, or of its headings.
     FileNames,
-    /// The best `Words` in a passage's file.
-    FileBest,
     /// What a passage defines is a whole term.
     Defined,
     /// Words of the name that a passage defines.
     NameWords,
     /// Words of the name of a passage's type, or of its heading.
     Within,
-    /// Words of both names, as in `Cart.total`.
-    Member,
     /// Likely files import a passage's file.
     Imported,
     /// Likely files are in the folder of a passage's file.
@@ -69,8 +55,6 @@ features! {
     WholeName,
     /// A file's path is cited, as in a stack trace.
     CitedPath,
-    /// A line of a file is cited.
-    CitedWithLine,
     /// The logarithm of a file's size.
     Size,
     /// The share of the project's source that has a file's extension.
@@ -99,19 +83,13 @@ features! {
     FilePassages,
     /// A passage's file is not source.
     NotSource,
-    /// A passage is in a test.
+    /// A passage is in a test, and the prompt does not speak of tests.
     InTest,
-    /// A passage is a test among source.
-    InlineTest,
-    /// BM25 of a passage less the words that are all over its file, against the file's best.
-    OwnWords,
-    /// The logarithm of the same, against the prompt's rarest word.
-    LogOwnWords,
-    /// `OwnWords` of the passages before and after a passage.
+    /// The logarithm of a passage's BM25, in which a word that is all over its file counts for little.
+    Words,
+    /// The words of the passages before and after a passage.
     Adjacent,
-    /// The share of the prompt's first line that a passage has, by weight.
-    Coverage,
-    /// The same for a passage's name, times the share of the name that it makes up.
+    /// The share of the prompt's first line that a passage's name has, times the share of the name that it is.
     NameCoverage,
     /// The logarithm of how many of the first line's telling words a passage has.
     Terms,
@@ -123,10 +101,6 @@ features! {
     Function,
     /// The share of a passage's lines that are statements.
     Statements,
-    /// The share of a passage's lines that are comments.
-    Comments,
-    /// The logarithm of a passage's conditions and loops.
-    Branches,
     /// The logarithm of a passage's size.
     Length,
     /// The logarithm of how many passages define the same name.
@@ -135,26 +109,16 @@ features! {
     SharedNames,
     /// The likeliest passages hold the name that a passage defines.
     Callee,
-    /// A passage holds a name that the likeliest passages define.
-    Caller,
     /// The names in the likeliest passages resolve to a passage.
     Used,
-    /// The prompt writes the name of a passage's definition as code.
-    Written,
     /// A frame of a trace is in a passage.
     Frame,
     /// The mass that a walk from the frames brings to a passage.
     Reach,
-    /// The same for a passage's file.
-    FileReach,
     /// A failing test's file is named for a passage's file.
     Tested,
-    /// A reranker picked a passage.
+    /// A reranker picked a passage: the more, the earlier in its reply.
     Picked,
-    /// The same, the more the earlier in its reply.
-    PickedEarly,
-    /// A reranker picked something in a passage's file.
-    PickedFile,
     /// The rival of all passages: that none of them is needed.
     Nothing,
     /// For that rival, the logarithm of the number of the prompt's telling words.
@@ -203,9 +167,11 @@ pub struct Context {
     pub is_failure: bool,
     /// The words stand beside code at hand, such as a diff, which may be all that they are about.
     pub is_beside: bool,
+    /// The prompt asks for a change, which tends to touch more places than an answer needs.
+    pub is_change: bool,
 }
 
-pub const COLUMNS: usize = 4;
+pub const COLUMNS: usize = 5;
 
 /// A row for each feature, and then one for the logarithm of the least worth that `--auto` shows.
 static TABLE: LazyLock<Vec<[f32; COLUMNS]>> = LazyLock::new(|| {
@@ -230,7 +196,9 @@ fn parse(table: &str) -> Vec<[f32; COLUMNS]> {
 
 impl Context {
     pub fn columns(self) -> [f32; COLUMNS] {
-        [1.0, self.brevity, self.is_failure.into(), f32::from(self.is_beside) * self.brevity]
+        let is_change = self.is_change && !self.is_failure && !self.is_beside;
+        let [beside, change] = [self.is_beside, is_change].map(|is| f32::from(is) * self.brevity);
+        [1.0, self.brevity, self.is_failure.into(), beside, change]
     }
 
     fn weights(self) -> Vec<f32> {
@@ -289,7 +257,8 @@ mod tests {
         let rows = Vec::from_iter(rows.map(|row| Vec::from_iter(row.split_whitespace())));
         assert_eq!(Vec::from_iter(rows.iter().map(|row| row[0])), [NAMES, &["Stop"]].concat());
         assert!(
-            rows.iter().all(|row| row[1..].iter().flat_map(|it| it.parse::<f32>()).count() == 4)
+            rows.iter()
+                .all(|row| row[1..].iter().flat_map(|it| it.parse::<f32>()).count() == COLUMNS)
         );
     }
 

@@ -5,7 +5,7 @@ use crate::base::lines::{LineIndex, Runs};
 
 /// What an offer costs beside its characters: its tags or gap marks, and a reader's attention. It
 /// keeps scraps from being a bargain.
-const OVERHEAD: f32 = 350.0;
+const OVERHEAD: f32 = 150.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Offer {

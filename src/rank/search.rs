@@ -19,7 +19,7 @@ use super::select::Request;
 use crate::base::lines::Lines;
 use crate::base::parallel;
 use crate::code::definitions::Kind;
-use crate::code::names::{DefinitionId, Meaning, Project};
+use crate::code::names::{DefinitionId, Project};
 use crate::code::role::Role;
 
 /// How many calls deep a failure is followed, and a trace that a report only quotes.
@@ -54,13 +54,11 @@ impl<'a> Search<'a> {
         search
     }
 
-    /// Follows names from the `frames`, from the definitions that are `written` in the prompt and from
-    /// the likeliest passages, and gives every passage its final chance.
-    pub fn follow(&mut self, project: Option<&Project>, frames: &[Seed], written: &[Meaning]) {
+    /// Follows names from the `frames` or else from the likeliest
+    /// passages, and gives every passage its final chance.
+    pub fn follow(&mut self, project: Option<&Project>, frames: &[Seed]) {
         if let Some(project) = project {
             self.add_failure(project, frames);
-            let written = written.iter().map(|it| (it.id, it.probability)).collect();
-            self.add_definitions(project, &written, Feature::Written, |probability| probability);
         }
         neighbours::add_votes(&mut self.scored, self.request.files);
         passages::score(&self.query, self.evidence.context, &mut self.scored);
@@ -69,7 +67,7 @@ impl<'a> Search<'a> {
         {
             let walk = Walk { project, weighted: self.weighted(), hops: 1, is_speculative: false };
             let used = walk.from(&self.likeliest());
-            self.add_definitions(project, &used, Feature::Used, log_mass);
+            self.add_definitions(project, &used, Feature::Used);
             passages::score(&self.query, self.evidence.context, &mut self.scored);
         }
         neighbours::add_features(&mut self.scored);
@@ -125,9 +123,8 @@ impl<'a> Search<'a> {
         for (place, pick) in reply.picks.iter().enumerate() {
             let Some(file) = self.file(pick.file) else { continue };
             let lines = pick.lines_in(file);
-            file.set(Feature::PickedFile, 1.0);
-            file.raise(lines, Feature::Picked, 1.0, Some(&Reason::Picked));
-            file.raise(lines, Feature::PickedEarly, 1.0 / (1 + place) as f32, None);
+            file.add_chance(LINKED_SHARE / (1 + place) as f32);
+            file.raise(lines, Feature::Picked, 1.0 / (1 + place) as f32, Some(&Reason::Picked));
         }
     }
 
@@ -139,21 +136,22 @@ impl<'a> Search<'a> {
         let hops = if self.evidence.context.is_failure { FAILURE_HOPS } else { QUOTED_HOPS };
         let reached =
             Walk { project, weighted: self.weighted(), hops, is_speculative: true }.from(frames);
-        let mut by_file = mass_by_file(&reached);
-        frames.iter().for_each(|frame| *by_file.entry(frame.file).or_default() += frame.mass);
         let tested = seeds::tested_files(self.request.files, frames);
-        self.add_files(heaviest(&by_file, hops * MAX_FILES_OF_HOP).chain(tested.iter().copied()));
+        let reached_files = heaviest(&mass_by_file(&reached), hops * MAX_FILES_OF_HOP);
+        self.add_files(
+            reached_files.chain(frames.iter().map(|it| it.file)).chain(tested.iter().copied()),
+        );
         for file in &mut self.scored {
             let index = file.found.file;
-            file.set(Feature::FileReach, log_mass(by_file.get(&index).copied().unwrap_or(0.0)));
             file.set(Feature::Tested, tested.contains(&index).into());
             for frame in frames.iter().filter(|frame| frame.file == index) {
                 let reason = Reason::Place { is_changed: false };
+                file.add_chance(LINKED_SHARE * frame.mass);
                 file.raise(frame.lines, Feature::Frame, 1.0, Some(&reason));
                 file.raise(frame.lines, Feature::Reach, log_mass(frame.mass), None);
             }
         }
-        self.add_definitions(project, &reached, Feature::Reach, log_mass);
+        self.add_definitions(project, &reached, Feature::Reach);
     }
 
     /// Gives the passages of each definition a feature, made of its mass. A type has only its first.
@@ -162,7 +160,6 @@ impl<'a> Search<'a> {
         project: &Project,
         masses: &BTreeMap<DefinitionId, f32>,
         feature: Feature,
-        value: fn(f32) -> f32,
     ) {
         let by_file = mass_by_file(masses);
         self.add_files(heaviest(&by_file, MAX_FILES_OF_HOP));
@@ -178,7 +175,7 @@ impl<'a> Search<'a> {
             let Lines { first, last } = definition.signature();
             let last = if definition.kind == Kind::Type { last } else { definition.lines.last };
             let reason = Reason::Definition(definition.name.clone());
-            file.raise(Lines { first, last }, feature, value(mass), Some(&reason));
+            file.raise(Lines { first, last }, feature, log_mass(mass), Some(&reason));
         }
     }
 

@@ -173,7 +173,7 @@ fn choose(request: &Request) -> Selection {
         written = seeds::written(&project, &evidence.names);
     }
     let resolver = Some(&project).filter(|_| resolves);
-    search.follow(resolver, &frames, &written);
+    search.follow(resolver, &frames);
     let mut links = Links::new(&project);
     if resolves {
         add_links(&mut links, &project, request, &evidence, &frames, &removed, &written);
@@ -183,7 +183,7 @@ fn choose(request: &Request) -> Selection {
         request.reranker.and_then(|reranker| rerank::ask(reranker, request, &search, &linked));
     if let Some(reply) = &reply {
         search = Search::new(request, &evidence, reply);
-        search.follow(resolver, &frames, &written);
+        search.follow(resolver, &frames);
     }
     if goal == Goal::Fit && search.ranking.matches.is_empty() {
         return tour_of(request);

@@ -46,6 +46,8 @@ struct Wanted {
     pointed: Runs,
     /// Whether nothing but its outline was asked for.
     is_outline: bool,
+    /// Whether the file is new, so that a diff has every line of it, and nothing else points at it.
+    is_all_in_diff: bool,
     /// What names and words lead to.
     found: Runs,
     because: Vec<Reason>,
@@ -117,6 +119,12 @@ impl<'a> Derived<'a> {
             } else {
                 wanted.file = None;
             }
+        }
+        if let Some(places) = followed.filter(|it| !it.is_stale && it.mentioned.is_empty()) {
+            let is_whole = !places.changed.is_empty()
+                && all_lines(&document).without(&places.changed).is_empty();
+            wanted.is_all_in_diff =
+                is_whole && self.choice.goal == Goal::Auto && !document.is_converted();
         }
         if candidate.info.is_followed() {
             wanted.because.push(Reason::Place { is_changed: is_changed(candidate) });
@@ -209,6 +217,9 @@ impl<'a> Derived<'a> {
         for (&index, wanted) in self.files.iter_mut().filter(|(_, it)| it.file.is_some()) {
             wanted.requested = shown.remove_from(&planner.candidates[index], &wanted.requested);
             wanted.found = shown.remove_from(&planner.candidates[index], &wanted.found);
+            if wanted.is_all_in_diff && !is_diff_short {
+                wanted.requested = Runs::default();
+            }
         }
         self.take_around_places(&mut packer, &requested, FIRST_REACH);
         let sizes =

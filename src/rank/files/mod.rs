@@ -88,7 +88,9 @@ impl Ranking {
         let counts = self.counts.by_file.iter().flat_map(|file| &file.counts);
         let mut is_found = vec![false; query.terms.len()];
         counts.for_each(|count| is_found[count.term()] = true);
-        let mut missing = Vec::from_iter(query.subjects().filter(|term| term.is_opening));
+        let mut missing = Vec::from_iter(
+            query.subjects().filter(|term| term.is_opening && !term.typed.is_empty()),
+        );
         missing.retain(|term| {
             let mut variants = query.terms.iter().zip(&is_found);
             // Pairs of characters are no words, and most match nothing.
@@ -164,6 +166,9 @@ fn word_features(query: &Query, counts: &TermCounts, found: &[usize]) -> Vec<Fea
                 features[Feature::Definer] += as_defined[term];
             }
         }
+        for feature in [Feature::Text, Feature::FileName] {
+            features[feature] = features[feature].sqrt();
+        }
         features[Feature::Size] = (file.size.clamp(100, 300_000) as f32).ln();
         features[Feature::Translated] = file.is_translated.into();
         features[Feature::Asked] = query.asks.contains(&file.role).into();
@@ -209,13 +214,9 @@ fn add_citations(query: &Query, files: &[File], found: &[usize], all: &mut [Feat
             fitting.entry(ending.to_owned()).or_default().push(at);
         }
     }
-    for (ending, sharing) in &fitting {
-        let share = 1.0 / sharing.len() as f32;
+    for sharing in fitting.values() {
         for &at in sharing {
-            all[at][Feature::CitedPath] = share;
-            if !query.cited.lines_in(ending).is_empty() {
-                all[at][Feature::CitedWithLine] = share;
-            }
+            all[at][Feature::CitedPath] = 1.0 / sharing.len() as f32;
         }
     }
 }

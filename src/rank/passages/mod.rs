@@ -19,6 +19,8 @@ const MIN_SCORED_FILES: usize = 30;
 const MAX_BYTES_FOR_VARIETY: u64 = 32 << 20;
 /// A function is offered whole, or not at all, if it takes at most one part in this many of the room.
 const WHOLE_WITHIN: u64 = 4;
+/// What a reranker picked is code at hand, and is wanted even if it has none of the words.
+const MIN_PICKED_CHANCE: f32 = 0.02;
 
 /// The first of `matches`, as many as are worth reading closely for this room.
 pub fn shortlist(matches: &[Match], room: u64) -> Vec<Match> {
@@ -46,7 +48,12 @@ pub fn score<T>(
     nothing[Feature::NothingTerms] = (query.subjects().count() as f32).ln_1p();
     rivals.push(nothing);
     let chances = context.chances(&mut rivals);
-    let mut rest = chances.iter().copied();
+    // The likelier it is that nothing is needed, the more a guess is only noise.
+    let confidence = 1.0 - chances.last().unwrap_or(&0.0);
+    let least =
+        |rival: &Features| if rival[Feature::Picked] > 0.0 { MIN_PICKED_CHANCE } else { 0.0 };
+    let mut rest =
+        rivals.iter().zip(&chances).map(|(rival, chance)| least(rival).max(chance * confidence));
     for file in scored {
         file.chances = rest.by_ref().take(file.features.len()).collect();
     }

@@ -62,7 +62,7 @@ pub fn add_features(scored: &mut [ScoredFile]) {
                 if own == Some(&id) {
                     callee = held / namesakes[index][at];
                 } else {
-                    shared += (held - own_chance).max(0.0) / holders;
+                    shared += (held + defined - own_chance).max(0.0) / holders;
                     if defined / holders > caller {
                         (caller, reason) =
                             (defined / holders, Some(Reason::Caller(names[id].clone())));
@@ -74,7 +74,6 @@ pub fn add_features(scored: &mut [ScoredFile]) {
             }
             let features = &mut file.features[at];
             features[Feature::SharedNames] = log_mass(shared);
-            features[Feature::Caller] = log_mass(caller);
             features[Feature::Callee] = log_mass(callee);
             features[Feature::Namesakes] = namesakes[index][at].ln();
             if let Some(reason) = reason.filter(|_| features[Feature::Words] == 0.0) {

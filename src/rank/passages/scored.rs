@@ -31,24 +31,13 @@ pub struct ScoredFile<T = String> {
     pub reasons: HashMap<usize, Reason>,
 }
 
-/// What a line is, by its looks.
-#[derive(Clone, Copy, PartialEq)]
-enum Look {
-    Comment,
-    Condition,
-    Statement,
-    Prose,
-}
-
 /// What one passage holds of the query.
 #[derive(Default)]
 struct Hits {
-    /// By term: how often it stands in all, on lines of code, and in conditions.
-    counts: Vec<(usize, [u32; 3])>,
+    /// By term: how often it stands in all, and in conditions.
+    counts: Vec<(usize, [u32; 2])>,
     /// Terms that are neighbours both here and in the prompt.
     pairs: BTreeSet<[usize; 2]>,
-    best_line: f32,
-    assigned: f32,
 }
 
 impl<T: AsRef<str>> ScoredFile<T> {
@@ -100,24 +89,23 @@ impl<T: AsRef<str>> ScoredFile<T> {
     fn add_shapes(&mut self, asks_for_tests: bool) {
         let (text, segments, role) = (self.text.as_ref(), &self.segments, self.found.role);
         for (passage, features) in segments.passages.iter().zip(&mut self.features) {
-            let is_inline_test =
-                segments.around(passage.part).any(|it| &text[it.name.clone()] == "tests");
-            features[Feature::InlineTest] = (is_inline_test && !asks_for_tests).into();
-            features[Feature::InTest] = (is_inline_test || role == Role::Test).into();
+            let is_test = role == Role::Test
+                || segments.around(passage.part).any(|it| &text[it.name.clone()] == "tests");
+            features[Feature::InTest] = (is_test && !asks_for_tests).into();
             features[Feature::Start] = (passage.lines.first == 1).into();
             features[Feature::Function] =
                 passage.part.is_some_and(|it| !segments.parts[it].has_members).into();
             features[Feature::Length] = (passage.bytes.len().max(20) as f32 / USUAL_PASSAGE).ln();
-            let lines = text[passage.bytes.clone()].lines().map(str::trim_ascii);
-            let mut counts = [0.0_f32; 4];
-            for line in lines.filter(|line| !line.is_empty() && !segments.is_prose) {
-                counts[Look::of(line) as usize] += 1.0;
+            if !segments.is_prose {
+                let lines = text[passage.bytes.clone()]
+                    .lines()
+                    .map(str::trim_ascii)
+                    .filter(|it| !it.is_empty());
+                let (total, statements) = lines.fold((0, 0), |sums, line| {
+                    (sums.0 + 1, sums.1 + u32::from(is_statement(line)))
+                });
+                features[Feature::Statements] = statements as f32 / total.max(1) as f32;
             }
-            let ([comments, conditions, statements, _], total) =
-                (counts, counts.iter().sum::<f32>().max(1.0));
-            features[Feature::Comments] = comments / total;
-            features[Feature::Statements] = (statements + conditions) / total;
-            features[Feature::Branches] = conditions.ln_1p();
         }
         self.set(Feature::NotSource, (role != Role::Source).into());
         self.add_chance(MIN_FILE_CHANCE);
@@ -132,33 +120,23 @@ impl<T: AsRef<str>> ScoredFile<T> {
         let mut own = vec![0.0_f32; hits.len()];
         for (at, (hits, features)) in hits.iter().zip(&mut self.features).enumerate() {
             let length = self.segments.passages[at].bytes.len() as f32 / USUAL_PASSAGE;
-            for &(term, [count, in_code, in_conditions]) in &hits.counts {
-                let weight = weighted.weights[term];
-                features[Feature::Words] += weight * bm25_tf(count, length);
-                features[Feature::CodeWords] += weight * bm25_tf(in_code, length);
+            for &(index, [count, in_conditions]) in &hits.counts {
+                let (term, weight) = (&weighted.query.terms[index], weighted.weights[index]);
+                own[at] += weight * bm25_tf(count, length) * rarity[index];
                 features[Feature::ConditionWords] += weight * bm25_tf(in_conditions, 1.0);
-                own[at] += weight * bm25_tf(count, length) * rarity[term];
+                features[Feature::Terms] += f32::from(term.is_opening && term.is_subject());
             }
-            let (coverage, count) = weighted.coverage(hits.counts.iter().map(|it| it.0));
-            (features[Feature::Coverage], features[Feature::Terms]) = (coverage, count.ln_1p());
-            (features[Feature::BestLine], features[Feature::Assigned]) =
-                (hits.best_line, hits.assigned);
-            features[Feature::Phrases] = weighted.sum(hits.pairs.iter().flatten().copied());
-            features[Feature::LogOwnWords] = (own[at] / top).ln_1p();
+            features[Feature::Terms] = features[Feature::Terms].ln_1p();
+            features[Feature::Words] = (own[at] / top).ln_1p();
         }
-        // Where even the best passage matches poorly, it says little about which is the one.
+        // Where even the best passage matches poorly, it says little about its neighbours.
         let best = own.iter().copied().fold(0.0, f32::max) + top;
         for (at, features) in self.features.iter_mut().enumerate() {
             let adjacent = [at.wrapping_sub(1), at + 1].into_iter().filter_map(|it| own.get(it));
-            features[Feature::OwnWords] = own[at] / best;
             features[Feature::Adjacent] = adjacent.sum::<f32>() / best;
         }
         let pairs = BTreeSet::from_iter(hits.iter().flat_map(|it| &it.pairs));
         self.set(Feature::FilePhrases, weighted.sum(pairs.into_iter().flatten().copied()));
-        self.set(
-            Feature::FileBest,
-            self.features.iter().map(|it| it[Feature::Words]).fold(0.0, f32::max),
-        );
     }
 
     /// The hits of each passage, from one search of the text.
@@ -169,7 +147,7 @@ impl<T: AsRef<str>> ScoredFile<T> {
         let mut bytes = 0..0;
         weighted.query.searcher.each_hit(text.as_bytes(), |hit| {
             if hit.start >= bytes.end {
-                all[passage].add_line(weighted, &text[bytes.clone()], bytes.start, &line);
+                all[passage].add_line(weighted, &text[bytes.clone()], &line);
                 line.clear();
                 bytes = segments.index.bytes(Lines::one(segments.index.line_at(hit.start)));
                 passage +=
@@ -178,7 +156,7 @@ impl<T: AsRef<str>> ScoredFile<T> {
             line.push(hit);
         });
         if let Some(hits) = all.get_mut(passage) {
-            hits.add_line(weighted, &text[bytes.clone()], bytes.start, &line);
+            hits.add_line(weighted, &text[bytes.clone()], &line);
         }
         all
     }
@@ -191,8 +169,7 @@ impl<T: AsRef<str>> ScoredFile<T> {
             let Some(index) = passage.part else { continue };
             let (part, name) = (&parts[index], &names[index]);
             features[Feature::Defined] = name.whole;
-            features[Feature::NameCoverage] =
-                weighted.coverage(name.terms.iter().copied()).0 * name.share;
+            features[Feature::NameCoverage] = weighted.coverage(&name.terms) * name.share;
             if part.has_members {
                 features[Feature::Within] = name.words;
                 continue;
@@ -200,7 +177,6 @@ impl<T: AsRef<str>> ScoredFile<T> {
             features[Feature::NameWords] = name.words;
             if let Some(outer) = part.parent {
                 features[Feature::Within] = names[outer].words;
-                features[Feature::Member] = (name.words * names[outer].words).sqrt();
             }
         }
         let (mut counts, length) =
@@ -215,20 +191,15 @@ impl<T: AsRef<str>> ScoredFile<T> {
 }
 
 impl Hits {
-    /// Adds the `hits` of one line, which starts at the offset `start`.
-    fn add_line(&mut self, weighted: WeightedQuery, line: &str, start: usize, hits: &[Hit]) {
-        let (query, look) = (weighted.query, Look::of(line.trim_ascii()));
-        let is_code = matches!(look, Look::Condition | Look::Statement);
+    fn add_line(&mut self, weighted: WeightedQuery, line: &str, hits: &[Hit]) {
+        let (query, is_condition) = (weighted.query, is_condition(line));
         for hit in hits {
             let at = self.counts.binary_search_by_key(&hit.term, |it| it.0).unwrap_or_else(|at| {
-                self.counts.insert(at, (hit.term, [0; 3]));
+                self.counts.insert(at, (hit.term, [0; 2]));
                 at
             });
-            for (count, is) in
-                self.counts[at].1.iter_mut().zip([true, is_code, look == Look::Condition])
-            {
-                *count = count.saturating_add(is.into());
-            }
+            self.counts[at].1[0] += 1;
+            self.counts[at].1[1] += u32::from(is_condition);
         }
         let mut words =
             Vec::from_iter(hits.iter().filter(|it| query.terms[it.term].form != Form::Name));
@@ -236,33 +207,16 @@ impl Hits {
         for pair in words.windows(2).filter(|it| it[1].start <= it[0].end + MAX_PAIR_GAP_BYTES) {
             self.pairs.extend(query.pairs.get(&[pair[0].term, pair[1].term]));
         }
-        let weight_before = |end: usize| {
-            weighted
-                .sum(BTreeSet::from_iter(hits.iter().filter(|it| it.start < end).map(|it| it.term)))
-        };
-        self.best_line = self.best_line.max(weight_before(usize::MAX));
-        if let Some(sign) = line.find(['=', ':', '(']).filter(|&at| !line[at..].starts_with('('))
-            && look == Look::Statement
-        {
-            self.assigned = self.assigned.max(weight_before(start + sign));
-        }
     }
 }
 
-impl Look {
-    /// `line` is trimmed.
-    fn of(line: &str) -> Self {
-        let first = line.trim_start_matches(['}', ' ']).split([' ', '(', ':']).next();
-        if is_preface(line) {
-            Self::Comment
-        } else if let Some("if" | "elif" | "else" | "for" | "while" | "match" | "switch" | "case") =
-            first
-        {
-            Self::Condition
-        } else if line.ends_with([';', ',', ':', '(', ')', '{', '}', ']']) || line.contains(" = ") {
-            Self::Statement
-        } else {
-            Self::Prose
-        }
-    }
+fn is_condition(line: &str) -> bool {
+    let first = line.trim_start_matches(['}', ' ', '\t']).split([' ', '(', ':']).next();
+    matches!(first, Some("if" | "elif" | "else" | "for" | "while" | "match" | "switch" | "case"))
+}
+
+/// Whether a trimmed line is code, as against a comment or the prose of a docstring.
+fn is_statement(line: &str) -> bool {
+    !is_preface(line)
+        && (line.ends_with([';', ',', ':', '(', ')', '{', '}', ']']) || line.contains(" = "))
 }

@@ -26,7 +26,7 @@ pub fn excerpts_of_one(
     let found = Match { file: 0, role: Role::Source, size: text.len(), chance: 1.0 };
     let mut scored =
         [ScoredFile::new(WeightedQuery::new(query, &weights), found, path, text, segments)];
-    super::score(query, query.context(), &mut scored);
+    super::score(query, query.context, &mut scored);
     let segments = &scored[0].segments;
     let matches = if query.is_telling() { best_first(&scored[0], room) } else { Vec::new() };
 
@@ -69,13 +69,13 @@ fn labels(structure: Structure) -> Runs {
 
 /// The passages that match. One that has only words which are all over the text does not.
 fn best_first(file: &ScoredFile<&str>, room: u64) -> Vec<Runs> {
-    const MIN_SHARE_OF_BEST: f32 = 0.05;
-    let best = file.features.iter().map(|it| it[Feature::OwnWords]).fold(0.0, f32::max);
+    const MIN_SHARE_OF_BEST: f32 = 0.1;
+    let best = file.features.iter().map(|it| it[Feature::Words]).fold(0.0, f32::max);
     let mut matches = Vec::new();
     for unit in file.segments.units(room / 2) {
         let is_match = file.features[unit.clone()].iter().any(|it| {
             it[Feature::Defined] + it[Feature::CitedLine] > 0.0
-                || it[Feature::OwnWords] > best * MIN_SHARE_OF_BEST
+                || it[Feature::Words] > best * MIN_SHARE_OF_BEST
         });
         if is_match {
             let lines = file.segments.excerpt(&unit);

@@ -41,8 +41,8 @@ pub struct Query {
     pub asks: Vec<Role>,
     /// The prompt is short enough that a mention of tests or documents is no aside.
     pub is_short: bool,
-    /// From 1 for a few words to 0 for a long report.
-    pub brevity: f32,
+    /// What the prompt alone says of the kind of request.
+    pub context: Context,
 }
 
 impl Query {
@@ -81,7 +81,11 @@ impl Query {
             searcher: Searcher::new(terms.iter().map(|term| (term.form, &term.spellings[..]))),
             asks: roles::spoken_of(&gist),
             is_short,
-            brevity: 1.0 / (1.0 + (prompt.len() as f32 / MAX_GIST_BYTES as f32).powi(2)),
+            context: Context {
+                brevity: 1.0 / (1.0 + (prompt.len() as f32 / MAX_GIST_BYTES as f32).powi(2)),
+                is_change: task::asks_for_change(&prompt),
+                ..Context::default()
+            },
             terms,
         }
     }
@@ -145,11 +149,6 @@ impl Query {
     /// Each term's weight, where there are no files to say how rare it is.
     pub fn unscaled_weights(&self) -> Vec<f32> {
         self.terms.iter().map(|term| term.weight).collect()
-    }
-
-    /// The context of a prompt that has nothing at hand.
-    pub fn context(&self) -> Context {
-        Context { brevity: self.brevity, ..Context::default() }
     }
 
     /// Whether files of this role are what the prompt is about.

@@ -82,6 +82,13 @@ pub fn is_about_project(prompt: &str) -> bool {
     )
 }
 
+/// Whether `prompt` asks for a change, and is no question.
+pub fn asks_for_change(prompt: &str) -> bool {
+    let verbs = "add allow avoid change create delete disable drop enable fix handle implement improve \
+        make move prevent refactor remove rename replace rewrite skip support update";
+    has(prompt, verbs) && !prompt.contains('?') && !has(prompt, "how why what where which who when")
+}
+
 /// Whether `prompt` speaks of work that a diff would show.
 pub fn is_about_changes(prompt: &str) -> bool {
     let words = Vec::from_iter(words_of(prompt).map(str::to_lowercase));

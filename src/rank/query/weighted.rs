@@ -41,16 +41,13 @@ impl<'a> WeightedQuery<'a> {
         terms.into_iter().map(|term| self.weights[term]).sum()
     }
 
-    /// The share of the first line's weight that `terms` have, and how many of its words they are.
-    pub fn coverage(self, terms: impl Iterator<Item = usize>) -> (f32, f32) {
-        let (mut weight, mut count) = (0.0, 0.0);
-        for index in
-            terms.filter(|&it| self.query.terms[it].is_opening && self.query.terms[it].is_telling)
-        {
-            weight += self.weights[index];
-            count += f32::from(self.query.terms[index].is_subject());
-        }
-        (weight / self.opening_weight.max(weight).max(f32::MIN_POSITIVE), count)
+    /// The share of the first line's weight that `terms` have.
+    pub fn coverage(self, terms: &BTreeSet<usize>) -> f32 {
+        let is_counted = |&index: &usize| {
+            self.query.terms[index].is_opening && self.query.terms[index].is_telling
+        };
+        let weight = self.sum(terms.iter().copied().filter(is_counted));
+        weight / self.opening_weight.max(weight).max(f32::MIN_POSITIVE)
     }
 
     pub fn name(self, name: &str) -> NameMatch {

@@ -29,9 +29,9 @@ const TABLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/rank/weights.txt")
 /// The default budget, and a tight one.
 const BUDGETS: [u64; 2] = [200_000, 50_000];
 const FOLDS: usize = 5;
-/// `--auto` stops at the highest threshold at which it still shows this share of what a full default
+/// For each kind of request, `--auto` stops at the highest threshold at which it still shows this share of what a full default
 /// budget would. This is the one judgement in the fit: it trades size for recall.
-const KEPT: f64 = 0.95;
+const KEPT: f64 = 0.935;
 
 #[derive(Parser)]
 struct Options {
@@ -159,8 +159,8 @@ fn folds(tasks: &[Task]) -> BTreeMap<&str, usize> {
 fn simulate<'f>(records: &[Record], held_out: &dyn Fn(&Task) -> &'f Fit) {
     let (mut table, mut loss) = (Table::default(), 0.0);
     for record in records {
-        let Fit { weights, least } = held_out(record.task);
-        table.add(record.task, record.simulate(weights, *least, &BUDGETS));
+        let Fit { weights, stop } = held_out(record.task);
+        table.add(record.task, record.simulate(weights, stop, &BUDGETS));
         loss += record.choices.iter().map(|(_, it)| it.loss(&it.chances(weights))).sum::<f64>();
     }
     table.print(&BUDGETS);
@@ -169,8 +169,8 @@ fn simulate<'f>(records: &[Record], held_out: &dyn Fn(&Task) -> &'f Fit) {
 
 struct Fit {
     weights: Weights,
-    /// The least worth that `--auto` shows.
-    least: f32,
+    /// The logarithm of the least worth that `--auto` shows, by column.
+    stop: [f32; COLUMNS],
 }
 
 impl Fit {
@@ -178,26 +178,34 @@ impl Fit {
         let choices =
             records.iter().flat_map(|record| &record.choices).map(|(_, labelled)| labelled);
         let weights = regression::fit(&Vec::from_iter(choices), left_out, start);
-        let shown = |least: f32| {
-            records
+        // Each column is fitted on the tasks of its own kind, given those before it.
+        let mut stop = [0.0; COLUMNS];
+        for column in 0..COLUMNS {
+            let own = records
                 .iter()
-                .map(|it| it.simulate(&weights, least, &BUDGETS[..1])[0].shown)
-                .sum::<f64>()
-        };
-        let (wanted, mut low, mut high) = (KEPT * shown(0.0), -16.0_f32, -10.0);
-        for _ in 0..7 {
-            let middle = low.midpoint(high);
-            *if shown(middle.exp()) >= wanted { &mut low } else { &mut high } = middle;
+                .filter(|it| it.columns().iter().rposition(|&it| it > 0.5) == Some(column));
+            let shown = |stop: &[f32; COLUMNS]| {
+                own.clone()
+                    .map(|it| it.simulate(&weights, stop, &BUDGETS[..1])[0].shown)
+                    .sum::<f64>()
+            };
+            let wanted = KEPT * shown(&[-40.0; COLUMNS]);
+            let (mut low, mut high) = if column == 0 { (-16.0_f32, -12.0) } else { (-2.0, 2.0) };
+            for _ in 0..7 {
+                stop[column] = low.midpoint(high);
+                *if shown(&stop) >= wanted { &mut low } else { &mut high } = stop[column];
+            }
+            stop[column] = low;
         }
-        Self { weights, least: low.exp() }
+        Self { weights, stop }
     }
 
     fn table(&self) -> String {
         let mut table =
             "# Written by tests/bench/weights. The features and the columns are in model.rs.\n"
                 .to_owned();
-        table += "# Feature       Always   Brief Failure  Beside\n";
-        let stop = [f64::from(self.least.ln()), 0.0, 0.0, 0.0];
+        table += "# Feature       Always   Brief Failure  Beside  Change\n";
+        let stop = self.stop.map(f64::from);
         for (name, row) in
             NAMES.iter().zip(self.weights.chunks(COLUMNS)).chain([(&"Stop", &stop[..])])
         {

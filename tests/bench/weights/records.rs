@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::io::{self, BufRead, Read};
 use std::path::Path;
 
-use refinject::internals::fitting::{Among, Choice, NAMES, Rival, worth};
+use refinject::internals::fitting::{Among, COLUMNS, Choice, NAMES, Rival, worth};
 
 use crate::measure::Figures;
 use crate::regression::{Labelled, Weights};
@@ -59,18 +59,31 @@ impl<'a> Record<'a> {
         met
     }
 
-    /// What `weights` would show of the passages within each of `budgets`, down to the `least` worth.
-    pub fn simulate(&self, weights: &Weights, least: f32, budgets: &[u64]) -> Vec<Figures> {
+    /// The kind of request, as the columns of the weights.
+    pub fn columns(&self) -> [f32; COLUMNS] {
+        let choice = self.choices.iter().find(|(among, _)| *among == Among::Passages);
+        choice.map(|(_, labelled)| labelled.columns).unwrap_or_default()
+    }
+
+    /// What `weights` would show of the passages within each of `budgets`, down to the worth of `stop`.
+    pub fn simulate(
+        &self,
+        weights: &Weights,
+        stop: &[f32; COLUMNS],
+        budgets: &[u64],
+    ) -> Vec<Figures> {
         let choice = self.choices.iter().find(|(among, _)| *among == Among::Passages);
         let chances = choice.map(|(_, labelled)| labelled.chances(weights)).unwrap_or_default();
         let (mut offers, mut files) = (HashMap::<_, f32>::new(), HashMap::<&str, f32>::new());
         for (rival, &chance) in self.passages.iter().zip(&chances).skip(1) {
+            let chance = chance * (1.0 - chances[0]);
             *offers.entry((rival.path.as_str(), rival.offer)).or_default() += chance;
             *files.entry(&rival.path).or_default() += chance;
         }
         let mut offers = Vec::from_iter(
             offers.into_iter().map(|(offer, chance)| (offer, worth(chance, offer.1.1))),
         );
+        let least = stop.iter().zip(self.columns()).map(|(a, b)| a * b).sum::<f32>().exp();
         offers.retain(|(_, worth)| *worth >= least);
         offers.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
         let best = self
