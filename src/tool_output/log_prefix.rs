@@ -126,6 +126,10 @@ fn after_timestamp(line: &str) -> Option<&str> {
 }
 
 fn after_time(text: &str) -> Option<&str> {
+    // Each form has a digit or a colon here. Trying them all took an eighth of a sweep of documents.
+    if !matches!(text.as_bytes().get(5), Some(b'0'..=b'9' | b':')) {
+        return None;
+    }
     let dates = ["0000-00-00T", "0000-00-00 ", "Aaa, 00 Aaa 0000 ", "Aaa 00 ", "Aaa  0 "];
     let time = dates.iter().find_map(|date| after_shape(text, date));
     let mut rest = after_shape(time.unwrap_or(text), "00:00:00")?;
@@ -145,13 +149,19 @@ fn after_gitlab_stream(text: &str) -> Option<&str> {
 /// small letter.
 pub(super) fn after_shape<'a>(text: &'a str, shape: &str) -> Option<&'a str> {
     let (start, rest) = text.split_at_checked(shape.len())?;
-    let fits = |(byte, wanted): (u8, u8)| match wanted {
-        b'0' => byte.is_ascii_digit(),
-        b'A' => byte.is_ascii_uppercase(),
-        b'a' => byte.is_ascii_lowercase(),
-        _ => byte == wanted,
-    };
-    start.bytes().zip(shape.bytes()).all(fits).then_some(rest)
+    for (at, wanted) in shape.bytes().enumerate() {
+        let byte = start.as_bytes()[at];
+        let fits = match wanted {
+            b'0' => byte.is_ascii_digit(),
+            b'A' => byte.is_ascii_uppercase(),
+            b'a' => byte.is_ascii_lowercase(),
+            _ => byte == wanted,
+        };
+        if !fits {
+            return None;
+        }
+    }
+    Some(rest)
 }
 
 /// A prefix of each kind, for the tests of whatever must see through them.

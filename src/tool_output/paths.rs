@@ -52,9 +52,15 @@ fn is_in_word(c: char) -> bool {
 }
 
 fn has_line(rest: &str) -> bool {
-    let number =
-        [":", "(", " line ", ": line ", "\", line "].iter().filter_map(|it| rest.strip_prefix(it));
-    { number }.any(|number| number.starts_with(|c: char| c.is_ascii_digit()))
+    let starts_with_digit = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
+    match rest.as_bytes() {
+        [b':' | b'(', b'0'..=b'9', ..] => true,
+        [b' ', b'l', ..] | [b':' | b'"', b' ' | b',', ..] => {
+            let rest = rest.trim_start_matches([':', '"', ',']);
+            rest.strip_prefix(" line ").is_some_and(starts_with_digit)
+        }
+        _ => false,
+    }
 }
 
 /// A time, a version, an address or a route such as `/users/7`, of which a log has millions.

@@ -104,9 +104,18 @@ fn wanted_files<T>(
             file.has_unnumbered_hit |= matches!(evidence, Evidence::Colon | Evidence::Assignment);
         }
     };
-    for line in lines(text).filter(|line| has_separator(line.text) || has_separator(line.below)) {
+    // Below a heading, a hit has a separator too.
+    let mut is_below_separated = true;
+    for line in lines(text) {
+        let is_separated = std::mem::replace(&mut is_below_separated, has_separator(line.below));
+        if !is_separated && !is_below_separated {
+            continue;
+        }
         for start in line.starts() {
-            if !start.contains(':') && Heading::of(&line, start).is_above(line.below) {
+            if is_below_separated
+                && !start.contains(':')
+                && Heading::of(&line, start).is_above(line.below)
+            {
                 consider(start, Evidence::LineNumber);
             }
             for reading in readings(start) {
@@ -127,10 +136,11 @@ fn wanted_files<T>(
 
 /// Whether `line` has a mark that may end a hit's path or its number. Most lines of prose have none.
 fn has_separator(line: &str) -> bool {
-    memchr::memchr3_iter(b':', b'-', b'=', line.as_bytes()).any(|at| {
-        let (before, after) = (&line[..at], &line[at + 1..]);
-        before.ends_with(|c: char| c.is_ascii_digit())
-            || (line.as_bytes()[at] == b':' && !is_message(after) && !after.is_empty())
+    let bytes = line.as_bytes();
+    memchr::memchr3_iter(b':', b'-', b'=', bytes).any(|at| match (&bytes[..at], &bytes[at..]) {
+        ([.., b'0'..=b'9'], _) | (_, [b':', b' ', b' ' | b'\t', ..]) => true,
+        (_, [b':', next, ..]) => *next != b' ',
+        _ => false,
     })
 }
 

@@ -192,13 +192,15 @@ fn an_excluded_directory_with_an_odd_name_hides_only_its_own_files() {
 
 /// A walk would meet the rules that cannot be read, and fail.
 #[test]
-fn a_diff_of_allowed_files_is_no_cause_to_walk_the_project() {
+fn a_diff_of_allowed_files_or_a_document_is_no_cause_to_walk_the_project() {
     let project = project();
     project.write("far/.refinjectignore", "a\0");
     let text = "See https://example.com/a.html\ndiff --git a/pkg/a.py b/pkg/a.py\n\
         index 0000000..b68c137\n--- /dev/null\n+++ b/pkg/a.py\n@@ -0,0 +1 @@\n+x\n";
     assert_eq!(project.run(text, &["review"]).code, 0);
     assert_eq!(project.run("in other.py:3", &["review"]).code, 2);
+    project.write("notes.md", "other.py is gone\n");
+    assert_eq!(project.run("@notes.md", &[]).code, 0);
 }
 
 #[test]

@@ -248,7 +248,7 @@ impl Filter<'_> {
         }
     }
 
-    fn may_start_in_a_base(&self, name: &str) -> bool {
+    pub(super) fn may_start_in_a_base(&self, name: &str) -> bool {
         let first = name.split('/').next().unwrap_or(name);
         matches!(first, "" | "." | "..") || self.names_in_bases().contains_key(first.as_bytes())
     }

@@ -173,7 +173,11 @@ impl Withholder<'_> {
                 .filter(|(_, line)| !is_saved || leading_path(line).is_some())
         };
         let named = if is_saved {
-            self.named(lines().filter_map(|(_, line)| leading_path(line)), false)?
+            // Many a document's line starts with a file's name. Only a hit is worth a walk.
+            let paths = lines_outside(text, settled).filter_map(|(_, line)| leading_path(line));
+            let paths =
+                paths.filter(|&(path, is_hit)| is_hit || self.filter.may_start_in_a_base(path));
+            self.named(paths.map(|(text, _)| PathWord { text, is_place: false }), false)?
         } else {
             let takes_all = self.filter.withholds_a_bare_name()?;
             let words = gaps(text, settled).flat_map(|gap| paths::words(&text[gap], takes_all));
@@ -272,15 +276,13 @@ impl Withholder<'_> {
     }
 }
 
-/// The path that `line` may start with, if more follows it.
-fn leading_path(line: &str) -> Option<PathWord<'_>> {
+/// The path that `line` may start with, if more follows it, and whether that is a colon.
+fn leading_path(line: &str) -> Option<(&str, bool)> {
     let line = log_prefix::strip(line).trim_end();
-    let text = paths::first_word(line);
-    let rest = &line[text.len()..];
-    let is_path =
-        !rest.is_empty() && text.len() <= paths::MAX_PATH_BYTES && text.contains(['.', '/']);
-    (is_path || (!text.is_empty() && rest.starts_with(':')))
-        .then_some(PathWord { text, is_place: false })
+    let word = paths::first_word(line);
+    let has_colon = line[word.len()..].starts_with(':');
+    let may_be_path = (1..=paths::MAX_PATH_BYTES).contains(&word.len()) && word.len() < line.len();
+    (may_be_path && (has_colon || word.contains(['.', '/']))).then_some((word, has_colon))
 }
 
 /// The stretches of `text` between those that are `settled`.
