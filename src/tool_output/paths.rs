@@ -1,5 +1,7 @@
 //! The words of a text that may be paths, wherever they stand.
 
+use crate::base::cjk;
+
 /// No tool writes a longer path.
 pub const MAX_PATH_BYTES: usize = 1024;
 
@@ -32,7 +34,9 @@ pub fn words(text: &str, takes_all: bool) -> impl Iterator<Item = PathWord<'_>> 
             && !is_number(word);
         // In a string, the first letter may be that of `\n`.
         let unescaped = word.strip_prefix(['n', 't']).filter(|_| text[..start].ends_with('\\'));
-        let readings = [Some(word), unescaped].into_iter().flatten();
+        // Chinese and Japanese put no space around a path.
+        let unspaced = Some(word.trim_matches(cjk::is_cjk)).filter(|it| it.len() < word.len());
+        let readings = [Some(word), unescaped, unspaced].into_iter().flatten();
         readings.filter(move |_| is_wanted).map(move |text| PathWord { text, is_place })
     })
 }
@@ -52,7 +56,6 @@ fn is_in_word(c: char) -> bool {
 }
 
 fn has_line(rest: &str) -> bool {
-    let starts_with_digit = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
     match rest.as_bytes() {
         [b':' | b'(', b'0'..=b'9', ..] => true,
         [b' ', b'l', ..] | [b':' | b'"', b' ' | b',', ..] => {
@@ -65,10 +68,13 @@ fn has_line(rest: &str) -> bool {
 
 /// A time, a version, an address or a route such as `/users/7`, of which a log has millions.
 fn is_number(word: &str) -> bool {
-    let starts_with_digit = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
     word.trim_end_matches(|c: char| c.is_ascii_digit()).ends_with('/')
         || (starts_with_digit(word)
             && word.rsplit(['.', '/']).next().is_some_and(starts_with_digit))
+}
+
+fn starts_with_digit(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_digit())
 }
 
 #[cfg(test)]

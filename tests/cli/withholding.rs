@@ -313,6 +313,15 @@ fn a_prompt_loses_its_quotes_and_keeps_its_own_words() {
 }
 
 #[test]
+fn a_reference_that_starts_a_line_is_no_hit() {
+    let project = project();
+    project.write("pkg/secrets.yaml", "database:\n  host: KEPT\n");
+    let prompt = "@pkg/secrets.yaml:database explain it";
+    let out = project.run(prompt, &[]).out;
+    assert!(out.contains("KEPT") && out.ends_with(prompt), "{out}");
+}
+
+#[test]
 fn the_words_between_two_quotes_stay() {
     let project = project();
     let lines = ["A=hidden.one", &format!("B={}", "b".repeat(46))];
@@ -340,6 +349,7 @@ fn lines_go_from_a_text_that_names_their_file() {
         "1 | /* \x1b[31mHIDDEN\x1b[m margin\n --> /ci/checkout/pkg/private/plan.c:1:4",
         r#"{"path":"pkg\\private\\plan.c","text":" * HIDDEN \"quoted\"\n"}"#,
         "at /app/private/plan.c:1\n/* HIDDEN margin",
+        "请看pkg/private/plan.c的开头\n/* HIDDEN margin",
         "In plan.c line 1:\n/* HIDDEN margin",
         "1a2b3c my notes.txt (t 1) HIDDEN in a note",
         "+ cat credentials\nHIDDEN in a bare name",

@@ -260,6 +260,10 @@ impl Withholder<'_> {
         {
             likelihood = Likelihood::Remote;
         }
+        // `@config/secrets.yaml:database` is a reference to a part, unless a file has that `@`.
+        if kind == TextKind::Prompt && path.starts_with('@') {
+            likelihood = Likelihood::Remote;
+        }
         self.judge(path, likelihood)
     }
 
