@@ -28,6 +28,8 @@ pub enum Advice {
     NoProject,
     /// `--auto` searched and found nothing.
     NoMatch,
+    /// `--auto` found nothing, but this file was too large to search.
+    Unsearched(Label),
     /// The prompt speaks of changes, and has none with it.
     NoDiff,
     /// `--auto` chose many callers of this name, but not all.
@@ -54,7 +56,12 @@ impl Advice {
             Policy::Choose(Goal::Auto | Goal::AutoFit)
                 if plan.is_empty() && plan.strict_failures() == 0 =>
             {
-                Some(Self::NoMatch)
+                let is_unsearched =
+                    |it: &Outcome| matches!(it, Outcome::Skipped(Problem::TooLargeToSearch));
+                Some(match plan.outcomes.iter().position(is_unsearched) {
+                    Some(index) => Self::Unsearched(planner.candidates[index].info.label.clone()),
+                    None => Self::NoMatch,
+                })
             }
             _ => Self::left_out(planner, policy, plan).or_else(|| {
                 plan.findings.as_ref()?.name_with_more_uses.clone().map(Self::MoreCallers)
@@ -128,6 +135,7 @@ impl fmt::Display for Advice {
             Self::NothingToChoose => return f.write_str("The prompt names nothing for --fit to choose from. Add @. to it, or pass --auto."),
             Self::NoProject => return f.write_str("This is no repository, so --auto looked only at what the prompt names. Add @. to it, or pass --root."),
             Self::NoMatch => return f.write_str("Nothing matches the prompt. Use words that the code would use, or name a file."),
+            Self::Unsearched(name) => return write!(f, "{name} is too large to search, and no other file matches the prompt. Name it to get its lines that do."),
             Self::NoDiff => return f.write_str("No diff came with the prompt. --diff adds the uncommitted work, and --diff=main all that the branch changes."),
             Self::MoreCallers(name) => return write!(f, "Only the likeliest uses of {name} went in. Ask for all its callers to get more."),
         };

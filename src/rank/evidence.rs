@@ -87,7 +87,7 @@ impl Evidence {
     pub fn query(&self, suggested: &str) -> Query {
         let mut query = Query::with_suggested(&self.prompt, &self.material, suggested);
         if self.context.is_failure {
-            // "Why does this test fail?" is not a question about tests.
+            // The name of a failing test does not make it a question about tests.
             query.asks.clear();
         }
         query
@@ -103,7 +103,7 @@ impl Evidence {
             |line: &str| line.starts_with([' ', '\t']) && !places::find(line).mentions.is_empty();
         let mut kept =
             Vec::from_iter(ends.copied().filter(|line| !is_frame(line) && !trouble::is_pass(line)));
-        self.prompt.truncate(self.prompt.trim_end().len());
+        self.prompt = task::without_task_words(&self.prompt);
         for frame in frames.iter().filter(|frame| frame.is_in_test(project)) {
             let Some(source) = project.source(frame.file) else { continue };
             let holder =

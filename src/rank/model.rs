@@ -169,9 +169,11 @@ pub struct Context {
     pub is_beside: bool,
     /// The prompt asks for a change, which tends to touch more places than an answer needs.
     pub is_change: bool,
+    /// A reranker has picked some places.
+    pub has_picks: bool,
 }
 
-pub const COLUMNS: usize = 5;
+pub const COLUMNS: usize = 6;
 
 /// A row for each feature, and then one for the logarithm of the least worth that `--auto` shows.
 static TABLE: LazyLock<Vec<[f32; COLUMNS]>> = LazyLock::new(|| {
@@ -198,7 +200,7 @@ impl Context {
     pub fn columns(self) -> [f32; COLUMNS] {
         let is_change = self.is_change && !self.is_failure && !self.is_beside;
         let [beside, change] = [self.is_beside, is_change].map(|is| f32::from(is) * self.brevity);
-        [1.0, self.brevity, self.is_failure.into(), beside, change]
+        [1.0, self.brevity, self.is_failure.into(), beside, change, self.has_picks.into()]
     }
 
     fn weights(self) -> Vec<f32> {

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::evidence::Evidence;
 use super::files::{Match, Ranking};
 use super::links::walk::Walk;
-use super::model::{Feature, log_mass};
+use super::model::{Context, Feature, log_mass};
 use super::offer::Reason;
 use super::passages::scored::ScoredFile;
 use super::passages::segmentation::{Segmentation, Structure, longest_passage};
@@ -35,6 +35,7 @@ const LINKED_SHARE: f32 = 0.2;
 pub struct Search<'a> {
     request: &'a Request<'a>,
     evidence: &'a Evidence,
+    pub context: Context,
     pub query: Query,
     pub ranking: Ranking,
     pub scored: Vec<ScoredFile>,
@@ -46,36 +47,35 @@ impl<'a> Search<'a> {
         let query = evidence.query(&reply.words);
         let is_searched = evidence.is_worth_a_search || !reply.words.is_empty();
         let searched = if is_searched { request.searched() } else { &[] };
-        let ranking = Ranking::new(&query, evidence.context, searched, request.texts);
-        let mut search = Self { request, evidence, query, ranking, scored: Vec::new() };
+        let context = Context { has_picks: !reply.picks.is_empty(), ..evidence.context };
+        let ranking = Ranking::new(&query, context, searched, request.texts);
+        let mut search = Self { request, evidence, context, query, ranking, scored: Vec::new() };
         search.scored =
             search.read(&passages::shortlist(&search.ranking.matches, request.passage_room()));
         search.add_picks(reply);
         search
     }
 
-    /// Follows names from the `frames` or else from the likeliest
-    /// passages, and gives every passage its final chance.
+    /// Follows names from the `frames` or else from the likeliest passages, and gives every passage
+    /// its final chance.
     pub fn follow(&mut self, project: Option<&Project>, frames: &[Seed]) {
         if let Some(project) = project {
             self.add_failure(project, frames);
         }
         neighbours::add_votes(&mut self.scored, self.request.files);
-        passages::score(&self.query, self.evidence.context, &mut self.scored);
-        if let Some(project) =
-            project.filter(|_| frames.is_empty() && !super::query::toggle("NOUSED"))
-        {
+        passages::score(&self.query, self.context, &mut self.scored);
+        if let Some(project) = project.filter(|_| frames.is_empty()) {
             let walk = Walk { project, weighted: self.weighted(), hops: 1, is_speculative: false };
             let used = walk.from(&self.likeliest());
             self.add_definitions(project, &used, Feature::Used);
-            passages::score(&self.query, self.evidence.context, &mut self.scored);
+            passages::score(&self.query, self.context, &mut self.scored);
         }
         neighbours::add_features(&mut self.scored);
-        let _rivals = passages::score(&self.query, self.evidence.context, &mut self.scored);
+        let _rivals = passages::score(&self.query, self.context, &mut self.scored);
         #[cfg(feature = "internals")]
         super::fitting::record(
             super::fitting::Among::Passages,
-            self.evidence.context,
+            self.context,
             &_rivals.0,
             &_rivals.1,
             passages::rivals(&self.scored, self.request.files, self.request.passage_room()),
@@ -133,7 +133,7 @@ impl<'a> Search<'a> {
         if !self.evidence.has_run {
             return;
         }
-        let hops = if self.evidence.context.is_failure { FAILURE_HOPS } else { QUOTED_HOPS };
+        let hops = if self.context.is_failure { FAILURE_HOPS } else { QUOTED_HOPS };
         let reached =
             Walk { project, weighted: self.weighted(), hops, is_speculative: true }.from(frames);
         let tested = seeds::tested_files(self.request.files, frames);

@@ -6,6 +6,7 @@ use super::evidence::Evidence;
 use super::links::{Links, Uses};
 use super::offer::{Offer, Purpose, Reason};
 use super::passages::outline::Outliner;
+use super::passages::scored::ScoredFile;
 use super::query::task::{self, TextTask};
 use super::removed::{self, Removed};
 use super::rerank::{self, Reply};
@@ -188,7 +189,7 @@ fn choose(request: &Request) -> Selection {
     if goal == Goal::Fit && search.ranking.matches.is_empty() {
         return tour_of(request);
     }
-    let selection = finish(request, &evidence, &search, linked, &reply.unwrap_or_default());
+    let selection = finish(request, &evidence, &mut search, linked, &reply.unwrap_or_default());
     Selection { uses: links.uses, name_with_more_uses: links.name_with_more_uses, ..selection }
 }
 
@@ -285,17 +286,20 @@ fn add_links(
 fn finish(
     request: &Request,
     evidence: &Evidence,
-    search: &Search,
+    search: &mut Search,
     linked: Vec<Offer>,
     reply: &Reply,
 ) -> Selection {
     let order = order_of_files(request, search, &linked, reply);
+    if request.goal.follows_names() {
+        search.scored.iter_mut().for_each(ScoredFile::rule_out_unrelated);
+    }
     let mut offers = linked;
     offers.extend(
         search.scored.iter().flat_map(|file| passages::offers(file, request.passage_room())),
     );
     offers.sort_by(|a, b| b.worth().total_cmp(&a.worth()));
-    let least = evidence.context.least_worth();
+    let least = search.context.least_worth();
     let wanted = offers.partition_point(|offer| offer.worth() >= least);
     if request.goal.fills() {
         fill(request, search, &mut offers, wanted);

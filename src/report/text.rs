@@ -166,7 +166,7 @@ impl Page<'_> {
             })?;
         }
         if !unmatched.is_empty() {
-            self.line(Mark::Warning, format!("No file holds {}", name_list(unmatched.iter(), 0)))?;
+            self.line(Mark::Warning, format!("No searched file holds {}", name_list(unmatched.iter(), 0)))?;
         }
         Ok(())
     }

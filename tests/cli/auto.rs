@@ -7,14 +7,14 @@ use proptest::prelude::*;
 use crate::project::{MARKERS, Project, Run, seeded};
 
 const CART: &str = "from shop.tax import levy_on\n\n\ndef total(items):\n    net = sum(items)\n    return net + levy_on(net)\n";
-const DIFF: &str = "--- a/shop/cart.py\n+++ b/shop/cart.py\n@@ -5,2 +5,2 @@\n     net = sum(items)\n-    return net\n+    return net + levy_on(net)\n";
+pub const DIFF: &str = "--- a/shop/cart.py\n+++ b/shop/cart.py\n@@ -5,2 +5,2 @@\n     net = sum(items)\n-    return net\n+    return net + levy_on(net)\n";
 
 /// Functions that nothing uses.
-fn filler(topic: &str) -> String {
+pub fn filler(topic: &str) -> String {
     (0..30).map(|n| format!("def {topic}_step{n}(value):\n    return value + {n}\n\n\n")).collect()
 }
 
-fn shop() -> Project {
+pub fn shop() -> Project {
     let tax = filler("band")
         + "def levy_on(amount):\n    return squeeze(amount) * W_LEVY\n\n\n"
         + &filler("duty")
@@ -40,7 +40,7 @@ fn shop() -> Project {
 }
 
 /// The marked words on stdout, sorted, each as often as it is there.
-fn marks(run: &Run) -> String {
+pub fn marks(run: &Run) -> String {
     let words = run.out.split(|c: char| !c.is_alphanumeric() && c != '_');
     let mut marks = Vec::from_iter(words.filter_map(|word| word.strip_prefix("W_")));
     marks.sort_unstable();
@@ -236,13 +236,6 @@ fn it_searches_only_a_project_and_a_directory_narrows_only_the_words() {
 }
 
 #[test]
-fn a_summary_beside_a_review_still_follows_names() {
-    assert_eq!(marks(&shop().run(DIFF, &["-a", "write a commit message"])), "");
-    let both = shop().run(DIFF, &["-a", "review this, then write a commit message"]);
-    assert_eq!(marks(&both), "CALLER LEVY TEST");
-}
-
-#[test]
 fn a_rewrite_takes_the_files_of_a_glob_whole() {
     let run = shop().run("translate @other/*.py into French", &["-a", "--strict"]);
     assert_eq!((run.code, marks(&run).as_str()), (0, "COMMENT NAMESAKE"));
@@ -312,9 +305,7 @@ proptest! {
         let (ledger, mut seen, mut path) = (run.ledger(), HashSet::new(), "");
         prop_assert_eq!(&ledger["chars"], run.out.chars().count());
         prop_assert!(ledger["budget"]["used"].as_u64() <= ledger["budget"]["limit"].as_u64());
-        // Two references that overlap are both the user's own, unless something had to be shortened.
-        let overlaps = prompt.contains("tax.py ") && prompt.contains("tax.py:") && !run.err.contains("truncated");
-        for line in run.out.lines().filter(|_| !overlaps) {
+        for line in run.out.lines() {
             path = line.strip_prefix("<file path=\"").and_then(|rest| rest.split('"').next()).unwrap_or(path);
             if let Some((number, _)) = line.split_once('\t') {
                 prop_assert!(seen.insert((path, number)), "{path}:{number} twice in\n{}", run.out);

@@ -4,6 +4,7 @@
 // Some helpers serve only tests that need Unix.
 #![cfg_attr(windows, allow(dead_code, unused_imports))]
 
+mod asking;
 mod auto;
 mod budget;
 mod command;

@@ -67,11 +67,6 @@ pub trait Texts: Sync {
 
     /// The bytes as they are stored. They may only decide which files are read.
     fn skim(&self, file: usize) -> Option<Vec<u8>>;
-
-    /// The definitions of the text, if they are known well enough without parsing it.
-    fn definitions(&self, _file: usize) -> Option<Definitions> {
-        None
-    }
 }
 
 pub struct Project<'a> {
@@ -142,7 +137,7 @@ impl<'a> Project<'a> {
             let language = Language::of(self.path(file), &text).filter(|_| may_parse);
             let definitions = language.and_then(|language| {
                 self.bytes_opened.fetch_add(text.len(), Relaxed);
-                self.texts.definitions(file).or_else(|| Definitions::parse(language, &text).ok())
+                Definitions::parse(language, &text).ok()
             });
             Some(Box::new(Source::new(file, &self.files[file], text, definitions)))
         };

@@ -110,7 +110,9 @@ impl Ranking {
             };
             !parallel::map_until(&all, holds, |&holds| holds).contains(&true)
         });
-        missing.into_iter().map(|term| term.typed.clone()).collect()
+        let words = Vec::from_iter(missing.into_iter().map(|term| term.typed.as_str()));
+        let is_part = |word: &str| words.iter().any(|other| *other != word && other.contains(word));
+        words.iter().filter(|word| !is_part(word)).map(|&word| word.to_owned()).collect()
     }
 }
 

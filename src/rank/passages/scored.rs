@@ -81,6 +81,24 @@ impl<T: AsRef<str>> ScoredFile<T> {
         self.set(Feature::FileChance, self.found.chance.ln());
     }
 
+    /// Takes the chance from each passage that nothing speaks for but its file, unless that goes for
+    /// them all. Chances add up to one, so in a small project those would be wanted for want of rivals.
+    pub fn rule_out_unrelated(&mut self) {
+        use Feature::{Adjacent, Callee, CitedLine, Start, Words};
+        let is_related = Vec::from_iter(self.features.iter().enumerate().map(|(at, features)| {
+            self.reasons.contains_key(&at)
+                || [Words, Adjacent, Callee, CitedLine].iter().any(|&it| features[it] > 0.0)
+        }));
+        if !is_related.contains(&true) {
+            return;
+        }
+        for (at, chance) in self.chances.iter_mut().enumerate() {
+            if !is_related[at] && self.features[at][Start] == 0.0 {
+                *chance = 0.0;
+            }
+        }
+    }
+
     /// The name of the definition or the section that holds a passage.
     pub fn name_of(&self, passage: &Passage) -> Option<&str> {
         Some(&self.text.as_ref()[self.segments.parts[passage.part?].name.clone()])

@@ -5,7 +5,6 @@ pub mod cited;
 pub mod glossary;
 pub mod roles;
 pub mod search;
-pub mod synonyms;
 pub mod task;
 pub mod terms;
 pub mod trouble;
@@ -190,8 +189,4 @@ fn without_comments(text: &str) -> String {
         kept.push_str(piece.split_once("-->").map_or(piece, |(_, after)| after));
     }
     kept
-}
-
-pub fn toggle(name: &str) -> bool {
-    std::env::var("TOGGLE").is_ok_and(|it| it.split(',').any(|it| it == name))
 }

@@ -1,5 +1,5 @@
-//! What a prompt asks to have done, in the two cases where that decides how far `--auto` looks: a
-//! prompt that is only about its input needs nothing else, and a rename needs every use.
+//! What a prompt asks to have done. In two cases that decides how far `--auto` looks: a prompt that is
+//! only about its input needs nothing else, and a rename needs every use. The rest is evidence.
 
 use crate::base::words::is_among;
 
@@ -66,6 +66,14 @@ pub fn wants_every_use(prompt: &str, says_more: bool) -> bool {
     let speaks_of_uses =
         has(prompt, "call calls called caller callers use uses used usage usages references");
     has(prompt, "rename") || speaks_of_uses && (!says_more || has(prompt, "all every"))
+}
+
+/// What `prompt` says besides its task. In "why does this test fail?", no word says where to look.
+pub fn without_task_words(prompt: &str) -> String {
+    let is_task = |word: &str| {
+        is_among(&word.trim_end_matches(['?', '!', '.', ',']).to_lowercase(), TASK_WORDS)
+    };
+    Vec::from_iter(prompt.trim_end().split(' ').filter(|word| !is_task(word))).join(" ")
 }
 
 /// Whether `prompt` is an order about what comes with it, as `review this` is.

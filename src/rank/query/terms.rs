@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use crate::base::cjk::is_cjk;
 use crate::rank::query::glossary;
 use crate::rank::query::search::Form;
-use crate::rank::query::synonyms;
 use crate::rank::query::words::{self, WordClass};
 
 /// More terms would slow the search and add only noise.
@@ -244,13 +243,7 @@ impl TermCollector {
     }
 
     fn class_of(&self, word: &str) -> WordClass {
-        match self.common.get(word) {
-            Some(&class) => class,
-            None if self.is_short && !super::toggle("NOEVERY") && words::is_everyday(word) => {
-                WordClass::Vague
-            }
-            None => WordClass::Telling,
-        }
+        self.common.get(word).copied().unwrap_or(WordClass::Telling)
     }
 
     fn add(
@@ -291,33 +284,11 @@ impl TermCollector {
         term
     }
 
-    fn add_synonyms(&mut self) {
-        for ((form, stem), place) in self.places.clone() {
-            for synonym in synonyms::of(&stem).into_iter().filter(|_| form == Form::Stem) {
-                let next = self.terms.len();
-                if *self.places.entry((form, synonym.clone())).or_insert(next) == next {
-                    let word = &self.terms[place];
-                    self.terms.push(Term {
-                        typed: word.typed.clone(),
-                        weight: word.weight * ABBREVIATED,
-                        is_abbreviation: true,
-                        is_code: false,
-                        spellings: vec![synonym],
-                        ..*word
-                    });
-                }
-            }
-        }
-    }
-
     /// Code cuts long words short, as it does `maximum`, `environment` and `configuration`.
     fn add_abbreviations(&mut self) {
         for place in 0..self.terms.len() {
             let word = &self.terms[place];
-            let is_word = word.form == Form::Stem
-                && word.is_telling
-                && !word.is_code
-                && !word.is_abbreviation;
+            let is_word = word.form == Form::Stem && word.is_telling && !word.is_code;
             let (lower, mut spellings) = (word.typed.to_ascii_lowercase(), Vec::new());
             for len in ABBREVIATION_LETTERS.filter(|len| is_word && len + 3 <= lower.len()) {
                 let Some(start) =
@@ -343,10 +314,7 @@ impl TermCollector {
         for term in &mut self.terms {
             term.weight *= term.prominence * (MANY_MENTIONS + 1.0) / (term.weight + MANY_MENTIONS);
         }
-        if self.is_short && super::toggle("SYN") {
-            self.add_synonyms();
-        }
-        if self.is_short && !super::toggle("NOABBR") {
+        if self.is_short {
             self.add_abbreviations();
         }
         let mut places = vec![None; self.terms.len()];

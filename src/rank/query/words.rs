@@ -1,6 +1,6 @@
 //! Stop words and stemming.
 
-pub use crate::base::words::{is_among, is_edge, is_name_byte, split};
+pub use crate::base::words::{is_edge, is_name_byte, split};
 
 /// Grammar, which says nothing about where to look.
 const GRAMMAR: &str = "a about above actually after again all almost already also although always \
@@ -36,17 +36,6 @@ const VAGUE: &str = "add analyse analyze app application architecture audit bad 
     расскажи репозиторий устроен erkläre erklären funktioniert projekt explique projet código \
     explica funciona proyecto";
 
-/// Everyday English, in any form, with which a question is phrased. Code has these words seldom,
-/// which makes them look telling, and never because of its subject.
-const EVERYDAY: &str = "able across affect afterwards ago ahead alone along anyone anyway anywhere \
-    apart appear around avoid away became become behave behind believe belong beside beyond bring \
-    came care cause certain come consider deal decide determine easy enough everyone everywhere \
-    exactly fact far feel few figure gave gets getting give given goes gone got great inside keep \
-    kept knew know known learn lot made make matter meant mine nobody normally nothing occur often \
-    ones onto particular people possible properly responsible say several somehow someone \
-    sometimes somewhere soon stay suddenly suppose sure take taken talk tell told took toward \
-    turn usually various whenever wish";
-
 /// Grammar and vague words in Chinese, Japanese and Korean, where they stand between words as spaces would.
 pub const CJK_FILLERS: &str = "为什么 是什么 做什么 干什么 怎么样 解释 解釋 一下 这个 這個 这些 这段 \
     这是 那个 怎么 怎麼 怎样 如何 什么 什麼 哪里 哪些 哪个 是否 可以 项目 項目 代码 程式碼 仓库 介绍 说明 \
@@ -67,14 +56,6 @@ pub enum WordClass {
 pub fn common_words() -> impl Iterator<Item = (&'static str, WordClass)> {
     let grammar = GRAMMAR.split_whitespace().map(|word| (word, WordClass::Stop));
     grammar.chain(VAGUE.split_whitespace().map(|word| (word, WordClass::Vague)))
-}
-
-pub fn is_everyday(word: &str) -> bool {
-    // `maker` and `keeper` have the stems of verbs, and are things.
-    let stem = stem_of(word);
-    let is_form = |other: &str| other.starts_with(&stem) && stem_of(other) == stem;
-    is_among(word, EVERYDAY)
-        || !word.trim_end_matches('s').ends_with("er") && EVERYDAY.split(' ').any(is_form)
 }
 
 /// Endings, each with the fewest letters that it may leave. One of each group comes off, in turn.

@@ -66,18 +66,11 @@ fn a_huge_prompt_makes_few_terms_and_keeps_both_ends() {
 }
 
 #[test]
-fn everyday_words_tell_nothing_in_a_question() {
-    let text = "turn\ninside\ndecided\nvoucher\nkeeper\n";
-    assert_eq!(lines_matching("what decides to turn vouchers inside a keeper?", text), [4, 5]);
-    assert_eq!(lines_matching("what does `turn` do?", text), [1]);
-}
-
-#[test]
 fn a_short_flag_is_a_name() {
     assert_eq!(lines_matching("what does -k do?", "k = 1\nadd(\"-k\")\n-keep\ntop-k\n"), [2]);
 }
 
 #[test]
-fn a_line_with_only_the_kin_of_a_word_is_no_match() {
-    assert_eq!(lines_matching("which order?", "sort\norder\n"), [2]);
+fn a_line_with_only_an_abbreviation_is_no_match() {
+    assert_eq!(lines_matching("which maximum?", "max\nmaximum\n"), [2]);
 }

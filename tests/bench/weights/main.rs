@@ -29,9 +29,10 @@ const TABLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/rank/weights.txt")
 /// The default budget, and a tight one.
 const BUDGETS: [u64; 2] = [200_000, 50_000];
 const FOLDS: usize = 5;
-/// For each kind of request, `--auto` stops at the highest threshold at which it still shows this share of what a full default
-/// budget would. This is the one judgement in the fit: it trades size for recall.
-const KEPT: f64 = 0.935;
+/// For the kind of request of each column, `--auto` stops at the highest threshold at which it still
+/// shows this share of what a full default budget would. These are judgements, which trade size for
+/// recall: a change needs all its places, while a question is often answered by the first.
+const KEPT: [f64; COLUMNS] = [0.955, 0.925, 0.95, 0.935, 0.955, 0.955];
 
 #[derive(Parser)]
 struct Options {
@@ -189,7 +190,7 @@ impl Fit {
                     .map(|it| it.simulate(&weights, stop, &BUDGETS[..1])[0].shown)
                     .sum::<f64>()
             };
-            let wanted = KEPT * shown(&[-40.0; COLUMNS]);
+            let wanted = KEPT[column] * shown(&[-40.0; COLUMNS]);
             let (mut low, mut high) = if column == 0 { (-16.0_f32, -12.0) } else { (-2.0, 2.0) };
             for _ in 0..7 {
                 stop[column] = low.midpoint(high);
@@ -204,7 +205,7 @@ impl Fit {
         let mut table =
             "# Written by tests/bench/weights. The features and the columns are in model.rs.\n"
                 .to_owned();
-        table += "# Feature       Always   Brief Failure  Beside  Change\n";
+        table += "# Feature       Always   Brief Failure  Beside  Change   Picks\n";
         let stop = self.stop.map(f64::from);
         for (name, row) in
             NAMES.iter().zip(self.weights.chunks(COLUMNS)).chain([(&"Stop", &stop[..])])

@@ -7,7 +7,7 @@ const FEATURES: usize = NAMES.len();
 const SIZE: usize = FEATURES * COLUMNS;
 /// The variances of normal priors around zero: for a feature's own weight, which keeps that of a rare
 /// one finite, and for what a kind of request adds, which keeps the kinds alike unless the tasks insist.
-const PRIOR_VARIANCES: [f64; COLUMNS] = [9.0, 0.5, 0.5, 0.5, 0.1];
+const PRIOR_VARIANCES: [f64; COLUMNS] = [9.0, 0.5, 0.5, 0.5, 0.1, 0.1];
 /// The variance for a feature whose very point is to differ by the kind of request.
 const FREE_VARIANCE: f64 = 9.0;
 const FREE: [&str; 4] = ["Asked", "Named", "Nothing", "NothingTerms"];
