@@ -28,6 +28,8 @@ pub struct Evidence {
     /// The names that the prompt writes as code.
     pub names: Vec<CodeName>,
     pub wants_every_use: bool,
+    /// Whether the uses of those names are all that it asks for.
+    pub wants_only_uses: bool,
 }
 
 impl Evidence {
@@ -52,6 +54,7 @@ impl Evidence {
             has_run,
             names,
             wants_every_use,
+            wants_only_uses: wants_every_use && !says_more,
         };
 
         let has_code = !frames.is_empty()
@@ -77,8 +80,6 @@ impl Evidence {
             let known = request.material.iter().copied().chain([TASK_WORDS]);
             evidence.is_worth_a_search = goal.fills() || !own.subjects_beyond(known).is_empty();
             evidence.context.is_beside = true;
-        } else {
-            evidence.context.is_beside = wants_every_use && !says_more;
         }
         evidence
     }

@@ -14,6 +14,7 @@ use super::search::Search;
 use super::seeds::{self, AtHand, MAX_SUBJECTS, Seed};
 use super::{passages, tour};
 use crate::base::lines::Lines;
+use crate::base::words::split;
 use crate::code::names::{Meaning, Project, SubjectKind, Texts};
 use crate::code::role::{File, Role};
 
@@ -186,6 +187,12 @@ fn choose(request: &Request) -> Selection {
         search = Search::new(request, &evidence, reply);
         search.follow(resolver, &frames);
     }
+    // The links answer "who calls total?" in full, but not "how are cookies used?".
+    let is_about_name = !written.is_empty() || !search.query.code_names.is_empty();
+    let is_answered = evidence.wants_only_uses && is_about_name && !linked.is_empty();
+    if is_answered && goal == Goal::Auto && reply.is_none() && !evidence.has_run {
+        search.scored.clear();
+    }
     if goal == Goal::Fit && search.ranking.matches.is_empty() {
         return tour_of(request);
     }
@@ -257,8 +264,9 @@ fn add_links(
 
     let mut asked = seeds::subjects_on(project, &named);
     for subject in seeds::subjects_named(project, &evidence.names, written) {
-        // The search for words has found the lines of a name that nothing defines.
-        let is_wanted = subject.kind == SubjectKind::Defined || evidence.wants_every_use;
+        // A single word that nothing defines may be prose, and is left to the search for words.
+        let is_name = subject.kind == SubjectKind::Defined || split(&subject.name).len() > 1;
+        let is_wanted = is_name || evidence.wants_every_use;
         if is_wanted && !asked.iter().any(|it| it.name == subject.name && it.file == subject.file) {
             asked.push(subject);
         }

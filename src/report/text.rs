@@ -166,7 +166,10 @@ impl Page<'_> {
             })?;
         }
         if !unmatched.is_empty() {
-            self.line(Mark::Warning, format!("No searched file holds {}", name_list(unmatched.iter(), 0)))?;
+            self.line(
+                Mark::Warning,
+                format!("No searched file holds {}", name_list(unmatched.iter(), 0)),
+            )?;
         }
         Ok(())
     }

@@ -82,6 +82,23 @@ fn every_use_is_counted_only_when_it_is_asked_for() {
 }
 
 #[test]
+fn a_question_about_the_uses_of_a_name_gets_only_those() {
+    let shop = Project::shop()
+        .with("src/a.py", "def make_levy():\n    pass\n\n\ndef ring():\n    make_levy(CALLER)\n")
+        .with("src/levy.py", "def make(levy):\n    return levy.make(WORDS)\n");
+    let wanted = shop.wanted("who calls make_levy?", "");
+    assert!(wanted.contains("CALLER") && !wanted.contains("WORDS"), "{wanted}");
+}
+
+#[test]
+fn a_name_that_nothing_defines_brings_the_lines_that_hold_it() {
+    let reader = "def max_size(self):\n    return self.config['MAX_SIZE']\n";
+    let defaults = module("app", 200) + "DEFAULTS = {\n    'MAX_SIZE': SETTING,\n}\n";
+    let shop = Project::shop().with("src/max_size.py", reader).with("src/app.py", &defaults);
+    assert!(shop.wanted("what limits MAX_SIZE at first?", "").contains("SETTING"));
+}
+
+#[test]
 fn a_word_is_unmatched_only_if_no_file_holds_it_at_all() {
     let shop = Project::shop().with("src/a.py", "autodetector = MAX_SIZE\n");
     let selection = shop.select(Goal::Auto, "detect the maximum xylophone voucher", "", 8000);

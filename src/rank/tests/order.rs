@@ -146,13 +146,19 @@ fn a_tour_starts_with_the_readme_the_manifest_and_the_entry_point() {
 
 #[test]
 fn a_question_finds_the_abbreviation_of_its_word() {
-    let shop = Project::shop().with("src/a.py", "def load_env():
+    let shop = Project::shop().with(
+        "src/a.py",
+        "def load_env():
     pass
-");
+",
+    );
     assert_eq!(shop.first("where is the environment?"), "src/a.py");
-    let shop = shop.with("src/b.py", "def load_environment():
+    let shop = shop.with(
+        "src/b.py",
+        "def load_environment():
     pass
-");
+",
+    );
     assert_eq!(shop.order("where is the environment?", "")[..2], ["src/b.py", "src/a.py"]);
 }
 
