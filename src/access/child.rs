@@ -10,6 +10,7 @@ use std::{fmt, thread};
 use super::process_group::ProcessGroup;
 use crate::base::colour;
 use crate::base::label::Label;
+use crate::redact;
 
 /// Only this much of the end of stderr is kept.
 const MAX_STDERR_BYTES: usize = 16 << 10;
@@ -162,6 +163,7 @@ impl LastLine {
         // A spinner redraws its line after a CR.
         let plain = colour::strip(stderr);
         let line = plain.rsplit(['\n', '\r']).map(str::trim).find(|line| !line.is_empty());
+        let line = line.map(|line| redact::apply(line, &redact::find(line, None)));
         Self(line.map(|line| Label::new(&String::from_iter(line.chars().take(MAX_QUOTED_CHARS)))))
     }
 }

@@ -74,9 +74,9 @@ impl<'a> RerankCommand<'a> {
         Self { options, asked: OnceLock::new(), picked: OnceLock::new() }
     }
 
-    /// The arguments are never shown, since they may hold a key.
+    /// The arguments are never shown, nor the value of a `NAME=value`, since they may hold a key.
     fn name(&self) -> Label {
-        Label::new(&self.options.command.program)
+        Label::new(self.options.command.program.split_inclusive('=').next().unwrap_or_default())
     }
 
     fn run(&self, request: &str) -> Result<(Vec<u8>, LastLine), ChildError> {

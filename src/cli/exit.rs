@@ -59,7 +59,7 @@ impl fmt::Display for Fatal {
             Self::Rerank(NotStarted(program, cause)) => write!(
                 f,
                 "--rerank could not start {program}: {cause}. Put it on PATH, or give its path. \
-                 No shell runs it, so an alias or a ~ does not work"
+                 No shell runs it, so an alias, a ~ or a NAME=value does not work"
             ),
             Self::PromptTooLong => write!(
                 f,

@@ -55,6 +55,11 @@ features! {
     WholeName,
     /// A file's path is cited, as in a stack trace.
     CitedPath,
+    /// The share of the prompt's weight that is in the keys of a file of settings.
+    Keys,
+    /// The share of the prompt's weight that a file holds, each word by how much it keeps to files
+    /// that are not code. It is 0 for code.
+    ForeignWords,
     /// The logarithm of a file's size.
     Size,
     /// The share of the project's source that has a file's extension.
@@ -123,6 +128,8 @@ features! {
     Nothing,
     /// For that rival, the logarithm of the number of the prompt's telling words.
     NothingTerms,
+    /// For that rival, the prompt asks how, where, which or why, as a review's does not.
+    NothingInquiry,
     /// The logarithm of the probability that a link's name means what it leads to.
     Certainty,
     /// The logarithm of a link's place among those of its seed.

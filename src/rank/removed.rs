@@ -70,7 +70,7 @@ impl Removed<'_> {
         });
         let before = Before { path: &self.path, text, is_whole, removed };
         let mut subjects =
-            Vec::from_iter(self.has_left_path.then(|| Subject::moved(&self.path, self.file)));
+            Vec::from_iter(self.has_left_path.then(|| Subject::file(&self.path, self.file)));
         subjects.extend(project.removed_subjects(before, self.file, self.is_deleted));
         subjects
     }

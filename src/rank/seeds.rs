@@ -9,6 +9,7 @@ use crate::base::lines::{Lines, Runs};
 use crate::base::parallel;
 use crate::base::words::{is_among, split};
 use crate::code::definitions::{Case, Definition, Kind, Name};
+use crate::code::file_type::FileType;
 use crate::code::names::{DefinitionId, FLOOR, Meaning, Project, Source, Subject};
 use crate::code::role::{File, Role};
 use crate::tool_output::places;
@@ -165,6 +166,21 @@ pub fn subjects_on(project: &Project, lines: &[(usize, Lines)]) -> Vec<Subject> 
             && project.definition(id).is_some_and(|(source, it)| !source.is_in_test(it.name_line()))
     });
     ids.into_iter().filter_map(|id| project.subject(id)).take(MAX_SUBJECTS).collect()
+}
+
+/// A file that is named whole is used by its path and by its functions and types. Its fields, or the
+/// attributes of a template, would bring all that has their everyday names.
+pub fn ask_about_whole_files(project: &Project, at_hand: &[AtHand], subjects: &mut Vec<Subject>) {
+    for AtHand { file, named, .. } in at_hand.iter().take(MAX_SUBJECTS) {
+        let Some(source) = project.source(*file) else { continue };
+        if named.line_count() >= source.lines.line_count() {
+            let is_code = FileType::of(project.files[*file].path).is_code();
+            let is_field =
+                |index| source.definition(index).is_some_and(|it| it.kind == Kind::Field);
+            subjects.retain(|it| it.file != *file || is_code && !it.index.is_some_and(is_field));
+            subjects.insert(0, Subject::file(project.files[*file].path, *file));
+        }
+    }
 }
 
 /// The subjects of the `names` that a prompt writes: the definitions that are `written`, or else the

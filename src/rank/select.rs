@@ -6,7 +6,6 @@ use super::evidence::Evidence;
 use super::links::{Links, Uses};
 use super::offer::{Offer, Purpose, Reason};
 use super::passages::outline::Outliner;
-use super::passages::scored::ScoredFile;
 use super::query::task::{self, TextTask};
 use super::removed::{self, Removed};
 use super::rerank::{self, Reply};
@@ -52,7 +51,8 @@ impl Goal {
 
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
-    /// The prompt less its references.
+    /// The prompt as it was written, and less its references.
+    pub written: &'a str,
     pub prompt: &'a str,
     pub piped: &'a str,
     /// The text of `--diff`.
@@ -116,6 +116,7 @@ impl<'a> Request<'a> {
         let (piped, diff, material, at_hand, missing, reranker) = Default::default();
         let (has_sweep, searched_for_words, tour_room) = (false, files.len(), room);
         Self {
+            written: prompt,
             prompt,
             piped,
             diff,
@@ -188,7 +189,8 @@ fn choose(request: &Request) -> Selection {
         search.follow(resolver, &frames);
     }
     // The links answer "who calls total?" in full, but not "how are cookies used?".
-    let is_about_name = !written.is_empty() || !search.query.code_names.is_empty();
+    let is_about_name =
+        !(written.is_empty() && search.query.code_names.is_empty() && at_hand.is_empty());
     let is_answered = evidence.wants_only_uses && is_about_name && !linked.is_empty();
     if is_answered && goal == Goal::Auto && reply.is_none() && !evidence.has_run {
         search.scored.clear();
@@ -263,6 +265,9 @@ fn add_links(
     links.add_definitions(written);
 
     let mut asked = seeds::subjects_on(project, &named);
+    if evidence.wants_every_use {
+        seeds::ask_about_whole_files(project, request.at_hand, &mut asked);
+    }
     for subject in seeds::subjects_named(project, &evidence.names, written) {
         // A single word that nothing defines may be prose, and is left to the search for words.
         let is_name = subject.kind == SubjectKind::Defined || split(&subject.name).len() > 1;
@@ -300,7 +305,10 @@ fn finish(
 ) -> Selection {
     let order = order_of_files(request, search, &linked, reply);
     if request.goal.follows_names() {
-        search.scored.iter_mut().for_each(ScoredFile::rule_out_unrelated);
+        search
+            .scored
+            .iter_mut()
+            .for_each(|file| file.rule_out_unrelated(search.context.is_failure));
     }
     let mut offers = linked;
     offers.extend(

@@ -262,3 +262,46 @@ fn a_namespace_leads_nowhere() {
     ];
     assert_eq!(review_of_edit(&files, "UtilKit", "ToolKit"), "");
 }
+
+#[test]
+fn a_quoted_key_or_a_column_that_is_renamed_brings_its_uses_however_plain() {
+    for (name, home, user) in [
+        ("karma", ("schema.rb", "table do |t|\n  t.integer \"karma\"\nend\n"), "u.karma + W_USE\n"),
+        (
+            "DEBUG",
+            ("a.py", "class A:\n    given = {\n        'DEBUG': 1,\n    }\n"),
+            "c['DEBUG'] + W_USE\n",
+        ),
+        ("pay.title", ("en.json", "{\n \"pay.title\": \"Pay\"\n}\n"), "t('pay.title', W_USE)\n"),
+        (
+            "nick",
+            ("a.sql", "CREATE TABLE users (\n  nick TEXT,\n  id INT\n);\n"),
+            "run('SELECT nick', W_USE)\n",
+        ),
+    ] {
+        assert_eq!(review_of_edit(&[home, ("b.py", user)], name, "other"), "USE", "{name}");
+    }
+    let files = [
+        ("2.sql", "ALTER TABLE users DROP COLUMN age;\n"),
+        ("b.py", "run('SELECT nick', W_USE)\n"),
+    ];
+    assert_eq!(review_of_edit(&files, "age", "nick"), "USE");
+}
+
+#[test]
+fn a_file_is_used_by_its_imports_and_not_by_variables_of_its_name() {
+    let project = Project::with(&[
+        ("lib/url.test.ts", "test('it', () => 1)\n"),
+        ("a.ts", "import { W_IMPORT } from './lib/url'\n"),
+        ("b.ts", "function f(url) {\n  return url.host + W_VARIABLE\n}\n"),
+        ("lib/uri.ts", "export {}\n"),
+        ("views/_row.html.erb", "<a class=\"row\" href=\"x\">\n"),
+        ("views/list.html.erb", "<%= render 'views/row', W_RENDER %>\n"),
+        ("views/other.html.erb", "<a class=\"W_CLASS\" href=\"x\">\n"),
+    ]);
+    let moved = "diff --git a/lib/url.ts b/lib/uri.ts\nsimilarity index 100%\n\
+                 rename from lib/url.ts\nrename to lib/uri.ts\n";
+    assert_eq!(review(&project, moved), "IMPORT");
+    let out = project.run("what uses @views/_row.html.erb?", &["-a", "--root=."]).out;
+    assert!(out.contains("W_RENDER") && !out.contains("W_CLASS"), "{out}");
+}

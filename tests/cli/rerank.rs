@@ -76,6 +76,18 @@ fn picks_and_words_lead_to_code() {
 }
 
 #[test]
+fn the_request_keeps_references_and_the_titles_of_tests() {
+    let project = shop();
+    project.write("basket.test.js", "it('adds a levy', () => {\n  basket()\n})\n");
+    project.run("why is @shop/tax.py in the basket?", &[model(&project, "")]);
+    let request = request(&project);
+    assert!(
+        request.contains("why is \\@shop/tax.py in") && request.contains("adds a levy:1"),
+        "{request}"
+    );
+}
+
+#[test]
 fn the_request_is_small_and_withholds() {
     let project = shop();
     project.write(".refinjectignore", "private/\n");
@@ -125,6 +137,8 @@ fn a_failure_is_plain_auto_with_a_warning() {
     for (script, timeout, why) in [
         ("echo shop/tax.py; echo 'no such key' >&2; exit 1", "60", "sh failed (no such key), so"),
         ("echo I cannot help; echo hm >&2", "60", "sh named nothing of use (hm), so"),
+        ("echo 'words: no_such_name'", "60", "sh named nothing of use, so"),
+        ("echo https://me:hunter22@x.test/ >&2; exit 1", "60", "(https://me:[REDACTED"),
         ("yes shop/tax.py", "60", "sh wrote too much, so"),
         ("sleep 600", "0.2", "sh timed out, so"),
         ("exec sleep 600 >&- 2>&-", "0.2", "sh timed out, so"),
@@ -143,6 +157,7 @@ fn a_failure_is_plain_auto_with_a_warning() {
 fn bad_commands_are_exit_2() {
     for (flags, why) in [
         (&["--rerank=no-such-model --key=HIDDEN"][..], "could not start no-such-model: "),
+        (&["--rerank=KEY=HIDDEN llm"], "could not start KEY=: "),
         (&["--rerank="], "write a model's command"),
         (&["--rerank=llm 'a"], "close its quote"),
         (&["--rerank=llm", MARKERS], "Drop --rerank"),

@@ -124,6 +124,7 @@ impl<'a> Choice<'a> {
         );
         let room = planner.renderer.unit.in_bytes(room);
         rank::select(&Request {
+            written: &Quote::stub_notes(planner.prompt),
             prompt: &question(planner),
             piped: text_of(Kind::Stdin),
             diff: text_of(Kind::Diff),

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use aho_corasick::AhoCorasick;
 
 use super::Project;
+use super::evidence::rarity;
 use super::origin::module_name;
 use super::subjects::{Subject, SubjectKind};
 use super::users::Search;
@@ -22,8 +23,8 @@ const MAX_PARSED_IN_ALL: usize = 160;
 const MAX_FILES_BY_LINES: usize = 10_000;
 /// About how many mentions of all names are weighed. The rest go by their rarity.
 const MAX_WEIGHED: usize = 20_000;
-/// A name that nothing defines is rare if no more files hold it.
-const MAX_FILES_OF_RARE: usize = 8;
+/// A name that nothing defines is rare if no more files hold it, by the rarity of its spelling.
+const MAX_FILES_OF_RARE: [usize; 3] = [8, 8, 24];
 
 /// Which files are searched for uses.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,8 +53,11 @@ impl Project<'_> {
     /// For each subject, the lines that hold its name or an alias of it, the nearest files first.
     pub fn callers(&self, subjects: &[Subject], reach: Reach) -> Vec<Vec<Caller>> {
         let mut spellings = BTreeSet::new();
-        for (at, Subject { name, file, index, .. }) in subjects.iter().enumerate() {
+        for (at, Subject { name, file, index, kind, .. }) in subjects.iter().enumerate() {
             spellings.insert((at, name.clone()));
+            // A partial of Rails or Sass is named without its underscore.
+            let partial = name.strip_prefix('_').filter(|_| *kind == SubjectKind::File);
+            spellings.extend(partial.map(|name| (at, name.to_owned())));
             if let Some(source) = index
                 .and_then(|_| self.source(*file))
                 .filter(|it| it.default_export() == Some(name))
@@ -136,7 +140,8 @@ impl Project<'_> {
     ) -> Vec<usize> {
         let [files, homes] =
             [word, &subject.home].map(|it| holders.get(it).map_or(&[][..], Vec::as_slice));
-        let is_too_common = subject.kind == SubjectKind::Rare && files.len() > MAX_FILES_OF_RARE;
+        let is_too_common =
+            subject.kind == SubjectKind::Rare && files.len() > MAX_FILES_OF_RARE[rarity(word)];
         let mut files = if is_too_common { Vec::new() } else { files.to_vec() };
         files.sort_by_cached_key(|&file| {
             let (path, knows_home) = (self.path(file), homes.binary_search(&file).is_ok());

@@ -11,6 +11,7 @@ use super::origin::module_name;
 use super::source::Source;
 use super::{DefinitionId, Project};
 use crate::base::lines::{Lines, Runs};
+use crate::code::definitions::line_reader::Reader;
 use crate::code::definitions::{Context, Definitions, Kind, Language};
 use crate::code::languages::text::words;
 use crate::code::role::File;
@@ -22,7 +23,7 @@ const MAX_FILES_TRIED: usize = 3;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Subject {
     pub name: String,
-    /// The name of its type or its module, or the path that a moved file had.
+    /// The name of its type or its module, or the path of a file.
     pub home: String,
     /// Where it is or was, or else a file near there.
     pub file: usize,
@@ -36,8 +37,8 @@ pub enum SubjectKind {
     Defined,
     /// A change took its definition away.
     Removed,
-    /// A file that a change moved or deleted.
-    Moved,
+    /// A file that a change moved or deleted, or that a prompt asks the uses of.
+    File,
     /// A prompt asks about it, and nothing is known to define it.
     Asked,
     /// A changed line has it, and nothing is known to define it. It has no uses unless they are few.
@@ -54,9 +55,9 @@ pub struct Before<'a> {
 }
 
 impl Subject {
-    /// The file that was at `path`. `file` is where it went, or any near there.
-    pub fn moved(path: &str, file: usize) -> Self {
-        Self::new(module_name(path), path, file, SubjectKind::Moved)
+    /// The file that is or was at `path`. `file` is where it is now, or any near there.
+    pub fn file(path: &str, file: usize) -> Self {
+        Self::new(module_name(path), path, file, SubjectKind::File)
     }
 
     pub(super) fn id(&self) -> Option<DefinitionId> {
@@ -123,6 +124,14 @@ impl Project<'_> {
                 subjects.push(Subject::new(name, home, file, SubjectKind::Removed));
             }
         }
+        if let Some(now) = now.filter(|_| is_whole) {
+            let lines = removed.iter().flat_map(|run| run.first..=run.last);
+            for name in lines.filter_map(|line| key_on(&old, line)).take(MAX_RARE_NAMES) {
+                if now.find(name, 0..now.text.len()).next().is_none() && seen.insert(name) {
+                    subjects.push(Subject::new(name, "", file, SubjectKind::Removed));
+                }
+            }
+        }
         let rare = removed.iter().flat_map(|lines| self.rare_in(&old, lines));
         subjects.extend(rare.filter(|it| !seen.contains(it.name.as_str())));
         subjects
@@ -156,9 +165,39 @@ impl Project<'_> {
             source.defines(word)
                 || self.index().defining(word).iter().take(MAX_FILES_TRIED).any(is_sure)
         };
-        let names =
-            BTreeSet::from_iter(words(text).filter(|word| rarity(word) > 0).filter(is_name));
+        let mut names = BTreeSet::new();
+        let mut previous = "";
+        for word in words(text) {
+            // SQL says which of its plain words is a name.
+            let is_telling = rarity(word) > 0 || previous.eq_ignore_ascii_case("column");
+            names.extend(Some(word).filter(|word| is_telling && is_name(word)));
+            previous = word;
+        }
         let undefined = names.into_iter().take(MAX_RARE_NAMES).filter(|word| !is_defined(word));
         undefined.map(|name| Subject::new(name, "", source.file, SubjectKind::Rare)).collect()
     }
+}
+
+/// The name that a line declares where no grammar sees a definition: a quoted key or column outside any
+/// function, as in `"LIMIT": 1` and `t.integer "karma"`, or the first word of a column in SQL.
+fn key_on(source: &Source, line: u64) -> Option<&str> {
+    let (text, Reader { file_type, has_grammar, .. }) =
+        (source.text_of(Lines::one(line)), source.reader);
+    if file_type.is_prose() || source.is_in_test(line) {
+        return None;
+    } else if file_type.is_code() && !has_grammar {
+        let first = words(text).next().filter(|it| text.trim_start().starts_with(it))?;
+        return (rarity(first) > 0 || text.trim_end().ends_with(',')).then_some(first);
+    }
+    let (before, rest) = text.split_once(['"', '\''])?;
+    let (name, start) =
+        (rest.split_once(['"', '\''])?.0, source.line(line).start + before.len() + 1);
+    let holder = source.holder(line).and_then(|index| source.definition(index));
+    let is_declared = !before.contains(['=', ':', '<'])
+        && !holder.is_some_and(|it| it.is_function())
+        && source.context(start) != Context::Comment
+        && source.imports_at(start).is_empty();
+    let is_name = name.starts_with(char::is_alphabetic)
+        && name.chars().all(|c| c.is_alphanumeric() || "_.-".contains(c));
+    (is_declared && is_name).then_some(name)
 }

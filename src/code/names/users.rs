@@ -6,11 +6,10 @@ use super::callers::{Caller, Reach};
 use super::evidence::{Evidence, LIKELY, OVERRIDING, rarity};
 use super::item::Item;
 use super::mention::Mention;
-use super::origin::module_name;
 use super::source::Source;
 use super::subjects::{Subject, SubjectKind};
 use super::types::MAX_DEPTH;
-use crate::base::file_name::file_name;
+use crate::base::file_name::{file_name, module_path};
 use crate::code::definitions::{Context, Kind};
 use crate::code::file_type::FileType;
 
@@ -47,7 +46,7 @@ impl<'s> Search<'s> {
         let mut callers = Vec::<Caller>::new();
         for (count, start) in source.find(word, 0..source.text.len()).take(most).enumerate() {
             let probability = match subject.kind {
-                SubjectKind::Moved => Some(self.of_path(start)),
+                SubjectKind::File => Some(self.of_path(start)),
                 SubjectKind::Asked | SubjectKind::Rare => Some(BY_RARITY[rarity(word).max(1)]),
                 _ => self.of_name(start, count < weighed.min(MAX_MENTIONS)),
             };
@@ -166,13 +165,19 @@ impl<'s> Search<'s> {
         (is_interface || own.owner_extends(other.owner()?)).then_some(THROUGH_SUPERTYPE)
     }
 
-    /// The probability that the word at `start` names a file that has moved.
+    /// The probability that the word at `start` names a file by the subject's path.
     fn of_path(self, start: usize) -> f32 {
         let Self { project, subject, source, word, .. } = self;
+        let now = project.path(subject.file);
         let has_word = |at: &usize| source.names.imports[*at].path.contains(word);
         if let Some(at) = source.imports_at(start).find(has_word) {
             let target = &project.targets(source).0[at];
-            let is_there = target.files.iter().any(|&it| module_name(project.path(it)) == word);
+            // `cart.test.ts` does not stand in for a `cart.ts` that is gone.
+            let is_other = |&file: &usize| {
+                let path = project.path(file);
+                file_name(module_path(path)) == word && path != subject.home
+            };
+            let is_there = target.files.iter().any(is_other);
             return if target.is_library || is_there && !target.is_doubtful { 0.0 } else { 1.0 };
         }
         let (before, after) = source.text.split_at(start);
@@ -180,17 +185,25 @@ impl<'s> Search<'s> {
             after.starts_with(file_name(path))
                 && before.ends_with(path.trim_end_matches(file_name(path)))
         };
-        let now = project.path(subject.file);
         let is_text = source.context(start) == Context::String || !source.reader.has_grammar;
         let is_in_path = before.ends_with('/') || after.starts_with(file_name(&subject.home));
+        let next = &after[word.len()..];
         // In code, a module is named before `::` or where it is declared.
-        let is_module = !is_text && after[word.len()..].starts_with([';', ':']);
+        let is_module = !is_text && (next.starts_with("::") || before.ends_with("mod "));
+        // Within a sentence, a plain word is only that.
+        let is_set_off = rarity(word) > 0 || next.starts_with(['"', '\'', '`', '.']);
+        let is_qualifier = || {
+            let mention = Mention::at(source, start);
+            next.starts_with('.') && mention.is_bare() && mention.variable().is_none()
+        };
         match [now, &subject.home].map(is_written) {
-            [true, _] if now.contains('/') => 0.0,
+            [true, _] if now.contains('/') && now != subject.home => 0.0,
             [_, true] => 1.0,
             _ if is_in_path || is_module => BY_RARITY[rarity(word).max(1)],
-            _ if is_text => BY_RARITY[rarity(word)],
-            _ => FLOOR,
+            _ if is_text && is_set_off => BY_RARITY[rarity(word)],
+            // Otherwise it takes a type or a qualifier to mean a file.
+            _ if word.starts_with(char::is_uppercase) || is_qualifier() => FLOOR,
+            _ => 0.0,
         }
     }
 }

@@ -5,6 +5,8 @@ mod counts;
 
 use std::collections::HashMap;
 
+use aho_corasick::AhoCorasick;
+
 use self::counts::{Count, FileCounts, TermCounts};
 use super::model::{Context, Feature, Features};
 use super::query::Query;
@@ -97,23 +99,30 @@ impl Ranking {
             let is_word = term.form == Form::Start || term.typed.is_ascii();
             is_word && !variants.any(|(other, &is)| is && other.typed == term.typed)
         });
-        let all = Vec::from_iter(0..files.len());
-        missing.retain(|term| {
-            let mut finder = aho_corasick::AhoCorasick::builder();
-            let Ok(finder) = finder.ascii_case_insensitive(true).build(&term.spellings) else {
-                return false;
-            };
-            let holds = |&file: &usize| {
-                finder.is_match(files[file].path)
-                    || texts.skim(file).is_some_and(|bytes| finder.is_match(&bytes))
-                        && texts.read(file).is_some_and(|text| finder.is_match(&text))
-            };
-            !parallel::map_until(&all, holds, |&holds| holds).contains(&true)
-        });
+        missing.retain(|term| !any_holds(term.spellings.iter().map(String::as_str), files, texts));
         let words = Vec::from_iter(missing.into_iter().map(|term| term.typed.as_str()));
         let is_part = |word: &str| words.iter().any(|other| *other != word && other.contains(word));
         words.iter().filter(|word| !is_part(word)).map(|&word| word.to_owned()).collect()
     }
+}
+
+/// Whether the path or the text of any of `files` has one of `words`, even inside another word.
+pub fn any_holds<'w>(
+    words: impl Iterator<Item = &'w str>,
+    files: &[File],
+    texts: &dyn Texts,
+) -> bool {
+    let Ok(finder) = AhoCorasick::builder().ascii_case_insensitive(true).build(words) else {
+        return true;
+    };
+    let holds = |&file: &usize| {
+        finder.is_match(files[file].path)
+            || texts.skim(file).is_some_and(|bytes| finder.is_match(&bytes))
+                && texts.read(file).is_some_and(|text| finder.is_match(&text))
+    };
+    finder.patterns_len() > 0
+        && parallel::map_until(&Vec::from_iter(0..files.len()), holds, |&holds| holds)
+            .contains(&true)
 }
 
 fn is_match(query: &Query, file: &FileCounts) -> bool {
@@ -124,6 +133,7 @@ fn is_match(query: &Query, file: &FileCounts) -> bool {
 fn matches(query: &Query, context: Context, files: &[File], counts: &TermCounts) -> Vec<Match> {
     let found = Vec::from_iter((0..files.len()).filter(|&it| is_match(query, &counts.by_file[it])));
     let mut features = word_features(query, counts, &found);
+    add_settings(counts, &found, &mut features);
     add_layout(files, counts, &found, &mut features);
     add_citations(query, files, &found, &mut features);
     let chances = context.chances(&mut features);
@@ -186,6 +196,30 @@ fn word_features(query: &Query, counts: &TermCounts, found: &[usize]) -> Vec<Fea
         features[Feature::Named] = file.is_named.into();
     }
     all
+}
+
+/// Source has most words somewhere, so it takes these to tell a question about a setting or a document.
+fn add_settings(counts: &TermCounts, found: &[usize], all: &mut [Features]) {
+    let is_code =
+        |file: &FileCounts| matches!(file.role, Role::Source | Role::Test | Role::Example);
+    // For each term, how many files of other sorts and of code hold it.
+    let mut holders = vec![[0.0_f32; 2]; counts.weights.len()];
+    for file in &counts.by_file {
+        file.counts
+            .iter()
+            .for_each(|count| holders[count.term()][usize::from(is_code(file))] += 1.0);
+    }
+    let held = counts.weights.iter().zip(&holders).filter(|(_, holders)| **holders != [0.0; 2]);
+    let total: f32 = held.map(|(weight, _)| weight).sum::<f32>() + f32::MIN_POSITIVE;
+    for (features, file) in all.iter_mut().zip(found.iter().map(|&it| &counts.by_file[it])) {
+        for count in file.counts.iter().filter(|_| !is_code(file)) {
+            let (share, [others, code]) =
+                (counts.weights[count.term()] / total, holders[count.term()]);
+            features[Feature::ForeignWords] += share * others / (others + code);
+            features[Feature::Keys] +=
+                share * f32::from(count.is_key) * features[Feature::Settings];
+        }
+    }
 }
 
 /// How much of the project's source is like each file, in its language and in its top folder.

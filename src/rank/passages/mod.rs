@@ -46,6 +46,7 @@ pub fn score<T>(
     let mut nothing = Features::default();
     nothing[Feature::Nothing] = 1.0;
     nothing[Feature::NothingTerms] = (query.subjects().count() as f32).ln_1p();
+    nothing[Feature::NothingInquiry] = query.is_inquiry.into();
     rivals.push(nothing);
     let chances = context.chances(&mut rivals);
     // The likelier it is that nothing is needed, the more a guess is only noise.

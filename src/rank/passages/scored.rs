@@ -83,8 +83,12 @@ impl<T: AsRef<str>> ScoredFile<T> {
 
     /// Takes the chance from each passage that nothing speaks for but its file, unless that goes for
     /// them all. Chances add up to one, so in a small project those would be wanted for want of rivals.
-    pub fn rule_out_unrelated(&mut self) {
+    /// A failure has the words of every test, so there it takes a link to bring another.
+    pub fn rule_out_unrelated(&mut self, is_failure: bool) {
         use Feature::{Adjacent, Callee, CitedLine, Start, Words};
+        if is_failure && self.found.role == Role::Test && self.reasons.is_empty() {
+            self.chances.fill(0.0);
+        }
         let is_related = Vec::from_iter(self.features.iter().enumerate().map(|(at, features)| {
             self.reasons.contains_key(&at)
                 || [Words, Adjacent, Callee, CitedLine].iter().any(|&it| features[it] > 0.0)

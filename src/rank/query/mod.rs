@@ -40,6 +40,8 @@ pub struct Query {
     pub asks: Vec<Role>,
     /// The prompt is short enough that a mention of tests or documents is no aside.
     pub is_short: bool,
+    /// The prompt's gist asks how, where, which or why.
+    pub is_inquiry: bool,
     /// What the prompt alone says of the kind of request.
     pub context: Context,
 }
@@ -80,6 +82,7 @@ impl Query {
             searcher: Searcher::new(terms.iter().map(|term| (term.form, &term.spellings[..]))),
             asks: roles::spoken_of(&gist),
             is_short,
+            is_inquiry: task::inquires(&gist),
             context: Context {
                 brevity: 1.0 / (1.0 + (prompt.len() as f32 / MAX_GIST_BYTES as f32).powi(2)),
                 is_change: task::asks_for_change(&prompt),

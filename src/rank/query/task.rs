@@ -5,7 +5,7 @@ use crate::base::words::is_among;
 
 /// The words by which a prompt says what to do with the code at hand, rather than where else to look.
 pub const TASK_WORDS: &str = "change rename update modify edit document debug optimize optimise \
-    simplify list test tests call calls caller callers usage usages references \
+    simplify list test tests call calls caller callers usage usages references imports \
     fail fails failure error diff patch commit function method class";
 
 /// Something to be done with a text as it stands.
@@ -63,8 +63,10 @@ pub fn text_task(prompt: &str) -> Option<TextTask> {
 /// Whether `prompt` needs every use of a name, and not a few that show how it is used. One that
 /// `says_more` than the name must insist, since "how does it use the cache?" asks for no list.
 pub fn wants_every_use(prompt: &str, says_more: bool) -> bool {
-    let speaks_of_uses =
-        has(prompt, "call calls called caller callers use uses used usage usages references");
+    let speaks_of_uses = has(
+        prompt,
+        "call calls called caller callers use uses used usage usages references imports",
+    );
     has(prompt, "rename") || speaks_of_uses && (!says_more || has(prompt, "all every"))
 }
 
@@ -95,6 +97,11 @@ pub fn asks_for_change(prompt: &str) -> bool {
     let verbs = "add allow avoid change create delete disable drop enable fix handle implement improve \
         make move prevent refactor remove rename replace rewrite skip support update";
     has(prompt, verbs) && !prompt.contains('?') && !has(prompt, "how why what where which who when")
+}
+
+/// Whether `prompt` asks for something to be found, as "is this safe?" does not.
+pub fn inquires(prompt: &str) -> bool {
+    has(prompt, "how where which why when")
 }
 
 /// Whether `prompt` speaks of work that a diff would show.

@@ -290,7 +290,7 @@ impl TermCollector {
             let word = &self.terms[place];
             let is_word = word.form == Form::Stem && word.is_telling && !word.is_code;
             let (lower, mut spellings) = (word.typed.to_ascii_lowercase(), Vec::new());
-            for len in ABBREVIATION_LETTERS.filter(|len| is_word && len + 3 <= lower.len()) {
+            for len in ABBREVIATION_LETTERS.filter(|len| is_word && len + 4 <= lower.len()) {
                 let Some(start) =
                     lower.get(..len).filter(|it| it.bytes().all(|byte| byte.is_ascii_alphabetic()))
                 else {

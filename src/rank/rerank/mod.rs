@@ -5,6 +5,7 @@ mod reply;
 mod request;
 
 pub use self::reply::Reply;
+use super::files;
 use super::offer::Offer;
 use super::search::Search;
 use super::select::Request;
@@ -27,8 +28,17 @@ pub(super) fn ask(
     if request.files.len() <= request.at_hand.len() {
         return None;
     }
-    let reply =
+    let mut reply =
         Reply::read(&reranker.ask(&request::write(request, search, linked))?, request.files);
+    if reply.picks.is_empty() && !is_any_held(&reply.words, request) {
+        reply.words.clear();
+    }
     reranker.note_use(reply.picks.len(), !reply.words.is_empty());
     Some(reply).filter(|reply| !reply.picks.is_empty() || !reply.words.is_empty())
+}
+
+/// Whether a searched file holds any of `words` as it is written, in any case.
+fn is_any_held(words: &str, request: &Request) -> bool {
+    let words = words.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|it| !it.is_empty());
+    files::any_holds(words, request.searched(), request.texts)
 }

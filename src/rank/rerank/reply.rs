@@ -3,6 +3,7 @@
 
 use std::collections::HashMap;
 
+use crate::base::colour;
 use crate::base::file_name::file_name;
 use crate::base::lines::Lines;
 use crate::code::role::File;
@@ -35,62 +36,119 @@ enum At {
 
 impl Reply {
     pub fn read(text: &str, files: &[File]) -> Self {
-        let mut by_name = HashMap::<&str, Vec<usize>>::new();
-        for (index, file) in files.iter().enumerate() {
-            by_name.entry(file_name(file.path)).or_default().push(index);
-        }
-        let (mut reply, mut known) = (Self::default(), HashMap::new());
-        // The request's own `@`s are escaped, and so a model may repeat them.
-        let text = text.replace("\\@", "@");
-        for line in text.lines() {
-            if let Some((label, words)) = line.split_once(':')
-                && label.trim_matches(|c: char| !c.is_alphabetic()).eq_ignore_ascii_case("words")
-            {
+        // The request's own `@`s are escaped, and so a model may repeat them. JSON escapes line ends.
+        let text = colour::strip(text).replace("\\@", "@").replace("\\n", "\n");
+        let answer = text.rsplit("</think>").next().unwrap_or_default();
+        let (mut reply, mut paths) = (Self::default(), Paths::new(files));
+        for line in answer.lines() {
+            let (places, words) = split_off_words(line);
+            for pick in picks_on(places, &mut paths) {
+                if reply.picks.len() < MAX_PICKS && !reply.picks.contains(&pick) {
+                    reply.picks.push(pick);
+                }
+            }
+            if let Some(words) = words {
                 let words =
                     words.split([' ', ',', '\t']).filter(|it| it.contains(char::is_alphabetic));
                 reply.words = Vec::from_iter(words.take(MAX_WORDS)).join(" ");
-                continue;
-            }
-            // A path may hold spaces, so the whole line is tried before its words.
-            let item =
-                line.trim_start_matches(|c: char| c.is_ascii_digit() || "-*.) \t".contains(c));
-            let words = line.split(|c: char| c.is_whitespace() || "`\"'*,;<>|".contains(c));
-            for token in [item].into_iter().chain(words) {
-                let (path, at) = split_place(token);
-                let file = *known.entry(path).or_insert_with(|| find(path, files, &by_name));
-                let pick = file.map(|file| Pick { file, at });
-                if reply.picks.len() < MAX_PICKS
-                    && pick.as_ref().is_some_and(|it| !reply.picks.contains(it))
-                {
-                    reply.picks.extend(pick);
-                }
             }
         }
         reply
     }
 }
 
-/// `path:12`, `path#L12`, `path#name`, `path:name`, `path: name:12` or a bare `path`.
-fn split_place(token: &str) -> (&str, At) {
-    let token = token.trim_start_matches(['(', '[']).trim_end_matches([')', ']', '.', ':', ' ']);
-    let Some((path, part)) = token.split_once([':', '#']) else { return (token, At::Anywhere) };
-    let mut fields =
-        part.split([':', '#', '-', ' ', '(', '`', '*', ',']).filter(|it| !it.is_empty()).take(2);
-    let line = fields.clone().find_map(|it| it.trim_start_matches('L').parse().ok());
-    let name = fields.next().and_then(|it| it.rsplit('.').next()).map(|it| At::Name(it.to_owned()));
-    (path, line.map(At::Line).or(name).unwrap_or(At::Anywhere))
+/// What stands before a label such as `words:` or `**Keywords**:`, and what follows it.
+fn split_off_words(line: &str) -> (&str, Option<&str>) {
+    for (colon, _) in line.match_indices(':') {
+        let label = line[..colon].trim_end_matches(['*', '"', '`']);
+        let before = label.trim_end_matches(char::is_alphabetic);
+        let is_label =
+            ["words", "keywords"].map(|it| label[before.len()..].eq_ignore_ascii_case(it));
+        if is_label.contains(&true) && !before.ends_with(['/', '.', '#']) {
+            return (before, Some(&line[colon + 1..]));
+        }
+    }
+    (line, None)
 }
 
-/// The file at `path`, or else the only one whose path ends so.
-fn find(path: &str, files: &[File], by_name: &HashMap<&str, Vec<usize>>) -> Option<usize> {
-    let path = path.strip_prefix("./").unwrap_or(path);
-    let named = by_name.get(file_name(path))?.iter().copied();
-    let ends_so =
-        |&file: &usize| files[file].path.strip_suffix(path).is_some_and(|it| it.ends_with('/'));
-    let exact = named.clone().find(|&file| files[file].path == path);
-    // A word such as `build` is prose, whatever a script deep in the tree is called.
-    let mut ending = named.filter(|_| path.contains(['.', '/'])).filter(ends_so);
-    exact.or_else(|| ending.next().filter(|_| ending.next().is_none()))
+/// Each path on `line`, at the places that follow it there.
+fn picks_on(line: &str, paths: &mut Paths) -> Vec<Pick> {
+    // A path may hold spaces, so the start of the line is tried before its words.
+    let item = line.trim_start_matches(|c: char| c.is_ascii_digit() || "-*.) \t".contains(c));
+    let first = item.split([':', '#']).next().unwrap_or_default();
+    let start = if paths.find(first).is_some() { first.len() } else { 0 };
+    let is_divider = |c: char| c.is_whitespace() || "`\"'*,;<>|{}:#".contains(c);
+    let rest = item[start..].split("](").flat_map(|it| it.split(is_divider));
+    let (mut picks, mut end, mut expects_line) = (Vec::<Pick>::new(), 0, false);
+    for token in [&item[..start]].into_iter().chain(rest).filter(|it| !it.is_empty()) {
+        let offset = token.as_ptr().addr() - item.as_ptr().addr();
+        let is_joined = matches!(&item[end..offset], ":" | "#" | "::");
+        let is_listed = &item[end..offset] == ",";
+        end = offset + token.len();
+        let token = token.trim_start_matches(['(', '[']).trim_end_matches([')', ']', '.']);
+        if let Some(file) = paths.find(token).filter(|_| !is_joined || token.contains('/')) {
+            picks.push(Pick { file, at: At::Anywhere });
+        } else if let Some(last) = picks.last() {
+            let digits = token.trim_start_matches('L').split(|c: char| !c.is_ascii_digit()).next();
+            let name = token.split('(').next().and_then(|it| it.rsplit('.').next());
+            let at = match digits.and_then(|it| it.parse().ok()) {
+                Some(line) if is_joined || is_listed || expects_line => Some(At::Line(line)),
+                None if is_joined && last.at == At::Anywhere => name.map(|it| At::Name(it.into())),
+                _ => None,
+            };
+            // What follows a line and a colon is a column.
+            let is_column =
+                is_joined && matches!(last.at, At::Line(_)) && is_number(&item[..offset - 1]);
+            if let Some(at) = at.filter(|_| !is_column) {
+                let file = last.file;
+                picks.pop_if(|it| !matches!(it.at, At::Line(_)));
+                picks.push(Pick { file, at });
+            }
+        }
+        expects_line = token.eq_ignore_ascii_case("line") || token.eq_ignore_ascii_case("lines");
+    }
+    picks
+}
+
+/// Whether the last field of `text` is a number.
+fn is_number(text: &str) -> bool {
+    text.rsplit([':', ' ']).next().is_some_and(|it| it.parse::<u64>().is_ok())
+}
+
+/// Finds the searched files by what a reply calls them.
+struct Paths<'a> {
+    files: &'a [File<'a>],
+    by_name: HashMap<&'a str, Vec<usize>>,
+    known: HashMap<String, Option<usize>>,
+}
+
+impl<'a> Paths<'a> {
+    fn new(files: &'a [File<'a>]) -> Self {
+        let mut by_name = HashMap::<&str, Vec<usize>>::new();
+        for (index, file) in files.iter().enumerate() {
+            by_name.entry(file_name(file.path)).or_default().push(index);
+        }
+        Self { files, by_name, known: HashMap::new() }
+    }
+
+    /// The file at `path`, or else the only one whose path ends so. An agent may write a whole path.
+    fn find(&mut self, path: &str) -> Option<usize> {
+        let path = path.trim_start_matches(['\u{feff}', '@']).trim_start_matches("./");
+        let (files, named) = (self.files, self.by_name.get(file_name(path))?.iter().copied());
+        let ends_in =
+            |long: &str, short| long.strip_suffix(short).is_some_and(|it| it.ends_with('/'));
+        *self.known.entry(path.to_owned()).or_insert_with(|| {
+            if path.starts_with('/') && !path.starts_with("//") {
+                let within = named.filter(|&file| ends_in(path, files[file].path));
+                return within.max_by_key(|&file| files[file].path.len());
+            }
+            let exact = named.clone().find(|&file| files[file].path == path);
+            // A word such as `build` is prose, whatever a script deep in the tree is called.
+            let mut ending =
+                named.filter(|&file| path.contains(['.', '/']) && ends_in(files[file].path, path));
+            exact.or_else(|| ending.next().filter(|_| ending.next().is_none()))
+        })
+    }
 }
 
 impl Pick {
@@ -130,6 +188,14 @@ mod tests {
             ("- **lib/a.py:3-9**, then (./src/a.py#L4).", "lib/a.py Line(3), src/a.py Line(4)"),
             ("src/b c.rs:7\r\nweb/\\@x/[id].ts", "src/b c.rs Line(7), web/@x/[id].ts Anywhere"),
             ("see z.go.\n**Words:** `a_b`, c", "src/z.go Anywhere, `a_b` c"),
+            ("<think>\nlib/a.py? No.\n</think>\nz.go:3:14", "src/z.go Line(3)"),
+            ("\u{feff}\x1b[32m@src/z.go:3\x1b[0m handles 404", "src/z.go Line(3)"),
+            ("[f](src/z.go#L3), lib/a.py (line 4)", "src/z.go Line(3), lib/a.py Line(4)"),
+            ("z.go:3,9–12", "src/z.go Line(3), src/z.go Line(9)"),
+            ("z.go: A:3 b:9", "src/z.go Line(3), src/z.go Line(9)"),
+            ("/home/me/shop/src/a.py:2\nKeywords: b", "src/a.py Line(2), b"),
+            (r#"[{"path": "z.go", "line": 3}], "words": b"#, "src/z.go Line(3), b"),
+            (r#"{"result":"z.go:3\nlib/a.py:4"}"#, "src/z.go Line(3), lib/a.py Line(4)"),
         ] {
             assert_eq!(read(text), expected, "{text}");
         }
@@ -137,6 +203,6 @@ mod tests {
 
     #[test]
     fn what_is_no_searched_file_is_no_pick() {
-        assert_eq!(read("a.py:1 ../src/a.py /src/a.py .env https://x/src/a.py build it"), "");
+        assert_eq!(read("a.py:1 ../src/a.py /etc/a.py .env https://x/src/a.py build it"), "");
     }
 }

@@ -21,12 +21,13 @@ const MAX_LIST_BYTES: usize = 10_000;
 const MAX_FILES: usize = 60;
 /// A longer name is a heading or a test's title, whose start says enough.
 const MAX_NAME_CHARS: usize = 40;
+const QUOTES: [char; 3] = ['\'', '"', '`'];
 
 pub fn write(request: &Request, search: &Search, linked: &[Offer]) -> String {
     let question = Query::new(request.prompt, "");
     let mut text = format!(
         "{INSTRUCTIONS}\n# Task\n{}\n",
-        shortened(request.prompt, &question, MAX_PROMPT_BYTES)
+        shortened(request.written, &question, MAX_PROMPT_BYTES)
     );
     let material =
         Vec::from_iter([request.piped, request.diff].into_iter().filter(|it| !it.is_empty()));
@@ -113,7 +114,12 @@ fn names(file: &ScoredFile, count: usize) -> String {
     parts.truncate(count);
     parts.sort_unstable();
     let names = parts.into_iter().map(|part| &file.segments.parts[part]).map(|part| {
-        let name = file.text[part.name.clone()].trim_matches(['#', '=', ' ', '\n']).chars();
+        // A test's title says more than its `it` or `describe`.
+        let after =
+            file.text[part.name.end..].strip_prefix('(').and_then(|it| it.strip_prefix(QUOTES));
+        let title = after.and_then(|it| it.split(QUOTES).next());
+        let name = title.unwrap_or(&file.text[part.name.clone()]);
+        let name = name.trim_matches(['#', '=', ' ', '\n']).chars();
         format!("{}:{}", String::from_iter(name.take(MAX_NAME_CHARS)), part.line)
     });
     Vec::from_iter(names).join(" ")

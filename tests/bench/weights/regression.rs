@@ -10,7 +10,7 @@ const SIZE: usize = FEATURES * COLUMNS;
 const PRIOR_VARIANCES: [f64; COLUMNS] = [9.0, 0.5, 0.5, 0.5, 0.1, 0.1];
 /// The variance for a feature whose very point is to differ by the kind of request.
 const FREE_VARIANCE: f64 = 9.0;
-const FREE: [&str; 4] = ["Asked", "Named", "Nothing", "NothingTerms"];
+const FREE: [&str; 5] = ["Asked", "Named", "Nothing", "NothingTerms", "NothingInquiry"];
 const MAX_STEPS: usize = 30;
 /// The fit has converged when a step gains less than this, in nats over all choices.
 const MIN_GAIN: f64 = 0.05;
