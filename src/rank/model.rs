@@ -55,11 +55,6 @@ features! {
     WholeName,
     /// A file's path is cited, as in a stack trace.
     CitedPath,
-    /// The share of the prompt's weight that is in the keys of a file of settings.
-    Keys,
-    /// The share of the prompt's weight that a file holds, each word by how much it keeps to files
-    /// that are not code. It is 0 for code.
-    ForeignWords,
     /// The logarithm of a file's size.
     Size,
     /// The share of the project's source that has a file's extension.

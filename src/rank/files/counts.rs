@@ -22,8 +22,6 @@ pub struct Count {
     /// The term is run together with others in the file's name, as `detect` is in `autodetector`.
     pub is_inside_name: bool,
     pub is_defined: bool,
-    /// The term is in a key of a file that is neither code nor prose.
-    pub is_key: bool,
 }
 
 impl Count {
@@ -95,8 +93,7 @@ impl TermCounts {
         for (file_counts, _) in self.by_file.iter_mut().zip(is_recounted).filter(|(_, is)| !is) {
             file_counts.counts.retain(|count| count.in_name || count.in_folders);
             for count in &mut file_counts.counts {
-                let Count { term, in_name, in_folders, .. } = *count;
-                *count = Count { term, in_name, in_folders, ..Count::default() };
+                (count.in_text, count.is_defined, count.is_inside_name) = (0, false, false);
             }
         }
     }
@@ -184,10 +181,6 @@ fn count_in_text(query: &Query, file_type: FileType, text: &[u8], counts: &mut [
             && query.terms[hit.term].is_code
         {
             count.is_defined = is_being_defined(text, hit, style);
-        } else if !file_type.is_code() && !file_type.is_prose() && !count.is_key {
-            let before = text[..hit.start].iter().rev().take(MAX_NAME_COLUMN);
-            let mut signs = before.filter(|byte| b"\n:=#>".contains(byte));
-            count.is_key = signs.next().map_or(hit.start < MAX_NAME_COLUMN, |&sign| sign == b'\n');
         }
     });
 }

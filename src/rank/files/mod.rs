@@ -133,7 +133,6 @@ fn is_match(query: &Query, file: &FileCounts) -> bool {
 fn matches(query: &Query, context: Context, files: &[File], counts: &TermCounts) -> Vec<Match> {
     let found = Vec::from_iter((0..files.len()).filter(|&it| is_match(query, &counts.by_file[it])));
     let mut features = word_features(query, counts, &found);
-    add_settings(counts, &found, &mut features);
     add_layout(files, counts, &found, &mut features);
     add_citations(query, files, &found, &mut features);
     let chances = context.chances(&mut features);
@@ -196,30 +195,6 @@ fn word_features(query: &Query, counts: &TermCounts, found: &[usize]) -> Vec<Fea
         features[Feature::Named] = file.is_named.into();
     }
     all
-}
-
-/// Source has most words somewhere, so it takes these to tell a question about a setting or a document.
-fn add_settings(counts: &TermCounts, found: &[usize], all: &mut [Features]) {
-    let is_code =
-        |file: &FileCounts| matches!(file.role, Role::Source | Role::Test | Role::Example);
-    // For each term, how many files of other sorts and of code hold it.
-    let mut holders = vec![[0.0_f32; 2]; counts.weights.len()];
-    for file in &counts.by_file {
-        file.counts
-            .iter()
-            .for_each(|count| holders[count.term()][usize::from(is_code(file))] += 1.0);
-    }
-    let held = counts.weights.iter().zip(&holders).filter(|(_, holders)| **holders != [0.0; 2]);
-    let total: f32 = held.map(|(weight, _)| weight).sum::<f32>() + f32::MIN_POSITIVE;
-    for (features, file) in all.iter_mut().zip(found.iter().map(|&it| &counts.by_file[it])) {
-        for count in file.counts.iter().filter(|_| !is_code(file)) {
-            let (share, [others, code]) =
-                (counts.weights[count.term()] / total, holders[count.term()]);
-            features[Feature::ForeignWords] += share * others / (others + code);
-            features[Feature::Keys] +=
-                share * f32::from(count.is_key) * features[Feature::Settings];
-        }
-    }
 }
 
 /// How much of the project's source is like each file, in its language and in its top folder.
