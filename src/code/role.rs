@@ -161,6 +161,10 @@ impl Role {
         }
     }
 
+    pub fn is_settings(self) -> bool {
+        matches!(self, Self::Manifest | Self::Pipeline | Self::Other)
+    }
+
     /// Whether such a file is of no use unless the question asks for it.
     pub fn is_bulk(self) -> bool {
         use Role::*;

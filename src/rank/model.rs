@@ -83,6 +83,9 @@ features! {
     FilePassages,
     /// A passage's file is not source.
     NotSource,
+    /// A passage is in a file of settings, or in a document.
+    InSettings,
+    InDocument,
     /// A passage is in a test, and the prompt does not speak of tests.
     InTest,
     /// The logarithm of a passage's BM25, in which a word that is all over its file counts for little.

@@ -187,7 +187,7 @@ fn word_features(query: &Query, counts: &TermCounts, found: &[usize]) -> Vec<Fea
             Role::Source => continue,
             Role::Test => Feature::Test,
             Role::Example => Feature::Example,
-            Role::Manifest | Role::Pipeline | Role::Other => Feature::Settings,
+            role if role.is_settings() => Feature::Settings,
             Role::Data => Feature::Data,
             _ => Feature::Document,
         };

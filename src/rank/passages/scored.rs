@@ -130,6 +130,8 @@ impl<T: AsRef<str>> ScoredFile<T> {
             }
         }
         self.set(Feature::NotSource, (role != Role::Source).into());
+        self.set(Feature::InSettings, role.is_settings().into());
+        self.set(Feature::InDocument, (role == Role::Document || role.is_bulk()).into());
         self.add_chance(MIN_FILE_CHANCE);
         self.set(Feature::FilePassages, (self.features.len() as f32).ln());
     }
