@@ -52,6 +52,18 @@ pub fn split(name: &str) -> Vec<&str> {
     each(name).collect()
 }
 
+/// A name of two words is as rare as one of three if it has this many bytes.
+const LONG_NAME_BYTES: usize = 12;
+
+/// From 0, for a name of one word, to 2 for one that two authors would hardly both choose.
+pub fn rarity(name: &str) -> usize {
+    match each(name).filter(|word| word.len() > 1).count() {
+        0 | 1 => 0,
+        2 if name.len() < LONG_NAME_BYTES => 1,
+        _ => 2,
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

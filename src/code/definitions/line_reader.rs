@@ -7,11 +7,12 @@ use memchr::memmem;
 
 use super::by_line::defined_by;
 use super::{Definition, Kind, Language};
-use crate::base::words::{is_among, is_name_byte};
+use crate::base::words::{is_among, is_name_byte, rarity};
 use crate::code::file_type::FileType;
 use crate::code::languages::naming::Naming;
 use crate::code::languages::syntax::{PLAIN, Style, Syntax};
 use crate::code::languages::text::string_length;
+use crate::code::languages::text::words;
 
 /// What stands for each byte of a string, once only the code of a text is left.
 pub const STRING: u8 = b'"';
@@ -191,6 +192,23 @@ impl Reader {
         (is_declared && !line[name.start].is_ascii_digit()).then(|| name.clone())
     }
 
+    /// Where `line` has a name that is no definition: a quoted key or column, as in `"LIMIT": 1` and
+    /// `t.integer "karma"`, or in code with no grammar the first word of an item, as in a table of SQL.
+    pub fn key_on(self, line: &str) -> Option<Range<usize>> {
+        if self.file_type.is_code() && !self.has_grammar {
+            let start = line.len() - line.trim_start().len();
+            let name = words(line).next().filter(|it| line[start..].starts_with(it))?;
+            let is_item = rarity(name) > 0 || line.trim_end().ends_with(',');
+            return is_item.then_some(start..start + name.len());
+        }
+        let (before, rest) = line.split_once(['"', '\''])?;
+        let (name, start) = (rest.split_once(['"', '\''])?.0, before.len() + 1);
+        let is_key = !self.file_type.is_prose() && !before.contains(['=', ':', '<']);
+        let is_name = name.starts_with(char::is_alphabetic)
+            && name.chars().all(|c| c.is_alphanumeric() || "_.-".contains(c));
+        (is_key && is_name).then_some(start..start + name.len())
+    }
+
     /// The variable that a line of a function's code declares, with a type or a keyword.
     pub fn variable(self, line: &[u8]) -> Option<Range<usize>> {
         let name = self.name_in(&line[..line.len().min(MAX_LINE_BYTES)])?;
@@ -199,6 +217,12 @@ impl Reader {
             && before.iter().all(|&byte| is_name_byte(byte) || b" \t*".contains(&byte));
         (is_type && b"=;[:,".contains(after.first()?)).then_some(name)
     }
+}
+
+/// The words that SQL in `text` says are the names of columns.
+pub fn columns_in(text: &str) -> impl Iterator<Item = &str> {
+    let pairs = words(text).zip(words(text).skip(1));
+    pairs.filter(|(before, _)| before.eq_ignore_ascii_case("column")).map(|(_, name)| name)
 }
 
 /// Whether a line is blank, a comment, an attribute or a directive, which says nothing of nesting.

@@ -6,13 +6,12 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use aho_corasick::AhoCorasick;
 
 use super::Project;
-use super::evidence::rarity;
 use super::origin::module_name;
 use super::subjects::{Subject, SubjectKind};
 use super::users::Search;
 use crate::base::file_name::shared_folders;
 use crate::base::parallel;
-use crate::base::words::{self, is_name_byte};
+use crate::base::words::{self, is_name_byte, rarity};
 use crate::code::file_type::FileType;
 use crate::code::role::Role;
 

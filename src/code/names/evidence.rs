@@ -6,7 +6,7 @@ use super::item::Item;
 use super::mention::{Mention, Qualifier};
 use super::origin::{Origin, module_name};
 use crate::base::file_name::{file_name, folder, shared_folders};
-use crate::base::words;
+use crate::base::words::rarity;
 use crate::code::definitions::Kind;
 use crate::code::languages::naming::Visibility;
 
@@ -27,17 +27,6 @@ const IF_FOREIGN: f32 = 6.0;
 const IF_UNRESOLVED: f32 = 2.0;
 /// The factor on a definition in another file of tests, and on a member of a type inside a function.
 const IF_REMOTE: f32 = 0.1;
-/// A name of two words is as rare as one of three if it has this many bytes.
-const LONG_NAME_BYTES: usize = 12;
-
-/// From 0, for a name of one word, to 2 for one that two authors would hardly both choose.
-pub fn rarity(name: &str) -> usize {
-    match words::each(name).filter(|word| word.len() > 1).count() {
-        0 | 1 => 0,
-        2 if name.len() < LONG_NAME_BYTES => 1,
-        _ => 2,
-    }
-}
 
 /// All that is known of one mention.
 pub struct Evidence<'s> {

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::evidence::{CERTAIN, Evidence, LIKELY, OUTSIDE_BARE, OVERRIDING, UNLIKELY, rarity};
+use super::evidence::{CERTAIN, Evidence, LIKELY, OUTSIDE_BARE, OVERRIDING, UNLIKELY};
 use super::item::Item;
 use super::mention::{Mention, Qualifier};
 use super::origin::module_name;
@@ -11,6 +11,7 @@ use super::source::Source;
 use super::{Meaning, Project};
 use crate::base::file_name::{folder, shared_folders};
 use crate::base::lines::Lines;
+use crate::base::words::rarity;
 use crate::code::definitions::Kind;
 use crate::code::languages::naming::Visibility;
 

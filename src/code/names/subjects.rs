@@ -3,7 +3,6 @@
 
 use std::collections::BTreeSet;
 
-use super::evidence::rarity;
 use super::index::Entry;
 use super::item::Item;
 use super::mention::Mention;
@@ -11,7 +10,8 @@ use super::origin::module_name;
 use super::source::Source;
 use super::{DefinitionId, Project};
 use crate::base::lines::{Lines, Runs};
-use crate::code::definitions::line_reader::Reader;
+use crate::base::words::rarity;
+use crate::code::definitions::line_reader::columns_in;
 use crate::code::definitions::{Context, Definitions, Kind, Language};
 use crate::code::languages::text::words;
 use crate::code::role::File;
@@ -165,39 +165,20 @@ impl Project<'_> {
             source.defines(word)
                 || self.index().defining(word).iter().take(MAX_FILES_TRIED).any(is_sure)
         };
-        let mut names = BTreeSet::new();
-        let mut previous = "";
-        for word in words(text) {
-            // SQL says which of its plain words is a name.
-            let is_telling = rarity(word) > 0 || previous.eq_ignore_ascii_case("column");
-            names.extend(Some(word).filter(|word| is_telling && is_name(word)));
-            previous = word;
-        }
+        let telling = words(text).filter(|word| rarity(word) > 0).chain(columns_in(text));
+        let names = BTreeSet::from_iter(telling.filter(is_name));
         let undefined = names.into_iter().take(MAX_RARE_NAMES).filter(|word| !is_defined(word));
         undefined.map(|name| Subject::new(name, "", source.file, SubjectKind::Rare)).collect()
     }
 }
 
-/// The name that a line declares where no grammar sees a definition: a quoted key or column outside any
-/// function, as in `"LIMIT": 1` and `t.integer "karma"`, or the first word of a column in SQL.
+/// The key or the column that a line declares, outside tests, functions, comments and imports.
 fn key_on(source: &Source, line: u64) -> Option<&str> {
-    let (text, Reader { file_type, has_grammar, .. }) =
-        (source.text_of(Lines::one(line)), source.reader);
-    if file_type.is_prose() || source.is_in_test(line) {
-        return None;
-    } else if file_type.is_code() && !has_grammar {
-        let first = words(text).next().filter(|it| text.trim_start().starts_with(it))?;
-        return (rarity(first) > 0 || text.trim_end().ends_with(',')).then_some(first);
-    }
-    let (before, rest) = text.split_once(['"', '\''])?;
-    let (name, start) =
-        (rest.split_once(['"', '\''])?.0, source.line(line).start + before.len() + 1);
+    let (start, text) = (source.line(line).start, source.text_of(Lines::one(line)));
+    let name = source.reader.key_on(text).filter(|_| !source.is_in_test(line))?;
     let holder = source.holder(line).and_then(|index| source.definition(index));
-    let is_declared = !before.contains(['=', ':', '<'])
-        && !holder.is_some_and(|it| it.is_function())
-        && source.context(start) != Context::Comment
-        && source.imports_at(start).is_empty();
-    let is_name = name.starts_with(char::is_alphabetic)
-        && name.chars().all(|c| c.is_alphanumeric() || "_.-".contains(c));
-    (is_declared && is_name).then_some(name)
+    let is_declared = !(source.reader.has_grammar && holder.is_some_and(|it| it.is_function()))
+        && source.context(start + name.start) != Context::Comment
+        && source.imports_at(start + name.start).is_empty();
+    is_declared.then_some(&text[name])
 }

@@ -3,13 +3,14 @@
 
 use super::Project;
 use super::callers::{Caller, Reach};
-use super::evidence::{Evidence, LIKELY, OVERRIDING, rarity};
+use super::evidence::{Evidence, LIKELY, OVERRIDING};
 use super::item::Item;
 use super::mention::Mention;
 use super::source::Source;
 use super::subjects::{Subject, SubjectKind};
 use super::types::MAX_DEPTH;
 use crate::base::file_name::{file_name, module_path};
+use crate::base::words::rarity;
 use crate::code::definitions::{Context, Kind};
 use crate::code::file_type::FileType;
 
