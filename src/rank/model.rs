@@ -83,8 +83,9 @@ features! {
     FilePassages,
     /// A passage's file is not source.
     NotSource,
-    /// A passage is in a file of settings, or in a document.
+    /// A passage is in a file of settings.
     InSettings,
+    /// A passage is in a document that is no translation, or in an example or bulk that is asked for.
     InDocument,
     /// A passage is in a test, and the prompt does not speak of tests.
     InTest,

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::segmentation::{Passage, Segmentation, is_preface};
 use crate::base::lines::Lines;
-use crate::code::role::Role;
+use crate::code::role::{Role, is_translated};
 use crate::rank::files::Match;
 use crate::rank::model::{Feature, Features};
 use crate::rank::offer::Reason;
@@ -51,7 +51,7 @@ impl<T: AsRef<str>> ScoredFile<T> {
         let features = vec![Features::default(); segments.passages.len()];
         let mut file =
             Self { found, text, segments, features, chances: Vec::new(), reasons: HashMap::new() };
-        file.add_shapes(weighted.query.asks.contains(&Role::Test));
+        file.add_shapes(path, &weighted.query.asks);
         file.add_words(weighted);
         file.add_names(weighted);
         // The innermost frame of a stack trace counts most.
@@ -108,12 +108,12 @@ impl<T: AsRef<str>> ScoredFile<T> {
         Some(&self.text.as_ref()[self.segments.parts[passage.part?].name.clone()])
     }
 
-    fn add_shapes(&mut self, asks_for_tests: bool) {
+    fn add_shapes(&mut self, path: &str, asked: &[Role]) {
         let (text, segments, role) = (self.text.as_ref(), &self.segments, self.found.role);
         for (passage, features) in segments.passages.iter().zip(&mut self.features) {
             let is_test = role == Role::Test
                 || segments.around(passage.part).any(|it| &text[it.name.clone()] == "tests");
-            features[Feature::InTest] = (is_test && !asks_for_tests).into();
+            features[Feature::InTest] = (is_test && !asked.contains(&Role::Test)).into();
             features[Feature::Start] = (passage.lines.first == 1).into();
             features[Feature::Function] =
                 passage.part.is_some_and(|it| !segments.parts[it].has_members).into();
@@ -131,7 +131,12 @@ impl<T: AsRef<str>> ScoredFile<T> {
         }
         self.set(Feature::NotSource, (role != Role::Source).into());
         self.set(Feature::InSettings, role.is_settings().into());
-        self.set(Feature::InDocument, (role == Role::Document || role.is_bulk()).into());
+        let is_document = match role {
+            Role::Document => !is_translated(path),
+            Role::Example => asked.contains(&role),
+            _ => role.is_bulk(),
+        };
+        self.set(Feature::InDocument, is_document.into());
         self.add_chance(MIN_FILE_CHANCE);
         self.set(Feature::FilePassages, (self.features.len() as f32).ln());
     }

@@ -32,7 +32,7 @@ const FOLDS: usize = 5;
 /// For the kind of request of each column, `--auto` stops at the highest threshold at which it still
 /// shows this share of what a full default budget would. These are judgements, which trade size for
 /// recall: a change needs all its places, while a question is often answered by the first.
-const KEPT: [f64; COLUMNS] = [0.97, 0.93, 0.95, 0.935, 0.98, 0.96];
+const KEPT: [f64; COLUMNS] = [0.97, 0.93, 0.95, 0.935, 0.98, 0.95];
 
 #[derive(Parser)]
 struct Options {
