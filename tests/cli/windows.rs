@@ -1,6 +1,9 @@
 //! The jail and the filter against Windows' own ways of spelling a path.
 
-use std::fs::File;
+use std::fs::{self, File};
+use std::os::windows::fs::OpenOptionsExt;
+use std::thread;
+use std::time::Duration;
 
 use crate::project::*;
 
@@ -132,4 +135,23 @@ fn a_reranker_may_be_a_cmd_file_at_a_backslashed_path() {
     let flag = format!(r"--rerank='{}\ask'", backslashed(&project.top));
     let run = project.run("where is the tax?", &[&flag]);
     assert!(run.err.contains("picked 1 place"), "{run:?}");
+}
+
+#[test]
+fn what_a_hung_reranker_started_is_ended() {
+    let project = Project::with(&[(".git/HEAD", ""), ("a.py", "tax = 1\n"), ("b.py", "x = 1\n")]);
+    project.write("../ask.cmd", "@cmd /c \"%~dp0hang.cmd\" > \"%~dp0held\"\r\n");
+    project.write("../hang.cmd", "@echo off\r\necho started\r\n:again\r\ngoto again\r\n");
+    let flag = format!(r"--rerank='{}\ask'", backslashed(&project.top));
+    let run = project.run("where is the tax?", &[&flag, "--timeout=5"]);
+    assert!(run.err.contains("timed out") && run.out.contains("tax = 1"), "{run:?}");
+
+    // The second shell holds this file for as long as it runs, and a job takes a moment to end.
+    let held = project.top.join("held");
+    let is_free = |_| {
+        thread::sleep(Duration::from_millis(50));
+        File::options().read(true).share_mode(0).open(&held).is_ok()
+    };
+    assert!((0..600).any(is_free));
+    assert_eq!(fs::read_to_string(held).unwrap().trim(), "started");
 }
