@@ -52,7 +52,6 @@ impl<'a> Search<'a> {
         let mut search = Self { request, evidence, context, query, ranking, scored: Vec::new() };
         search.scored =
             search.read(&passages::shortlist(&search.ranking.matches, request.passage_room()));
-        search.add_picks(reply);
         search
     }
 
@@ -118,11 +117,11 @@ impl<'a> Search<'a> {
         self.scored.iter_mut().find(|it| it.found.file == file)
     }
 
-    fn add_picks(&mut self, reply: &Reply) {
+    pub fn add_picks(&mut self, project: &Project, reply: &Reply) {
         self.add_files(reply.picks.iter().map(|pick| pick.file));
         for (place, pick) in reply.picks.iter().enumerate() {
             let Some(file) = self.file(pick.file) else { continue };
-            let lines = pick.lines_in(file);
+            let lines = pick.lines_in(file, project);
             file.add_chance(LINKED_SHARE / (1 + place) as f32);
             file.raise(lines, Feature::Picked, 1.0 / (1 + place) as f32, Some(&Reason::Picked));
         }

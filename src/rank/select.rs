@@ -186,6 +186,7 @@ fn choose(request: &Request) -> Selection {
         request.reranker.and_then(|reranker| rerank::ask(reranker, request, &search, &linked));
     if let Some(reply) = &reply {
         search = Search::new(request, &evidence, reply);
+        search.add_picks(&project, reply);
         search.follow(resolver, &frames);
     }
     // The links answer "who calls total?" in full, but not "how are cookies used?".

@@ -76,6 +76,20 @@ fn picks_and_words_lead_to_code() {
 }
 
 #[test]
+fn a_picked_function_is_whole_though_its_string_is_not_indented() {
+    let project = shop();
+    let help = "Some more help.\n\n".repeat(200);
+    let go = format!("func usage() string {{\n\treturn `\n{help}` + W_END\n}}\n");
+    project.write("shop/help.go", format!("package shop\n\n{go}"));
+    project.write("shop/help.rb", format!("def usage\n  puts <<TEXT\n{help}TEXT\n  W_END\nend\n"));
+    for reply in ["help.go:3", "help.go#usage", "help.rb:1"] {
+        let run = project.run(ASK, &[model(&project, &format!("echo '{reply}'"))]);
+        assert_eq!(run.out.matches("Some more help.").count(), 200, "{reply}: {run:?}");
+        assert!(run.out.contains("W_END"), "{reply}: {run:?}");
+    }
+}
+
+#[test]
 fn the_request_keeps_references_and_the_titles_of_tests() {
     let project = shop();
     project.write("basket.test.js", "it('adds a levy', () => {\n  basket()\n})\n");

@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use crate::base::colour;
 use crate::base::file_name::file_name;
 use crate::base::lines::Lines;
+use crate::code::names::Project;
 use crate::code::role::File;
 use crate::rank::model::Feature;
 use crate::rank::passages::scored::ScoredFile;
@@ -153,7 +154,7 @@ impl<'a> Paths<'a> {
 
 impl Pick {
     /// The passages of the definition that is picked. A bare path picks the one that matches best.
-    pub fn lines_in(&self, file: &ScoredFile) -> Lines {
+    pub fn lines_in(&self, file: &ScoredFile, project: &Project) -> Lines {
         let passages = &file.segments.passages;
         let picked = match &self.at {
             At::Line(line) => passages.iter().position(|it| it.lines.contains(*line)),
@@ -164,7 +165,17 @@ impl Pick {
         let best = || (0..passages.len()).rev().max_by(|a, b| words(a).total_cmp(&words(b)));
         let Some(at) = picked.or_else(best) else { return Lines::one(1) };
         let unit = file.segments.units(u64::MAX).into_iter().find(|unit| unit.contains(&at));
-        file.segments.lines_of(&unit.unwrap_or(at..at + 1))
+        let mut lines = file.segments.lines_of(&unit.unwrap_or(at..at + 1));
+        // Passages go by indentation, so a string or a heredoc at the margin ends a function early.
+        let part = file.segments.around(passages[at].part).next().filter(|it| !it.has_members);
+        if let (Some(part), Some(source)) = (part, project.source(self.file))
+            && let Some(function) = source.holder(part.line).and_then(|it| source.definition(it))
+            && function.is_function()
+            && lines.contains(function.name_line())
+        {
+            lines.last = lines.last.max(function.lines.last);
+        }
+        lines
     }
 }
 
