@@ -107,10 +107,8 @@ impl Evidence {
         self.prompt = task::without_task_words(&self.prompt);
         for frame in frames.iter().filter(|frame| frame.is_in_test(project)) {
             let Some(source) = project.source(frame.file) else { continue };
-            let holder =
-                source.holder(frame.lines.last).map(|index| &source.definitions.as_slice()[index]);
             let opening = source.text_of(Lines::one(frame.lines.first)).trim();
-            let title = holder.filter(|it| it.is_function()).map_or(opening, |it| &it.name);
+            let title = source.function_at(frame.lines.last).map_or(opening, |it| &it.name);
             if self.prompt.len() + title.len() < MAX_GIST_BYTES {
                 self.prompt.extend([" ", title]);
             }

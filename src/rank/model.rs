@@ -85,7 +85,8 @@ features! {
     NotSource,
     /// A passage is in a file of settings.
     InSettings,
-    /// A passage is in a document that is no translation, or in an example or bulk that is asked for.
+    /// A passage is in an untranslated document, in a file such as a changelog or a licence
+    /// (`Role::is_bulk`), or in an example when the prompt asks for examples.
     InDocument,
     /// A passage is in a test, and the prompt does not speak of tests.
     InTest,

@@ -43,7 +43,12 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     /// Ranks the files, and scores the passages of the likeliest by their own text.
-    pub fn new(request: &'a Request<'a>, evidence: &'a Evidence, reply: &Reply) -> Self {
+    pub fn new(
+        request: &'a Request<'a>,
+        evidence: &'a Evidence,
+        project: &Project,
+        reply: &Reply,
+    ) -> Self {
         let query = evidence.query(&reply.words);
         let is_searched = evidence.is_worth_a_search || !reply.words.is_empty();
         let searched = if is_searched { request.searched() } else { &[] };
@@ -52,6 +57,7 @@ impl<'a> Search<'a> {
         let mut search = Self { request, evidence, context, query, ranking, scored: Vec::new() };
         search.scored =
             search.read(&passages::shortlist(&search.ranking.matches, request.passage_room()));
+        search.add_picks(project, reply);
         search
     }
 
@@ -117,7 +123,7 @@ impl<'a> Search<'a> {
         self.scored.iter_mut().find(|it| it.found.file == file)
     }
 
-    pub fn add_picks(&mut self, project: &Project, reply: &Reply) {
+    fn add_picks(&mut self, project: &Project, reply: &Reply) {
         self.add_files(reply.picks.iter().map(|pick| pick.file));
         for (place, pick) in reply.picks.iter().enumerate() {
             let Some(file) = self.file(pick.file) else { continue };

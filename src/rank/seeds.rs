@@ -95,8 +95,7 @@ fn frames_of_file(project: &Project, at_hand: &AtHand) -> Vec<Seed> {
 }
 
 fn function_around(source: &Source, line: u64) -> Lines {
-    let holder = source.holder(line).map(|index| &source.definitions.as_slice()[index]);
-    let function = holder.filter(|it| it.is_function()).map(|it| it.lines);
+    let function = source.function_at(line).map(|it| it.lines);
     function.or_else(|| source.block_around(line, MAX_BLOCK_LINES)).unwrap_or(Lines::one(line))
 }
 

@@ -166,7 +166,7 @@ fn choose(request: &Request) -> Selection {
         return selection;
     }
 
-    let mut search = Search::new(request, &evidence, &Reply::default());
+    let mut search = Search::new(request, &evidence, &project, &Reply::default());
     // Resolving names costs more than all the rest, and a long report says enough in its own words.
     let resolves =
         goal.follows_names() && (search.query.is_short || has_change || !at_hand.is_empty());
@@ -185,8 +185,7 @@ fn choose(request: &Request) -> Selection {
     let reply =
         request.reranker.and_then(|reranker| rerank::ask(reranker, request, &search, &linked));
     if let Some(reply) = &reply {
-        search = Search::new(request, &evidence, reply);
-        search.add_picks(&project, reply);
+        search = Search::new(request, &evidence, &project, reply);
         search.follow(resolver, &frames);
     }
     // The links answer "who calls total?" in full, but not "how are cookies used?".

@@ -54,8 +54,8 @@ impl<'s> Item<'s> {
 
     /// The method that introduces a field by giving it a value, if one does.
     pub fn assigned_in(self) -> Option<&'s str> {
-        let holder = self.source.definition(self.source.holder(self.name_line())?)?;
-        (self.kind == Kind::Field && holder.is_function()).then_some(&holder.name)
+        let method = self.source.function_at(self.name_line())?;
+        (self.kind == Kind::Field).then_some(&method.name)
     }
 
     /// Whether it only looks like a field, on a line that may as well give one a value.

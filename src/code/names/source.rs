@@ -127,8 +127,7 @@ impl Source {
             for at in bytes.clone().filter(|&at| code[at] != STRING || !is_markup) {
                 self.code[at] = code[at];
             }
-            if let Some(function) = self.holder(line).and_then(|index| self.definition(index))
-                && function.is_function()
+            if let Some(function) = self.function_at(line)
                 && let Some(name) = self.reader.variable(&code[bytes.clone()])
             {
                 let name = bytes.start + name.start..bytes.start + name.end;
@@ -184,6 +183,11 @@ impl Source {
         self.definitions.enclosing(line).find(|&index| {
             !all[index].is_local && !matches!(all[index].kind, Kind::Group | Kind::Variant)
         })
+    }
+
+    /// The [`holder`](Self::holder) of `line`, if that is a function.
+    pub fn function_at(&self, line: u64) -> Option<&Definition> {
+        self.definition(self.holder(line)?).filter(|it| it.is_function())
     }
 
     /// Whether `line` is in a file of tests, or in the `tests` module of a file of source.

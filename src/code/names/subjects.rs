@@ -176,8 +176,7 @@ impl Project<'_> {
 fn key_on(source: &Source, line: u64) -> Option<&str> {
     let (start, text) = (source.line(line).start, source.text_of(Lines::one(line)));
     let name = source.reader.key_on(text).filter(|_| !source.is_in_test(line))?;
-    let holder = source.holder(line).and_then(|index| source.definition(index));
-    let is_declared = !(source.reader.has_grammar && holder.is_some_and(|it| it.is_function()))
+    let is_declared = !(source.reader.has_grammar && source.function_at(line).is_some())
         && source.context(start + name.start) != Context::Comment
         && source.imports_at(start + name.start).is_empty();
     is_declared.then_some(&text[name])

@@ -169,8 +169,7 @@ impl Pick {
         // Passages go by indentation, so a string or a heredoc at the margin ends a function early.
         let part = file.segments.around(passages[at].part).next().filter(|it| !it.has_members);
         if let (Some(part), Some(source)) = (part, project.source(self.file))
-            && let Some(function) = source.holder(part.line).and_then(|it| source.definition(it))
-            && function.is_function()
+            && let Some(function) = source.function_at(part.line)
             && lines.contains(function.name_line())
         {
             lines.last = lines.last.max(function.lines.last);
