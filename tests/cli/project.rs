@@ -6,7 +6,7 @@ mod unix;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
-use std::{env, fs};
+use std::{env, fs, thread};
 
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
@@ -167,6 +167,17 @@ impl Run {
 
 pub fn lines(count: u32) -> String {
     (1..=count).map(|number| format!("line {number}\n")).collect()
+}
+
+/// The limit only turns a hang into a failure.
+pub fn wait_until(is_done: impl Fn() -> bool) {
+    for _ in 0..3000 {
+        if is_done() {
+            return;
+        }
+        thread::sleep(Duration::from_millis(20));
+    }
+    panic!("it never happened");
 }
 
 pub fn seeded(cases: u32) -> Config {

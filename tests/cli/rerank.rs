@@ -1,8 +1,7 @@
 //! `--rerank`, with shell scripts in place of a model.
 
+use std::fs;
 use std::process::Stdio;
-use std::time::Duration;
-use std::{fs, thread};
 
 use crate::project::*;
 use crate::server::*;
@@ -29,17 +28,6 @@ fn model(project: &Project, script: &str) -> &'static str {
 
 fn request(project: &Project) -> String {
     fs::read_to_string(project.top.join("request")).unwrap()
-}
-
-/// The limit only turns a hang into a failure.
-fn wait_until(is_done: impl Fn() -> bool) {
-    for _ in 0..3000 {
-        if is_done() {
-            return;
-        }
-        thread::sleep(Duration::from_millis(20));
-    }
-    panic!("it never happened");
 }
 
 /// Waits for the processes of [`FORK`] to end. A zombie has ended.

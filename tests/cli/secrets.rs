@@ -107,6 +107,24 @@ fn exclusions_as_a_shell_user_writes_them() {
 }
 
 #[test]
+fn leaving_the_project_is_reported_before_a_bad_rule() {
+    let project = Project::of(&["pkg/a.py"]);
+    assert_eq!(project.run("@../a.py", &["--exclude=[z-a]"]).code, 3);
+    assert_eq!(project.run("@pkg/a.py", &["--exclude=[z-a]"]).code, 2);
+    project.write(".refinjectignore", "a\0");
+    assert_eq!(project.run("@../a.py and pkg/a.py", &[]).code, 3);
+}
+
+#[test]
+fn an_exclusion_that_cannot_mean_what_it_seems_to_says_so() {
+    let project = Project::of(&["pkg/a.py"]);
+    for (rule, count) in [("a/  # b", 1), ("'a/'", 1), ("a,b", 1), ("# a, b # c\na\\ \\#b", 0)] {
+        project.write(".refinjectignore", rule);
+        assert_eq!(project.audit("@pkg/a.py", &[]).warnings().len(), count, "{rule}");
+    }
+}
+
+#[test]
 fn a_checkout_can_lift_its_own_exclusions_but_not_the_users() {
     let project = Project::with(&[
         ("../.refinjectignore", "*.csv"),

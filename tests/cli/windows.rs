@@ -1,9 +1,7 @@
-//! The jail and the filter against Windows' own ways of spelling a path.
+//! What only Windows does: its ways of spelling a path, and of starting and ending a command.
 
 use std::fs::{self, File};
 use std::os::windows::fs::OpenOptionsExt;
-use std::thread;
-use std::time::Duration;
 
 use crate::project::*;
 
@@ -148,10 +146,6 @@ fn what_a_hung_reranker_started_is_ended() {
 
     // The second shell holds this file for as long as it runs, and a job takes a moment to end.
     let held = project.top.join("held");
-    let is_free = |_| {
-        thread::sleep(Duration::from_millis(50));
-        File::options().read(true).share_mode(0).open(&held).is_ok()
-    };
-    assert!((0..600).any(is_free));
+    wait_until(|| File::options().read(true).share_mode(0).open(&held).is_ok());
     assert_eq!(fs::read_to_string(held).unwrap().trim(), "started");
 }

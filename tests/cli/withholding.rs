@@ -204,15 +204,6 @@ fn a_diff_of_allowed_files_or_a_document_is_no_cause_to_walk_the_project() {
 }
 
 #[test]
-fn leaving_the_project_is_reported_before_a_bad_rule() {
-    let project = project();
-    assert_eq!(project.run("@../a.py", &["--exclude=[z-a]"]).code, 3);
-    assert_eq!(project.run("@pkg/a.py", &["--exclude=[z-a]"]).code, 2);
-    project.write(".refinjectignore", "a\0");
-    assert_eq!(project.run("@../a.py and pkg/a.py", &[]).code, 3);
-}
-
-#[test]
 fn withheld_text_counts_for_nothing_in_a_rank() {
     let project = project();
     project.write("left/fix.patch", diff(WITHHELD[1], &["the acquisition of Contoso"; 9]));
@@ -403,14 +394,5 @@ fn neither_withheld_text_nor_its_note_leads_anywhere() {
     for args in [&["--auto", "--root=."][..], &["--auto", "--root=.", "why the error?"]] {
         let ledger = project.audit(text, args).err;
         assert!(!ledger.contains("\"lure") && !ledger.contains("note.py"), "{ledger}");
-    }
-}
-
-#[test]
-fn an_exclusion_that_cannot_mean_what_it_seems_to_says_so() {
-    let project = project();
-    for (rule, count) in [("a/  # b", 1), ("'a/'", 1), ("a,b", 1), ("# a, b # c\na\\ \\#b", 0)] {
-        project.write(".refinjectignore", rule);
-        assert_eq!(project.audit("@pkg/a.py", &[]).warnings().len(), count, "{rule}");
     }
 }
